@@ -1,0 +1,65 @@
+import {type Command, Config, Errors, Help, toConfiguredId} from '@oclif/core'
+import {normalizeArgv} from '@oclif/core/help'
+import {WerkError} from '../engine/errors.ts'
+import {didYouMean} from '../engine/suggest.ts'
+import {reportError} from '../ui/error.ts'
+import {WerkPlugin} from './plugin.ts'
+
+/** Runs one command line, and turns whatever is thrown into one error message and an exit code. */
+export async function main(argv: readonly string[]): Promise<void> {
+  const options = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv
+  try {
+    await route(argv, options)
+  } catch (error) {
+    process.exitCode = reportError(error, {json: options.includes('--json')})
+  }
+}
+
+async function route(argv: readonly string[], options: readonly string[]): Promise<void> {
+  const plugin = new WerkPlugin()
+  if (argv[0] === '--version') {
+    const {name, version} = plugin
+    process.stdout.write(options.includes('--json') ? `${JSON.stringify({version})}\n` : `${name} ${version}\n`)
+    return
+  }
+
+  const config = await Config.load({root: plugin.root, plugins: new Map([[plugin.name, plugin]])})
+  const asksForHelp = argv[0] === 'help' || options.includes('--help') || options.includes('-h')
+  const [id = '', ...rest] = normalizeArgv(config, argv.slice(argv[0] === 'help' ? 1 : 0))
+  const command = config.findCommand(id)
+
+  if (command !== undefined && !asksForHelp) {
+    // Not `config.runCommand`: that loads the whole configuration a second time.
+    const Class = (await command.load()) as unknown as new (argv: string[], config: Config) => Command
+    try {
+      await new Class(rest, config).run()
+    } catch (error) {
+      throw error instanceof Errors.CLIError ? usageError(error, command, config) : error
+    }
+  } else if (command !== undefined || config.findTopic(id) !== undefined) await new Help(config).showHelp([id])
+  else if (id === '' || (asksForHelp && id.startsWith('-'))) await new Help(config).showHelp([])
+  else throw unknownCommand(id, config)
+}
+
+function unknownCommand(id: string, config: Config): WerkError {
+  const words = id.split(':')
+  const known = config.commandIDs.map((each) => toConfiguredId(each, config))
+  const typed = words.slice(0, 2).join(' ')
+  // `werk status` most likely means `werk plan status`.
+  const sameVerb = known.find((each) => each.endsWith(` ${words[0]}`))
+  const guess = sameVerb ?? didYouMean(typed, [...known, ...config.topics.map((topic) => topic.name)])
+  return new WerkError(`There is no command "${typed}"`, {
+    code: 'unknown-command',
+    hint: guess === undefined ? 'To list the commands, run: werk --help' : `Did you mean: werk ${guess}`,
+  })
+}
+
+function usageError(error: Error, command: {id: string; flags: object}, config: Config): WerkError {
+  const message = error.message.replace(/\nSee more help with --help$/, '')
+  const typedFlag = /^Nonexistent flags?: ([\w-]+)/.exec(message)?.[1]
+  const flags = Object.keys(command.flags).map((flag) => `--${flag}`)
+  const guess = typedFlag === undefined ? undefined : didYouMean(typedFlag, flags)
+  const quoting = message.startsWith('Unexpected argument') ? 'Put quotes around a sentence, command or glob. ' : ''
+  const help = `${quoting}For the usage, run: werk ${toConfiguredId(command.id, config)} --help`
+  return new WerkError(message, {code: 'usage', hint: guess === undefined ? help : `Did you mean: ${guess}`})
+}

@@ -1,0 +1,32 @@
+import {Command} from '@oclif/core'
+import {EXIT, type ExitCode} from '../engine/errors.ts'
+import {plain} from '../ui/text.ts'
+
+/** What every command shares. Errors are left to `main`, which has the one renderer for them. */
+export abstract class WerkCommand extends Command {
+  static override enableJsonFlag = true
+
+  /** Prints one value as text or as JSON, and sets the exit code. */
+  protected report<T extends object>(value: T, render: (value: T) => string, exit: ExitCode = EXIT.done): void {
+    process.stdout.write(`${this.jsonEnabled() ? JSON.stringify(value, null, 2) : render(value)}\n`)
+    process.exitCode = exit
+  }
+
+  /** Says what is happening, on stderr. */
+  protected readonly narrate = (line: string): void => {
+    process.stderr.write(`${plain(line)}\n`)
+  }
+
+  /** Gives `work` a signal that aborts on Ctrl-C, so that it can stop its children and keep what is finished. */
+  protected async interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const controller = new AbortController()
+    const names = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+    const abort = (): void => controller.abort()
+    for (const name of names) process.on(name, abort)
+    try {
+      return await work(controller.signal)
+    } finally {
+      for (const name of names) process.off(name, abort)
+    }
+  }
+}

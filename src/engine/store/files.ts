@@ -1,0 +1,70 @@
+import {linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync} from 'node:fs'
+import {dirname} from 'node:path'
+import {hasCode, WerkError} from '../errors.ts'
+
+const MEGABYTE = 1024 * 1024
+
+/** Reads a UTF-8 text file, without its byte order mark. Undefined if there is no such file. */
+export function readText(path: string, {maxMegabytes = 16} = {}): string | undefined {
+  try {
+    if (statSync(path).size > maxMegabytes * MEGABYTE) {
+      const hint = 'Check that this is the file you meant.'
+      throw new WerkError(`${path} is larger than ${maxMegabytes} MB`, {code: 'too-large', hint})
+    }
+    return new TextDecoder('utf-8', {fatal: true}).decode(readFileSync(path))
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined
+    const details = {code: 'unreadable', cause: error}
+    if (error instanceof TypeError)
+      throw new WerkError(`${path} is not UTF-8 text`, {...details, hint: 'Save it as UTF-8.'})
+    if (hasCode(error, 'EISDIR')) throw new WerkError(`${path} is a folder`, {...details, hint: 'Name a file.'})
+    throw error
+  }
+}
+
+/** The names in a folder; none if there is no such folder. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return []
+    throw error
+  }
+}
+
+/** Replaces a file in one step: a reader, or a crash, sees the old content or the new. */
+export function writeAtomically(path: string, content: string | Uint8Array): void {
+  withDraft(path, content, undefined, (draft) => renameSync(draft, path))
+}
+
+/** Creates a file, whole, unless it exists. Says whether it did. */
+export function writeOnce(path: string, content: string | Uint8Array, {mode}: {readonly mode?: number} = {}): boolean {
+  try {
+    withDraft(path, content, mode, (draft) => linkSync(draft, path))
+    return true
+  } catch (error) {
+    if (hasCode(error, 'EEXIST')) return false
+    throw error
+  }
+}
+
+/** Removes a file or a folder, if it is there. Links are removed, never followed. */
+export function remove(path: string): void {
+  rmSync(path, {recursive: true, force: true})
+}
+
+function withDraft(
+  path: string,
+  content: string | Uint8Array,
+  mode: number | undefined,
+  publish: (draft: string) => void,
+): void {
+  const draft = `${path}.${process.pid}.tmp`
+  mkdirSync(dirname(path), {recursive: true})
+  try {
+    writeFileSync(draft, content, {mode})
+    publish(draft)
+  } finally {
+    rmSync(draft, {force: true})
+  }
+}
