@@ -1,0 +1,87 @@
+import {join} from 'node:path'
+import * as z from 'zod'
+import {WerkError} from '../errors.ts'
+import type {Repo} from '../git/repo.ts'
+import {namesIn, readText} from '../store/files.ts'
+import {parseTypedYaml, typedObject} from './typed-file.ts'
+
+export const SETTINGS_FILE = 'werk.yaml'
+export const MOST_CANDIDATES = 16
+
+const name = z.string().trim().min(1)
+// YAML reads the commands `true` and `false` as booleans.
+const command = z.preprocess((value) => (typeof value === 'boolean' ? String(value) : value), name)
+const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[], unknown> =>
+  z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item))
+const word = <const T extends string>(...words: [T, ...T[]]): z.ZodType<T, unknown> =>
+  z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(words))
+
+const agent = typedObject({
+  use: word('claude', 'codex', 'gemini').optional(),
+  model: name.optional(),
+  shell: word('confined', 'unconfined').optional(),
+  command: command.optional(),
+}).refine((entry) => entry.command === undefined || (entry.use ?? entry.model ?? entry.shell) === undefined, {
+  message: 'an agent with a "command" takes no "use", "model" or "shell"',
+})
+
+const gateStage = z.union([
+  z.literal(false),
+  listOf(command),
+  typedObject({run: listOf(command), timeout: z.union([z.number(), name]).optional(), inputs: listOf(name).optional()}),
+])
+
+const settingsSchema = typedObject({
+  agents: z.record(z.string(), agent).default({}),
+  plan: typedObject({
+    agents: listOf(name).optional(),
+    referee: name.optional(),
+    candidates: z.int().min(1).max(MOST_CANDIDATES).optional(),
+    budgetUsd: z.number().positive().optional(),
+    minutes: z.int().positive().optional(),
+  }).prefault({}),
+  setup: z.union([z.literal(false), command], {error: 'expected a command, or false for none'}).optional(),
+  env: z
+    .record(z.string().regex(/^\w+$/), z.union([z.string(), z.number(), z.boolean()]).transform(String))
+    .default({}),
+  before: command.optional(),
+  after: command.optional(),
+  checks: typedObject({
+    timeoutSeconds: z.number().positive().default(600),
+    parallel: z.boolean().optional(),
+    confine: z.boolean().default(true),
+    writable: listOf(name).default([]),
+    passEnv: listOf(name).default([]),
+  }).prefault({}),
+  gate: z.record(z.string(), gateStage).default({}),
+})
+
+export type Settings = z.output<typeof settingsSchema>
+
+/** The repository's werk.yaml, or the defaults if it has none. */
+export function loadSettings(repo: Repo): Settings {
+  const file = settingsFileIn(repo) ?? SETTINGS_FILE
+  return parseSettings(readText(join(repo.root, file), {maxMegabytes: 1}) ?? '', file)
+}
+
+export function parseSettings(text: string, file = SETTINGS_FILE): Settings {
+  return parseTypedYaml(text, file, settingsSchema, `Correct ${file}. Every key is described in docs/configuration.md.`)
+}
+
+/** The name that the settings were saved under: `werk.yml` and `Werk.yaml` are not silently passed over. */
+export function settingsFileIn(repo: Repo): string | undefined {
+  const names = namesIn(repo.root).filter((each) => /^werk\.ya?ml$/i.test(each))
+  if (names.length <= 1) return names[0]
+  throw new WerkError(`${repo.root} holds both ${names.join(' and ')}`, {
+    code: 'invalid-config',
+    hint: `Keep one of them, named ${SETTINGS_FILE}.`,
+  })
+}
+
+/** The commands of the gate's stages. */
+export function gateCommands({gate}: Settings): string[] {
+  return Object.entries(gate).flatMap(([key, stage]) => {
+    if (key === 'require' || stage === false) return []
+    return Array.isArray(stage) ? stage : stage.run
+  })
+}

@@ -1,0 +1,79 @@
+import {type Document, isMap, isNode, isScalar, LineCounter, parseDocument} from 'yaml'
+import * as z from 'zod'
+import {messageOf, WerkError} from '../errors.ts'
+import {didYouMean} from '../suggest.ts'
+
+const MOST_ALIASES = 100
+const MOST_PROBLEMS_SHOWN = 10
+
+/** An object whose keys may be typed in any letter case, with or without `-` and `_`. Any other key is an error. */
+export function typedObject<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodType<z.output<z.ZodObject<Shape>>, unknown> {
+  const keys = Object.keys(shape)
+  const strict = z.strictObject(shape, {
+    error: (issue) => {
+      if (issue.code !== 'unrecognized_keys') return undefined
+      const [typed = ''] = issue.keys
+      const guess = didYouMean(typed, keys)
+      return `unknown key "${typed}"; ${guess ? `did you mean "${guess}"?` : `the keys here are ${keys.join(', ')}`}`
+    },
+  })
+  return z.preprocess((value, context) => {
+    if (value === null || value === undefined) return {}
+    if (typeof value !== 'object' || Array.isArray(value)) return value
+    const known = new Map<string, unknown>()
+    for (const [typed, member] of Object.entries(value)) {
+      const key = keys.find((each) => fold(each) === fold(typed)) ?? typed
+      if (known.has(key)) context.addIssue({code: 'custom', path: [typed], message: `"${key}" is given twice`})
+      known.set(key, member ?? undefined)
+    }
+    return Object.fromEntries(known)
+  }, strict)
+}
+
+/** Parses YAML that a person typed. Each problem is reported with its line. */
+export function parseTypedYaml<T>(text: string, file: string, schema: z.ZodType<T>, hint: string): T {
+  const lineCounter = new LineCounter()
+  const fail = (problems: readonly {offset: number; message: string}[]): never => {
+    const lines = problems.map(({offset, message}) => `${file}:${lineCounter.linePos(offset).line || 1}: ${message}`)
+    const reason = lines.slice(1, MOST_PROBLEMS_SHOWN).join('\n') || undefined
+    throw new WerkError(lines[0] ?? file, {code: 'invalid-config', reason, hint})
+  }
+
+  const document = parseDocument(text, {lineCounter, prettyErrors: false, merge: true})
+  if (document.errors.length > 0) fail(document.errors.map(({pos, message}) => ({offset: pos[0], message})))
+  let value: unknown
+  try {
+    value = document.toJS({maxAliasCount: MOST_ALIASES})
+  } catch (error) {
+    fail([{offset: 0, message: messageOf(error)}])
+  }
+
+  const parsed = schema.safeParse(value)
+  if (parsed.success) return parsed.data
+  return fail(
+    parsed.error.issues.map((issue) => ({
+      offset: offsetOf(document, issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys] : issue.path),
+      message: [z.core.toDotPath(issue.path), issue.message.replace(/^Invalid input: /, '')].filter(Boolean).join(': '),
+    })),
+  )
+}
+
+function fold(key: string): string {
+  return key.toLowerCase().replace(/[-_ ]/g, '')
+}
+
+/** Where the deepest key of `path` that the document has was typed. */
+function offsetOf(document: Document, path: readonly PropertyKey[]): number {
+  let node: unknown = document.contents
+  let offset = 0
+  for (const step of path) {
+    if (!isMap(node)) break
+    const pair = node.items.find(({key}) => isScalar(key) && fold(String(key.value)) === fold(String(step)))
+    if (!isNode(pair?.key)) break
+    offset = pair.key.range?.[0] ?? offset
+    node = pair.value
+  }
+  return offset
+}

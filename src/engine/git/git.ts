@@ -1,0 +1,66 @@
+import {execa} from 'execa'
+import {EXIT, WerkError} from '../errors.ts'
+import {childEnv, type Env} from '../process/environment.ts'
+import {lastLines} from '../words.ts'
+
+/** The oldest git that has `merge-tree --write-tree`. */
+export const OLDEST_GIT = '2.38'
+
+export interface GitOptions {
+  readonly cwd: string
+  readonly env?: Env
+  readonly input?: string | Uint8Array
+  /** Exit codes that are an answer rather than a failure, beside 0. */
+  readonly answers?: readonly number[]
+  /** Keeps the terminal, for a command that may ask for a passphrase. */
+  readonly interactive?: boolean
+}
+
+export interface GitResult {
+  readonly exit: number
+  readonly stdout: Buffer
+}
+
+/** Runs git and returns its output as text, less the final newline. */
+export async function git(args: readonly string[], options: GitOptions): Promise<string> {
+  return (await runGit(args, options)).stdout.toString().replace(/\n$/, '')
+}
+
+/** The one place where werk starts git. */
+export async function runGit(args: readonly string[], options: GitOptions): Promise<GitResult> {
+  const {cwd, env, input, answers = [], interactive = false} = options
+  const result = await execa('git', args, {
+    cwd,
+    env: {...childEnv(), GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en', ...env},
+    extendEnv: false,
+    ...(input === undefined ? {stdin: 'ignore'} : {input}),
+    // Out of reach of Ctrl-C, so that werk can finish saving what it has.
+    detached: !interactive,
+    encoding: 'buffer',
+    maxBuffer: 2 ** 30,
+    stripFinalNewline: false,
+    reject: false,
+  })
+  if (result.code === 'ENOENT') {
+    const hint = `Install git ${OLDEST_GIT} or newer, and put it on PATH.`
+    throw new WerkError(`Cannot start git in ${cwd}`, {code: 'no-git', hint, exit: EXIT.unmeasured})
+  }
+  const exit = result.exitCode ?? -1
+  if (exit === 0 || answers.includes(exit)) return {exit, stdout: Buffer.from(result.stdout)}
+  const verb = args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c')
+  throw new WerkError(`git ${verb} failed in ${cwd}`, {
+    code: 'git-failed',
+    reason: lastLines(Buffer.from(result.stderr).toString(), 6) || result.shortMessage,
+    hint: 'Put right what git complains of, then run the same command again. To check the set-up, run: werk doctor',
+    exit: EXIT.unmeasured,
+  })
+}
+
+/** Splits the output of a command run with `-z`. */
+export function splitNul(output: string): string[] {
+  return output.split('\0').filter((field) => field !== '')
+}
+
+export function joinNul(fields: readonly string[]): string {
+  return fields.map((field) => `${field}\0`).join('')
+}

@@ -1,0 +1,44 @@
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
+import {EXIT, WerkError} from '../errors.ts'
+import {git, OLDEST_GIT} from './git.ts'
+import type {Repo} from './repo.ts'
+
+const UNFINISHED_OPERATIONS = {
+  'rebase-merge': 'rebase',
+  'rebase-apply/applying': 'am',
+  'rebase-apply': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+}
+
+/** The commit at HEAD of a checkout that werk can work from: it has one, and is not in the middle of something. */
+export async function settledHead(repo: Repo): Promise<string> {
+  for (const [file, operation] of Object.entries(UNFINISHED_OPERATIONS)) {
+    if (!existsSync(join(repo.gitDir, file))) continue
+    throw new WerkError(`A git ${operation} is in progress in ${repo.root}`, {
+      code: 'operation-in-progress',
+      hint: `Finish it with "git ${operation} --continue", or give it up with "git ${operation} --abort".`,
+    })
+  }
+  const [head] = await Promise.all([
+    git(['rev-parse', '--quiet', '--verify', 'HEAD^{commit}'], {cwd: repo.root, answers: [1]}),
+    gitVersion(repo.root),
+  ])
+  if (head !== '') return head
+  throw new WerkError(`The repository at ${repo.root} has no commits`, {
+    code: 'no-commits',
+    hint: 'To make the first one, run: git commit --allow-empty -m "First commit"',
+  })
+}
+
+/** The version of git, which must be new enough. */
+export async function gitVersion(cwd: string): Promise<string> {
+  const version = /\d+(?:\.\d+)+/.exec(await git(['version'], {cwd}))?.[0] ?? '0'
+  const [major = 0, minor = 0] = version.split('.').map(Number)
+  const [oldestMajor = 0, oldestMinor = 0] = OLDEST_GIT.split('.').map(Number)
+  if (major > oldestMajor || (major === oldestMajor && minor >= oldestMinor)) return version
+  const hint = `Install git ${OLDEST_GIT} or newer.`
+  throw new WerkError(`git ${version} is too old for werk`, {code: 'old-git', hint, exit: EXIT.unmeasured})
+}

@@ -1,0 +1,81 @@
+import {randomUUID} from 'node:crypto'
+import {mkdirSync} from 'node:fs'
+import {basename, join, relative} from 'node:path'
+import {remove, writeOnce} from '../store/files.ts'
+import {type GitOptions, type GitResult, runGit} from './git.ts'
+import {type Repo, werkDir} from './repo.ts'
+
+/**
+ * An object folder of werk's own that borrows the repository's objects. What is written here is under no ref, so no
+ * push can publish it and no gc can drop it, and removing the folder removes it all.
+ */
+export interface ObjectStore {
+  readonly repo: Repo
+  readonly objects: string
+}
+
+/** A working tree and an index other than the user's. */
+export interface Workspace {
+  readonly workTree?: string
+  readonly index?: string
+}
+
+// werk runs git with the user's git directory, so that filters, attributes, excludes and promisor remotes apply as
+// they do for the user. These settings would make it write there, or start the user's programs.
+const QUIET_SETTINGS = [
+  'core.hooksPath=/dev/null',
+  'core.fsmonitor=false',
+  'core.splitIndex=false',
+  'core.safecrlf=false',
+  'core.ignoreStat=false',
+  'submodule.recurse=false',
+]
+
+export function storeAt(repo: Repo, name: string): ObjectStore {
+  const worktree = repo.gitDir === repo.commonDir ? '' : `@${basename(repo.gitDir)}`
+  return {repo, objects: join(werkDir(repo), 'objects', name + worktree)}
+}
+
+export function openStore(repo: Repo, name: string): ObjectStore {
+  const store = storeAt(repo, name)
+  mkdirSync(join(store.objects, 'pack'), {recursive: true})
+  // Relative, so that the repository can be moved.
+  writeOnce(join(store.objects, 'info/alternates'), `${relative(store.objects, join(repo.commonDir, 'objects'))}\n`)
+  return store
+}
+
+export type StoreGitOptions = Workspace & Omit<GitOptions, 'cwd'>
+
+export async function storeGit(
+  store: ObjectStore,
+  args: readonly string[],
+  options?: StoreGitOptions,
+): Promise<string> {
+  return (await runStoreGit(store, args, options)).stdout.toString().replace(/\n$/, '')
+}
+
+export function runStoreGit(
+  {repo, objects}: ObjectStore,
+  args: readonly string[],
+  {workTree = repo.root, index, ...options}: StoreGitOptions = {},
+): Promise<GitResult> {
+  // A sparse checkout is the user's view. Any other tree is whole.
+  const whole =
+    workTree === repo.root ? [] : ['core.sparseCheckout=false', 'core.trustctime=true', 'core.checkStat=default']
+  const settings = [...QUIET_SETTINGS, ...whole, 'index.sparse=false'].flatMap((setting) => ['-c', setting])
+  const env = {
+    GIT_DIR: repo.gitDir,
+    GIT_WORK_TREE: workTree,
+    GIT_OBJECT_DIRECTORY: objects,
+    // Never the user's index: reading one that does not exist gives an empty one.
+    GIT_INDEX_FILE: index ?? join(objects, 'no-index'),
+    ...options.env,
+  }
+  return runGit([...settings, ...args], {...options, cwd: workTree, env})
+}
+
+/** A path for an index that lasts as long as its scope. */
+export function scratchIndex(store: ObjectStore): {readonly index: string} & Disposable {
+  const index = join(store.objects, `index-${randomUUID()}`)
+  return {index, [Symbol.dispose]: () => remove(index)}
+}

@@ -1,0 +1,83 @@
+import {copyFileSync, existsSync, statSync, utimesSync} from 'node:fs'
+import {join} from 'node:path'
+import {WerkError} from '../errors.ts'
+import {someOf} from '../words.ts'
+import {joinNul, splitNul} from './git.ts'
+import {settledHead} from './head.ts'
+import {type ObjectStore, runStoreGit, scratchIndex, storeGit, type Workspace} from './object-store.ts'
+import {commitTree, type Revision, treeOf} from './trees.ts'
+
+/** The user's working tree at one moment. If it is clean, `commit` is `head`. */
+export interface Snapshot extends Revision {
+  readonly head: string
+}
+
+/** What installers and test runners leave behind. It is nobody's work, even where no .gitignore says so. */
+const TOOL_DROPPINGS = [
+  ...['node_modules/', '.venv/', '*.egg-info/', '__pycache__/', '.pytest_cache/', '.mypy_cache/', '.ruff_cache/'],
+  ...['.turbo/', '.nx/', '.coverage', '.DS_Store'],
+]
+
+/** Records the working tree as it is, uncommitted and untracked files included, and changes nothing in it. */
+export async function snapshot(store: ObjectStore): Promise<Snapshot> {
+  const head = await settledHead(store.repo)
+  using scratch = copyOfUserIndex(store)
+  const [tree, headTree] = await Promise.all([recordWorkTree(store, scratch), treeOf(store, head)])
+  if (tree === headTree) return {head, commit: head, tree}
+  return {head, ...(await commitTree(store, tree, head, 'Uncommitted work'))}
+}
+
+/** The user's index, to work on without touching it. An empty one would drop tracked files that are ignored. */
+export function copyOfUserIndex(store: ObjectStore): {readonly index: string} & Disposable {
+  const scratch = scratchIndex(store)
+  const index = join(store.repo.gitDir, 'index')
+  if (existsSync(index)) copyIndex(index, scratch.index)
+  return scratch
+}
+
+/** Git tells by an index's own time which files may have changed in the second it was written, so the copy keeps it. */
+export function copyIndex(from: string, to: string): void {
+  const {atime, mtime} = statSync(from)
+  copyFileSync(from, to)
+  utimesSync(to, atime, mtime)
+}
+
+export interface RecordOptions {
+  /** Untracked files to leave out. */
+  readonly isNoise?: (path: string) => boolean
+  /** Whether a submodule that moved to another commit counts. */
+  readonly submodules?: boolean
+}
+
+/** Brings an index up to its working tree and returns the tree. Nested repositories are left out. */
+export async function recordWorkTree(
+  store: ObjectStore,
+  workspace: Workspace,
+  {isNoise = () => false, submodules = true}: RecordOptions = {},
+): Promise<string> {
+  // File names are bytes. Latin-1 takes any of them through a string and back.
+  const list = async (args: readonly string[]): Promise<string[]> =>
+    splitNul((await runStoreGit(store, args, workspace)).stdout.toString('latin1'))
+  const update = async (flags: readonly string[], paths: readonly string[]): Promise<void> => {
+    const input = Buffer.from(joinNul(paths), 'latin1')
+    if (paths.length > 0) await storeGit(store, ['update-index', ...flags, '-z', '--stdin'], {...workspace, input})
+  }
+  const readable = (path: string): string => Buffer.from(path, 'latin1').toString()
+
+  const [statuses, untracked] = await Promise.all([
+    list(['diff-files', '-z', '--name-status', '--no-renames', `--ignore-submodules=${submodules ? 'dirty' : 'all'}`]),
+    list(['ls-files', '-z', '--others', '--exclude-standard', ...TOOL_DROPPINGS.map((glob) => `--exclude=${glob}`)]),
+  ])
+  const having = (letters: string): string[] =>
+    statuses.filter((_, at) => at % 2 === 1 && letters.includes(statuses[at - 1] ?? ''))
+  if (having('U').length > 0) {
+    throw new WerkError(`There are unresolved conflicts in ${someOf(having('U').map(readable))}`, {
+      code: 'unresolved-conflicts',
+      hint: 'Resolve them and "git add" the files, then run the same command again.',
+    })
+  }
+  const added = untracked.filter((path) => !path.endsWith('/') && !isNoise(readable(path)))
+  await update(['--force-remove'], having('D'))
+  await update(['--add', '--remove', '--replace'], [...having('AMT'), ...added])
+  return storeGit(store, ['write-tree', '--missing-ok'], workspace)
+}

@@ -1,0 +1,102 @@
+import {joinNul, splitNul} from './git.ts'
+import {type ObjectStore, runStoreGit, scratchIndex, storeGit} from './object-store.ts'
+
+/** A commit in an object store, and its tree. */
+export interface Revision {
+  readonly commit: string
+  readonly tree: string
+}
+
+export interface TreeEntry {
+  readonly mode: string
+  readonly id: string
+}
+
+/** One path that differs between two trees. A rename is a deletion and an addition. */
+export interface Change {
+  readonly path: string
+  readonly before: TreeEntry | undefined
+  readonly after: TreeEntry | undefined
+}
+
+export const SUBMODULE_MODE = '160000'
+const ABSENT_MODE = '000000'
+
+const IDENTITY = {
+  GIT_AUTHOR_NAME: 'werk',
+  GIT_AUTHOR_EMAIL: 'werk@localhost',
+  GIT_COMMITTER_NAME: 'werk',
+  GIT_COMMITTER_EMAIL: 'werk@localhost',
+}
+
+export async function commitTree(store: ObjectStore, tree: string, parent: string, message: string): Promise<Revision> {
+  const commit = await storeGit(store, ['commit-tree', '--no-gpg-sign', '-p', parent, '-m', message, tree], {
+    env: IDENTITY,
+  })
+  return {commit, tree}
+}
+
+export function treeOf(store: ObjectStore, commit: string): Promise<string> {
+  return storeGit(store, ['rev-parse', `${commit}^{tree}`])
+}
+
+export async function changesBetween(store: ObjectStore, from: string, to: string): Promise<Change[]> {
+  if (from === to) return []
+  const args = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to]
+  const fields = splitNul(await storeGit(store, args))
+  const entry = (mode = ABSENT_MODE, id = ''): TreeEntry | undefined => (mode === ABSENT_MODE ? undefined : {mode, id})
+  const changes: Change[] = []
+  for (let at = 0; at < fields.length; at += 2) {
+    const [oldMode, newMode, oldId, newId] = fields[at]?.slice(1).split(' ') ?? []
+    changes.push({path: fields[at + 1] ?? '', before: entry(oldMode, oldId), after: entry(newMode, newId)})
+  }
+  return changes
+}
+
+export function reversed({path, before, after}: Change): Change {
+  return {path, before: after, after: before}
+}
+
+/** `tree`, with each path set to what it is after its change. */
+export async function withChanges(store: ObjectStore, tree: string, changes: readonly Change[]): Promise<string> {
+  if (changes.length === 0) return tree
+  using scratch = scratchIndex(store)
+  await storeGit(store, ['read-tree', tree], scratch)
+  await storeGit(store, ['update-index', '-z', '--index-info'], {...scratch, input: indexInfo(changes)})
+  return await storeGit(store, ['write-tree', '--missing-ok'], scratch)
+}
+
+/** The input for `git update-index -z --index-info`. Deletions go first, so a file can give way to a folder. */
+export function indexInfo(changes: readonly Change[]): string {
+  const deletions = changes.flatMap(({path, before, after}) => (after ? [] : [`0 ${before?.id}\t${path}`]))
+  const writes = changes.flatMap(({path, after}) => (after ? [`${after.mode} ${after.id}\t${path}`] : []))
+  return joinNul([...deletions, ...writes])
+}
+
+export type Merge = {readonly tree: string} | {readonly conflicts: readonly string[]}
+
+/** Carries the change from one tree to another over to a third, as a cherry-pick would. All three are tree ids. */
+export async function carryOver(
+  store: ObjectStore,
+  {from, to, onto}: {readonly from: string; readonly to: string; readonly onto: string},
+): Promise<Merge> {
+  if (onto === from) return {tree: to}
+  const root = await storeGit(store, ['commit-tree', '--no-gpg-sign', '-m', 'from', from], {env: IDENTITY})
+  const sides = await Promise.all([onto, to].map(async (tree) => (await commitTree(store, tree, root, 'side')).commit))
+  const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ...sides]
+  const {exit, stdout} = await runStoreGit(store, args, {answers: [1]})
+  const [tree = '', ...conflicts] = splitNul(stdout.toString())
+  return exit === 0 ? {tree} : {conflicts}
+}
+
+export function readBlob(store: ObjectStore, id: string): Promise<string> {
+  return storeGit(store, ['cat-file', 'blob', id])
+}
+
+export function writeBlob(store: ObjectStore, content: string): Promise<string> {
+  return storeGit(store, ['hash-object', '-w', '--stdin'], {input: content})
+}
+
+export async function pathsIn(store: ObjectStore, tree: string): Promise<string[]> {
+  return splitNul(await storeGit(store, ['ls-tree', '-r', '-z', '--name-only', tree]))
+}
