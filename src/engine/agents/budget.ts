@@ -1,0 +1,79 @@
+import * as z from 'zod'
+import {count, dollars} from '../words.ts'
+import type {Cost} from './role.ts'
+
+export const limitsSchema = z.object({dispatches: z.number(), usd: z.number(), minutes: z.number()})
+export type Limits = z.infer<typeof limitsSchema>
+
+export const spentSchema = z.object({dispatches: z.number(), usd: z.number(), ms: z.number(), notional: z.boolean()})
+export type Spent = z.infer<typeof spentSchema>
+
+export const NOTHING_SPENT: Spent = {dispatches: 0, usd: 0, ms: 0, notional: false}
+
+/** Leave to start one dispatch. */
+export interface Grant {
+  readonly maxUsd: number
+  /** A dispatch that was no fair try is refunded. Its dollars are gone all the same. */
+  settle(cost: Cost, wasFairTry: boolean): void
+}
+
+export interface Refusal {
+  readonly limit: keyof Limits
+  readonly reason: string
+}
+
+/** Holds dispatches that run side by side to one set of limits. What one may spend is set aside until it ends. */
+export class Budget {
+  readonly limits: Limits
+  #spent: Spent
+  #running = 0
+  #setAsideUsd = 0
+
+  constructor(limits: Limits, spent: Spent) {
+    this.limits = limits
+    this.#spent = spent
+  }
+
+  get spent(): Spent {
+    return this.#spent
+  }
+
+  /** The dollars that are neither spent nor set aside. */
+  get freeUsd(): number {
+    return this.limits.usd - this.#spent.usd - this.#setAsideUsd
+  }
+
+  get outOfTime(): Refusal | undefined {
+    if (this.#spent.ms < this.limits.minutes * 60_000) return undefined
+    return {limit: 'minutes', reason: `the budget of ${count(this.limits.minutes, 'minute')} is used up`}
+  }
+
+  spendTime(ms: number): void {
+    this.#spent = {...this.#spent, ms: this.#spent.ms + ms}
+  }
+
+  request(wantedUsd: number): Grant | Refusal {
+    const {dispatches, usd} = this.limits
+    if (this.#spent.dispatches + this.#running >= dispatches) {
+      return {limit: 'dispatches', reason: `the budget of ${count(dispatches, 'dispatch', 'dispatches')} is used up`}
+    }
+    const maxUsd = Math.min(wantedUsd, this.freeUsd)
+    if (maxUsd <= 0) return {limit: 'usd', reason: `the budget of ${dollars(usd)} is used up`}
+    if (this.outOfTime !== undefined) return this.outOfTime
+
+    this.#running++
+    this.#setAsideUsd += maxUsd
+    const settle = ({usd: paid = 0, notional = false}: Cost, wasFairTry: boolean): void => {
+      this.#running--
+      this.#setAsideUsd -= maxUsd
+      const spent = this.#spent
+      this.#spent = {
+        dispatches: spent.dispatches + (wasFairTry ? 1 : 0),
+        usd: Number((spent.usd + paid).toFixed(6)),
+        ms: spent.ms,
+        notional: spent.notional || notional,
+      }
+    }
+    return {maxUsd, settle}
+  }
+}

@@ -1,0 +1,90 @@
+import {stripVTControlCharacters} from 'node:util'
+
+/** What a command's ending shows. Whose fault it is depends on what the same command did on the base. */
+export const FINDINGS = [
+  'passed',
+  'failed',
+  'timeout',
+  'no-tests',
+  'missing-tool',
+  'missing-file',
+  'no-service',
+  'not-prepared',
+] as const
+export type Finding = (typeof FINDINGS)[number]
+
+export interface Reading {
+  readonly finding: Finding
+  /** The tool, file or service that was missing. */
+  readonly subject?: string | undefined
+}
+
+const NO_TESTS = [
+  /^=* ?no tests ran in /m, // pytest
+  /^=* ?\d+ (?:skipped|deselected)(?:, \d+ (?:skipped|deselected|warnings?))* in [\d.]+s/m,
+  /^Ran 0 tests in /m, // unittest
+  /^[#ℹ] pass 0\r?\n[#ℹ] fail 0\r?\n[#ℹ] cancelled 0$/m, // node --test
+  /^No test(?:s| files) found/m, // jest, vitest
+  /^\s*Tests:? +(?:no tests|\d+ (?:skipped|todo)(?:, \d+ total| \(\d+\)))$/m,
+  /^\s*0 passing\b(?![\s\S]*\d failing)/m, // mocha
+  /\[no test(?: files|s to run)\]$/m, // go
+  /^test result: ok\. 0 passed/m, // cargo
+  /^0 examples, 0 failures$/m, // rspec
+  /^No tests executed!|\bNo tests to run\.|^No test (?:is available|matches)/m, // phpunit, maven, dotnet
+]
+
+// One command may run several suites, of which one is empty.
+const SOME_TESTS = [
+  /\b[1-9]\d* (?:passed|passing|failed|failing|examples?)\b/,
+  /^Ran [1-9]\d* tests? in |^[#ℹ] (?:pass|fail) [1-9]|Tests run: [1-9]/m,
+  /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|^(?:--- )?FAIL\b/m,
+]
+
+const NOT_FOUND =
+  /^(?:\S*sh|env|make(?:\[\d+\])?|\S+): (?:(?:line )?\d+: )?[‘']?([^\s:‘’']+)[’']?: (?:(?:command )?not found|(No such file or directory))$/gm
+const NO_PYTHON_TOOL =
+  /^\S*python[\d.]*: No module named '?(pytest|mypy|ruff|tox|nox|flake8|pylint|pyright|black|coverage)'?$/m
+
+// A refused connection alone says little: the server may be the very thing that the change adds.
+const SERVICES: readonly (readonly [string, RegExp])[] = [
+  [
+    'PostgreSQL',
+    /connection to server (?:at|on socket) .+ failed: (?:Connection refused|No such file)|ECONNREFUSED \S+:5432\b/,
+  ],
+  ['MySQL', /Can't connect to (?:local )?(?:MySQL )?server|ECONNREFUSED \S+:3306\b/],
+  ['Redis', /Could not connect to Redis|connecting to \S+:6379\. Connection refused|ECONNREFUSED \S+:6379\b/],
+  ['MongoDB', /Mongo\w*ServerSelectionError|ServerSelectionTimeoutError|ECONNREFUSED \S+:27017\b/],
+  ['Docker', /Cannot connect to the Docker daemon/],
+]
+
+export function readEnding({exit, timedOut, output}: {exit: number; timedOut: boolean; output: string}): Reading {
+  if (timedOut) return {finding: 'timeout'}
+  const text = stripVTControlCharacters(output)
+  const found = (patterns: readonly RegExp[]): boolean => patterns.some((pattern) => pattern.test(text))
+  if (found(NO_TESTS) && !found(SOME_TESTS)) return {finding: 'no-tests'}
+  if (exit === 0) return {finding: 'passed'}
+
+  if (exit === 127 || /\bError 127$/m.test(text)) {
+    const [, subject, noSuchFile] = [...text.matchAll(NOT_FOUND)].at(-1) ?? []
+    const isFile = subject !== undefined && (subject.includes('/') || (noSuchFile && subject.includes('.')))
+    return {finding: isFile ? 'missing-file' : 'missing-tool', subject}
+  }
+  const pythonTool = NO_PYTHON_TOOL.exec(text)?.[1]
+  if (pythonTool !== undefined) return {finding: 'missing-tool', subject: pythonTool}
+  const service = SERVICES.find(([, pattern]) => pattern.test(text))?.[0]
+  return service === undefined ? {finding: 'failed'} : {finding: 'no-service', subject: service}
+}
+
+export function describeReading({finding, subject}: Reading, exit: number): string {
+  const words: Record<Finding, string> = {
+    passed: 'passed',
+    failed: `exit ${exit}`,
+    timeout: 'timed out',
+    'no-tests': 'ran no tests',
+    'missing-tool': `${subject ?? 'a program'} was not found`,
+    'missing-file': `${subject} does not exist`,
+    'no-service': `${subject} cannot be reached`,
+    'not-prepared': `"${subject}" failed with exit ${exit}`,
+  }
+  return words[finding]
+}

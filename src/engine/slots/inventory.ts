@@ -1,0 +1,51 @@
+import {statSync} from 'node:fs'
+import {basename, dirname, join} from 'node:path'
+import {execa} from 'execa'
+import {namesIn} from '../store/files.ts'
+import {isLocked, tryLock} from '../store/lock.ts'
+import {allPoolsDir} from './cache.ts'
+import {removeStubborn} from './checkout.ts'
+import {slotLock} from './pool.ts'
+
+export const IDLE_DAYS = 14
+const DAY_MS = 24 * 60 * 60_000
+
+/** The folders of a pool's reusable slots. A slot that was opened for a person is not among them. */
+export function pooledSlots(poolDir: string): string[] {
+  return namesIn(poolDir)
+    .filter((name) => /^(?:build|measure)-\d+$/.test(name))
+    .map((name) => join(poolDir, name))
+}
+
+export function isInUse(slotDir: string): boolean {
+  return isLocked(lockOf(slotDir))
+}
+
+/** Removes a slot unless it is in use. Says whether it did. */
+export async function freeSlot(slotDir: string): Promise<boolean> {
+  using lock = tryLock(lockOf(slotDir))
+  if (lock === undefined) return false
+  // The record of what is installed goes first: a half-removed slot must not look warm.
+  await removeStubborn(join(slotDir, '.control'))
+  await removeStubborn(slotDir)
+  return true
+}
+
+/** Removes the slots, of any repository, that nothing has used for `IDLE_DAYS`. */
+export async function expireIdleSlots(): Promise<void> {
+  for (const slotDir of namesIn(allPoolsDir()).flatMap((pool) => pooledSlots(join(allPoolsDir(), pool)))) {
+    const lastUsed = statSync(join(slotDir, '.control'), {throwIfNoEntry: false})?.mtimeMs ?? 0
+    if (Date.now() - lastUsed > IDLE_DAYS * DAY_MS) await freeSlot(slotDir)
+  }
+}
+
+/** The bytes that these files and folders take on disk. */
+export async function diskUse(paths: readonly string[]): Promise<number> {
+  if (paths.length === 0) return 0
+  const {stdout = ''} = await execa('du', ['-sk', ...paths], {reject: false})
+  return stdout.split('\n').reduce((sum, line) => sum + (Number.parseInt(line, 10) || 0) * 1024, 0)
+}
+
+function lockOf(slotDir: string): string {
+  return slotLock(dirname(slotDir), basename(slotDir))
+}

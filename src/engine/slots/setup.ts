@@ -1,0 +1,79 @@
+import {join} from 'node:path'
+import type {Settings} from '../config/settings.ts'
+import {splitNul} from '../git/git.ts'
+import {storeGit} from '../git/object-store.ts'
+import type {ProcessResult} from '../process/run-process.ts'
+import {sha256} from '../store/hash.ts'
+import {
+  copiesLocalPackages,
+  detectInstalls,
+  INSTALL_INPUTS,
+  type Install,
+  type Project,
+} from '../toolchains/installs.ts'
+import {copyVenv, packagesIn} from '../toolchains/python.ts'
+import type {Checkout} from './checkout.ts'
+import type {Slot} from './pool.ts'
+import {runInSlot} from './shell.ts'
+
+const SETUP_TIMEOUT_MS = 30 * 60_000
+// A `setup` that is nothing but one of these reads only the manifests and lockfiles.
+const PLAIN_INSTALL =
+  /^(?:npm (?:ci|install|i)|(?:pnpm|yarn|bun) (?:install|i)|uv sync|poetry install)(?: --[\w=.-]+)*$/
+
+export interface SetupPlan {
+  readonly installs: readonly Install[]
+  /** The same key means the same dependencies. */
+  readonly key: string
+  /** False if werk cannot know what the setup reads, and so has to run it for every tree. */
+  readonly isPlain: boolean
+}
+
+export interface SetupFailure extends Pick<ProcessResult, 'exit' | 'output'> {
+  readonly command: string
+  readonly log: string
+}
+
+/** How a project's dependencies get into a slot: as `setup` says, or else as its lockfiles do. */
+export function installsFor({setup}: Settings, project: Project): Install[] {
+  if (setup === undefined) return detectInstalls(project)
+  return setup === false ? [] : [{kind: 'command', folder: '.', command: setup}]
+}
+
+export async function planSetup(
+  {store, workTree, index}: Checkout,
+  settings: Settings,
+  tree: string,
+): Promise<SetupPlan> {
+  const listing = await storeGit(store, ['ls-files', '--stage', '-z', '--', ...INSTALL_INPUTS], {workTree, index})
+  const inputs = splitNul(listing).map((entry) => entry.slice(entry.indexOf('\t') + 1))
+  const project = {root: workTree, checkout: store.repo.root, inputs}
+  const installs = installsFor(settings, project)
+  const venvs = installs.flatMap((install) =>
+    install.kind === 'copy-venv' ? [join(project.checkout, install.folder, install.venv)] : [],
+  )
+  const decidedBy = [installs, listing, venvs, venvs.map(packagesIn), copiesLocalPackages(project) && tree]
+  return {
+    installs,
+    key: sha256(JSON.stringify(decidedBy)),
+    isPlain: !settings.setup || PLAIN_INSTALL.test(settings.setup),
+  }
+}
+
+export async function runSetup(
+  slot: Slot,
+  installs: readonly Install[],
+  {log, signal}: {readonly log: string; readonly signal?: AbortSignal},
+): Promise<SetupFailure | undefined> {
+  for (const install of installs) {
+    if (install.kind === 'copy-venv') {
+      await copyVenv(join(install.folder, install.venv), slot.pool.store.repo.root, slot.root)
+      continue
+    }
+    const {command, folder} = install
+    const {exit, output} = await runInSlot(slot, {command, folder, log, signal, timeoutMs: SETUP_TIMEOUT_MS})
+    signal?.throwIfAborted()
+    if (exit !== 0) return {command, exit, output, log}
+  }
+  return undefined
+}

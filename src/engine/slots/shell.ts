@@ -1,0 +1,75 @@
+import {existsSync} from 'node:fs'
+import {homedir} from 'node:os'
+import {delimiter, dirname, join, resolve} from 'node:path'
+import {type Argv, confine} from '../process/confine.ts'
+import {childEnv, type Env, withoutModelCredentials} from '../process/environment.ts'
+import {type ProcessRequest, type ProcessResult, runProcess} from '../process/run-process.ts'
+import {markFor} from '../process/strays.ts'
+import {venvIn} from '../toolchains/python.ts'
+import {cacheDir} from './cache.ts'
+import type {Slot} from './pool.ts'
+
+const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'NODE_PATH', 'VIRTUAL_ENV', 'RUBYLIB', 'PERL5LIB']
+
+// A task cache that is shared between checkouts could replay the pass of another tree.
+const NO_TASK_CACHES = {TURBO_FORCE: 'true', TURBO_DAEMON: 'false', NX_SKIP_NX_CACHE: 'true', NX_DAEMON: 'false'}
+
+/** The user's environment as it would be if the slot were their checkout, so that nothing finds the wrong code. */
+export function slotEnv(slot: Slot, own: Env = {}): Env {
+  const {root, pool} = slot
+  const checkout = pool.store.repo.root
+  // A tool that the user keeps in an ignored folder, other than installed dependencies, is used where it is.
+  const moved = (path: string): string => {
+    const there = `${path}/`.startsWith(`${checkout}/`) ? root + path.slice(checkout.length) : path
+    return existsSync(there) || /\/(?:node_modules|\.?venv)(?:\/|$)/.test(there) ? there : path
+  }
+  const env: Record<string, string> = {...childEnv(), ...NO_TASK_CACHES, ...markFor(root), PWD: root}
+  const prepend = (name: string, paths: readonly string[]): void => {
+    if (paths.length > 0) env[name] = [...paths, ...(env[name] ? [env[name]] : [])].join(delimiter)
+  }
+
+  for (const name of SEARCH_PATHS) {
+    if (env[name] !== undefined) env[name] = env[name].split(delimiter).map(moved).join(delimiter)
+  }
+  const venv = venvIn(root)
+  if (venv !== undefined) env.VIRTUAL_ENV = join(root, venv)
+  prepend('PATH', [join(root, 'node_modules/.bin'), ...(venv ? [join(root, venv, 'bin')] : [])].filter(existsSync))
+  prepend('PYTHONPATH', pool.editable.map(moved))
+  // Both would make every slot share one folder of build results.
+  if (env.CARGO_TARGET_DIR !== undefined) env.CARGO_TARGET_DIR = join(root, 'target')
+  delete env.UV_PROJECT_ENVIRONMENT
+
+  Object.assign(env, own, {WERK_SLOT: slot.id})
+  for (const [name, value] of Object.entries(pool.settings.env)) {
+    env[name] = value.replace(
+      /\$(?:(\w+)|\{(\w+)\})/g,
+      (_, bare?: string, braced?: string) => env[bare ?? braced ?? ''] ?? '',
+    )
+  }
+  return env
+}
+
+export interface ShellRequest extends Pick<ProcessRequest, 'log' | 'timeoutMs' | 'signal' | 'leavesServices'> {
+  readonly command: string
+  readonly folder?: string
+  readonly env?: Env
+}
+
+/** Runs a command that may run a model's code: without model credentials, and confined where that is possible. */
+export function runInSlot(slot: Slot, {command, folder = '.', env, ...request}: ShellRequest): Promise<ProcessResult> {
+  const {settings, confiner, store} = slot.pool
+  const shell: Argv = ['/bin/sh', '-c', command]
+  const walls = {
+    alsoWritable: settings.checks.writable.map((path) => resolve(path.replace(/^~(?=\/|$)/, homedir()))),
+    readOnly: [store.repo.root, store.repo.commonDir, cacheDir(), dirname(slot.pool.dir)],
+    writable: [slot.root],
+    leavesServices: request.leavesServices ?? false,
+  }
+  return runProcess({
+    ...request,
+    argv: confiner !== undefined && settings.checks.confine ? confine(confiner, walls, shell) : shell,
+    cwd: join(slot.root, folder),
+    // With CI set, test runners neither watch nor write new snapshots.
+    env: withoutModelCredentials(slotEnv(slot, {CI: 'true', ...env}), settings.checks.passEnv),
+  })
+}
