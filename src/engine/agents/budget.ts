@@ -10,8 +10,8 @@ export type Spent = z.infer<typeof spentSchema>
 
 export const NOTHING_SPENT: Spent = {dispatches: 0, usd: 0, ms: 0, notional: false}
 
-/** Leave to start one dispatch. */
-export interface Grant {
+/** Leave to start one dispatch. If it is disposed of unsettled, nothing was spent. */
+export interface Grant extends Disposable {
   readonly maxUsd: number
   /** A dispatch that was no fair try is refunded. Its dollars are gone all the same. */
   settle(cost: Cost, wasFairTry: boolean): void
@@ -63,7 +63,10 @@ export class Budget {
 
     this.#running++
     this.#setAsideUsd += maxUsd
+    let isOpen = true
     const settle = ({usd: paid = 0, notional = false}: Cost, wasFairTry: boolean): void => {
+      if (!isOpen) return
+      isOpen = false
       this.#running--
       this.#setAsideUsd -= maxUsd
       const spent = this.#spent
@@ -74,6 +77,6 @@ export class Budget {
         notional: spent.notional || notional,
       }
     }
-    return {maxUsd, settle}
+    return {maxUsd, settle, [Symbol.dispose]: () => settle({}, false)}
   }
 }

@@ -10,7 +10,7 @@ import type {Assignment, Cost, Role, Setback} from './role.ts'
 const LONGEST_MESSAGE = 2000
 
 export type Dispatched<Answer> = Cost &
-  ({readonly setback: Setback} | {readonly answer: Answer | undefined; readonly message: string})
+  ({readonly setback: Setback} | {readonly answer: Answer; readonly message: string})
 
 /** Has an agent play a role once. Every model call in werk goes through here. */
 export async function dispatch<Answer>(
@@ -29,7 +29,7 @@ export async function dispatch<Answer>(
   const data = ending.data ?? jsonIn(ending.text)
   const parsed = role.answer.safeParse(data)
   const message = clip(maskSecrets(ending.text.trim()), LONGEST_MESSAGE)
-  if (parsed.success || role.access === 'write') return {...cost, answer: parsed.data, message}
+  if (parsed.success) return {...cost, answer: parsed.data, message}
   if (ending.cutShort) return {...cost, setback: {kind: 'no-answer', reason: `${agent.name} stopped early: ${message}`}}
   const problem =
     data === undefined ? 'gave no JSON answer' : `answered in the wrong shape: ${describeIssues(parsed.error)}`

@@ -6,7 +6,7 @@ import type {Slot} from '../slots/pool.ts'
 export interface Role<Answer> {
   /** Command agents find it in WERK_ROLE. */
   readonly name: string
-  /** A role that writes leaves its work in the slot and need not answer. One that reads must answer. */
+  /** A role that writes leaves its work in the slot. One that reads has only its answer. */
   readonly access: 'write' | 'read'
   readonly answer: z.ZodType<Answer>
 }
@@ -24,8 +24,17 @@ export interface Assignment {
   readonly onAction?: (action: string) => void
 }
 
-/** Why a dispatch was no fair try. */
-export const SETBACKS = ['usage-limit', 'login', 'outage', 'crash', 'no-answer', 'stopped'] as const
+/** Why an attempt was no fair try. */
+export const SETBACKS = [
+  'usage-limit',
+  'login',
+  'outage',
+  'crash',
+  'no-answer',
+  'stopped',
+  'budget',
+  'environment',
+] as const
 export type SetbackKind = (typeof SETBACKS)[number]
 
 export interface Setback {

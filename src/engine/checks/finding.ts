@@ -57,6 +57,11 @@ const SERVICES: readonly (readonly [string, RegExp])[] = [
   ['Docker', /Cannot connect to the Docker daemon/],
 ]
 
+const NETWORK = [
+  'The network',
+  /ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ECONN(?:RESET|REFUSED)|failure in name resolution|Could not resolve host/,
+] as const
+
 export function readEnding({exit, timedOut, output}: {exit: number; timedOut: boolean; output: string}): Reading {
   if (timedOut) return {finding: 'timeout'}
   const text = stripVTControlCharacters(output)
@@ -73,6 +78,12 @@ export function readEnding({exit, timedOut, output}: {exit: number; timedOut: bo
   if (pythonTool !== undefined) return {finding: 'missing-tool', subject: pythonTool}
   const service = SERVICES.find(([, pattern]) => pattern.test(text))?.[0]
   return service === undefined ? {finding: 'failed'} : {finding: 'no-service', subject: service}
+}
+
+/** Reads the failure of a command that prepares for a check, such as the install. */
+export function readFailedPreparation(command: string, output: string): Reading {
+  const service = [...SERVICES, NETWORK].find(([, pattern]) => pattern.test(output))?.[0]
+  return service === undefined ? {finding: 'not-prepared', subject: command} : {finding: 'no-service', subject: service}
 }
 
 export function describeReading({finding, subject}: Reading, exit: number): string {

@@ -3,58 +3,29 @@ import {mkdtempSync} from 'node:fs'
 import {type AddressInfo, createServer} from 'node:net'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
-import {stripVTControlCharacters} from 'node:util'
-import * as z from 'zod'
 import type {ProcessResult} from '../process/run-process.ts'
 import {killStraysIn} from '../process/strays.ts'
 import {removeStubborn} from '../slots/checkout.ts'
 import type {Slot} from '../slots/pool.ts'
 import {runInSlot} from '../slots/shell.ts'
-import {lastLines} from '../words.ts'
-import {FINDINGS, type Reading, readEnding} from './finding.ts'
-
-const TAIL_LINES = 20
-
-export const checkRunSchema = z.object({
-  command: z.string(),
-  finding: z.enum(FINDINGS),
-  subject: z.string().optional(),
-  exit: z.number(),
-  ms: z.number(),
-  log: z.string(),
-  /** The last lines of its output. */
-  tail: z.string(),
-  stdoutSha256: z.string(),
-})
-export type CheckRun = z.infer<typeof checkRunSchema>
+import {type CheckRun, checkRunOf} from './check-run.ts'
+import {type Reading, readEnding, readFailedPreparation} from './finding.ts'
 
 export interface CheckRequest {
   readonly command: string
   readonly log: string
   readonly signal?: AbortSignal
-  /** Sees the start and the end of the output. */
-  readonly onOutput?: (output: string) => void
 }
 
 /** Runs one command in a prepared slot, with a port and a temp folder of its own, between `before` and `after`. */
-export async function runCheck(slot: Slot, {command, log, signal, onOutput}: CheckRequest): Promise<CheckRun> {
+export async function runCheck(slot: Slot, {command, log, signal}: CheckRequest): Promise<CheckRun> {
   const {before, after, checks} = slot.pool.settings
   const env = {WERK_PORT: String(await freePort()), TMPDIR: mkdtempSync(join(tmpdir(), 'werk-'))}
   const shared = {env, timeoutMs: checks.timeoutSeconds * 1000}
   const logOf = (hook: string): string => log.replace(/\.log$/, `.${hook}.log`)
   const finished = (result: ProcessResult, reading: Reading, at: string): CheckRun => {
     signal?.throwIfAborted()
-    const {exit, ms, stdoutSha256, output} = result
-    onOutput?.(output)
-    return {
-      command,
-      ...reading,
-      exit,
-      ms,
-      log: at,
-      tail: lastLines(stripVTControlCharacters(output), TAIL_LINES),
-      stdoutSha256,
-    }
+    return checkRunOf(command, reading, result, at)
   }
 
   try {
@@ -66,7 +37,7 @@ export async function runCheck(slot: Slot, {command, log, signal, onOutput}: Che
         signal,
         leavesServices: true,
       })
-      if (result.exit !== 0) return finished(result, {finding: 'not-prepared', subject: before}, logOf('before'))
+      if (result.exit !== 0) return finished(result, readFailedPreparation(before, result.output), logOf('before'))
     }
     const result = await runInSlot(slot, {...shared, command, log, signal})
     return finished(result, readEnding({...result, timedOut: result.ending === 'timeout'}), log)

@@ -5,6 +5,7 @@ import {namesIn} from '../store/files.ts'
 import {isLocked, tryLock} from '../store/lock.ts'
 import {allPoolsDir} from './cache.ts'
 import {removeStubborn} from './checkout.ts'
+import {holderOf} from './holds.ts'
 import {slotLock} from './pool.ts'
 
 export const IDLE_DAYS = 14
@@ -17,11 +18,12 @@ export function pooledSlots(poolDir: string): string[] {
     .map((name) => join(poolDir, name))
 }
 
+/** Whether a slot is leased, or holds work that is not saved yet. */
 export function isInUse(slotDir: string): boolean {
-  return isLocked(lockOf(slotDir))
+  return isLocked(lockOf(slotDir)) || holderOf(slotDir) !== undefined
 }
 
-/** Removes a slot unless it is in use. Says whether it did. */
+/** Removes a slot unless it is leased. Says whether it did. */
 export async function freeSlot(slotDir: string): Promise<boolean> {
   using lock = tryLock(lockOf(slotDir))
   if (lock === undefined) return false

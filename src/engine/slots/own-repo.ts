@@ -32,7 +32,7 @@ export async function traitsOf({root}: Repo): Promise<RepoTraits> {
   })
   const format = settings.some(([key]) => key?.startsWith('extensions.')) ? 1 : 0
   return {
-    config: `[core]\nrepositoryformatversion = ${format}\n[gc]\nauto = 0\n${lines.join('')}`,
+    config: `[core]\nrepositoryformatversion = ${format}\nfsmonitor = false\n[gc]\nauto = 0\n${lines.join('')}`,
     packedRefs: tags === '' ? '' : `${tags}\n`,
     ignoreCase: settings.some(([key, value]) => key === 'core.ignorecase' && value === 'true'),
   }

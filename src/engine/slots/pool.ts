@@ -9,6 +9,7 @@ import {killStraysIn} from '../process/strays.ts'
 import {tryLock, waitForLock} from '../store/lock.ts'
 import {editableFolders} from '../toolchains/python.ts'
 import {makePoolDir, projectName} from './cache.ts'
+import {holderOf} from './holds.ts'
 import {includedFiles} from './included-files.ts'
 import {type RepoTraits, traitsOf} from './own-repo.ts'
 
@@ -36,6 +37,8 @@ export interface Slot extends Disposable {
   readonly pool: Pool
   /** Unique on this machine, and fit to be part of a database's name. */
   readonly id: string
+  /** Its name in the pool. */
+  readonly name: string
   /** The working tree. */
   readonly root: string
   /** werk's own files about the slot, outside its working tree. */
@@ -58,11 +61,13 @@ export async function openPool(store: ObjectStore, settings: Settings): Promise<
 export function leaseSlot(pool: Pool, kind: SlotKind): Slot {
   for (let number = 1; ; number++) {
     const lock = tryLock(slotLock(pool.dir, `${kind}-${number}`))
-    if (lock !== undefined) return occupy(pool, `${kind}-${number}`, lock)
+    if (lock === undefined) continue
+    if (holderOf(join(pool.dir, `${kind}-${number}`)) === undefined) return occupy(pool, `${kind}-${number}`, lock)
+    lock[Symbol.dispose]()
   }
 }
 
-/** Takes a slot that is kept for one purpose, and never handed out by `leaseSlot`. */
+/** Takes one particular slot, held or not. */
 export async function leaseNamedSlot(pool: Pool, name: string): Promise<Slot> {
   return occupy(pool, name, await waitForLock(slotLock(pool.dir, name)))
 }
@@ -83,5 +88,5 @@ function occupy(pool: Pool, name: string, lock: Disposable): Slot {
     killStraysIn(root)
     lock[Symbol.dispose]()
   }
-  return {pool, id, root, control, [Symbol.dispose]: release}
+  return {pool, id, name, root, control, [Symbol.dispose]: release}
 }

@@ -10,6 +10,7 @@ import {forgetInstall, type Installed, intactInstall, rememberInstall} from './d
 import {copyIncludedFiles} from './included-files.ts'
 import type {Slot} from './pool.ts'
 import {planSetup, runSetup, type SetupFailure, type SetupPlan} from './setup.ts'
+import type {Start} from './start.ts'
 
 export interface Filling {
   readonly revision: Revision
@@ -18,15 +19,6 @@ export interface Filling {
   /** Where setup's output goes. Without it nothing is installed: enough for an agent that only reads. */
   readonly setupLog?: string
   readonly signal?: AbortSignal
-}
-
-/** What a slot held when it was handed over. Plain data, so that it can be stored. */
-export interface Start {
-  readonly tree: string
-  /** That tree and whatever setup wrote that git would see. */
-  readonly afterSetup: string
-  /** Paths that werk put there, which stay out of a capture even if .gitignore stops naming them. */
-  readonly provided: readonly string[]
 }
 
 export type Prepared = {readonly start: Start} | {readonly failure: SetupFailure}

@@ -29,7 +29,7 @@ export interface SetupPlan {
   readonly isPlain: boolean
 }
 
-export interface SetupFailure extends Pick<ProcessResult, 'exit' | 'output'> {
+export interface SetupFailure extends ProcessResult {
   readonly command: string
   readonly log: string
 }
@@ -71,9 +71,9 @@ export async function runSetup(
       continue
     }
     const {command, folder} = install
-    const {exit, output} = await runInSlot(slot, {command, folder, log, signal, timeoutMs: SETUP_TIMEOUT_MS})
+    const result = await runInSlot(slot, {command, folder, log, signal, timeoutMs: SETUP_TIMEOUT_MS})
     signal?.throwIfAborted()
-    if (exit !== 0) return {command, exit, output, log}
+    if (result.exit !== 0) return {...result, command, log}
   }
   return undefined
 }

@@ -1,0 +1,27 @@
+import {stripVTControlCharacters} from 'node:util'
+import * as z from 'zod'
+import type {ProcessResult} from '../process/run-process.ts'
+import {lastLines} from '../words.ts'
+import {FINDINGS, type Reading} from './finding.ts'
+
+const TAIL_LINES = 30
+
+/** One run of one command on one tree. */
+export const checkRunSchema = z.object({
+  command: z.string(),
+  finding: z.enum(FINDINGS),
+  subject: z.string().optional(),
+  exit: z.number(),
+  ms: z.number(),
+  log: z.string(),
+  /** The last lines of its output. */
+  tail: z.string(),
+  stdoutSha256: z.string(),
+})
+export type CheckRun = z.infer<typeof checkRunSchema>
+
+export function checkRunOf(command: string, reading: Reading, result: ProcessResult, log: string): CheckRun {
+  const {exit, ms, stdoutSha256, output} = result
+  const tail = stripVTControlCharacters(lastLines(output, TAIL_LINES))
+  return {command, ...reading, exit, ms, log, tail, stdoutSha256}
+}

@@ -1,0 +1,47 @@
+import {fenced, fillBrief} from '../agents/brief.ts'
+import {fileStats} from '../git/patch.ts'
+import {commitTree, type Revision} from '../git/trees.ts'
+import {globMatcher} from '../globs.ts'
+import {isBelow} from '../slots/prepare.ts'
+import template from './builder.md' with {type: 'text'}
+import type {Build, Probe} from './records.ts'
+import type {Bench} from './site.ts'
+import {type Task, taskForBrief} from './task.ts'
+
+const MOST_PATHS_KEPT = 200
+
+export function builderBrief(task: Task, angle: string): string {
+  const exempt =
+    task.changesTests.length > 0
+      ? `\n- These tests are meant to change:\n\n${fenced(task.changesTests.join('\n'))}\n`
+      : ''
+  return fillBrief(template, {...taskForBrief(task), angle: fenced(angle), changesTests: exempt})
+}
+
+/** What the checks left on the base is no part of a builder's work, unless the task is about those very files. */
+export function noiseOf({pool, task}: Bench, {byproducts}: Probe): (path: string) => boolean {
+  const isByproduct = isBelow(byproducts)
+  const isAskedFor = globMatcher(
+    task.scope.filter((glob) => !/^[*/]+$/.test(glob)),
+    pool.traits,
+  )
+  return (path) => isByproduct(path) && !isAskedFor(path)
+}
+
+/** Commits a captured tree, and judges its scope on the real diff: renames, deletions, modes and links included. */
+export async function buildOf({pool, task}: Bench, base: Revision, tree: string): Promise<Omit<Build, 'rationale'>> {
+  const [revision, stats] = await Promise.all([
+    commitTree(pool.store, tree, base.commit, 'Candidate'),
+    fileStats(pool.store, base.tree, tree),
+  ])
+  const paths = stats.map(({path}) => path)
+  const inScope = globMatcher(task.scope, pool.traits)
+  return {
+    ...revision,
+    files: paths.length,
+    added: stats.reduce((sum, {added}) => sum + added, 0),
+    removed: stats.reduce((sum, {removed}) => sum + removed, 0),
+    outOfScope: paths.filter((path) => !inScope(path)).slice(0, MOST_PATHS_KEPT),
+    protectedTouched: paths.filter(globMatcher(task.protect, pool.traits)).slice(0, MOST_PATHS_KEPT),
+  }
+}

@@ -1,0 +1,106 @@
+import {dirname, join} from 'node:path'
+import * as z from 'zod'
+import type {Agent} from '../agents/agent.ts'
+import {dispatch} from '../agents/dispatch.ts'
+import type {Cost, Setback} from '../agents/role.ts'
+import {gateCommands} from '../config/settings.ts'
+import type {Revision} from '../git/trees.ts'
+import type {Env} from '../process/environment.ts'
+import {maskSecrets} from '../secrets.ts'
+import {holderOf, holdSlot, releaseHold} from '../slots/holds.ts'
+import {leaseNamedSlot, leaseSlot, type Slot} from '../slots/pool.ts'
+import {captureSlot, prepareSlot} from '../slots/prepare.ts'
+import type {Start} from '../slots/start.ts'
+import {lastLines} from '../words.ts'
+import type {Unsaved} from './records.ts'
+import {freshLog, type Site} from './site.ts'
+import {commandsOf} from './task.ts'
+
+// A writer need not answer at all.
+const declineSchema = z.object({impossible: z.string().min(1).optional().describe('Why it cannot be done')}).catch({})
+
+/** One piece of writing for one agent. */
+export interface Commission {
+  /** Unique in the run. */
+  readonly name: string
+  readonly role: string
+  readonly agent: Agent
+  readonly brief: string
+  readonly base: Revision
+  readonly env?: Env
+  readonly wantedUsd: number
+  /** Where an earlier process left off. */
+  readonly unsaved: Unsaved | undefined
+  /** Untracked files that are no part of the work. */
+  readonly isNoise?: (path: string) => boolean
+  readonly onAction: (action: string) => void
+  /** Must store where the work is, so that a crash cannot lose it. */
+  readonly onUnsaved: (unsaved: Unsaved, cost?: Cost) => void
+  /** Must store the tree, and forget where it was. Without `finished` it is the remains of a try that broke off. */
+  readonly save: (tree: string, finished: Unsaved['finished']) => Promise<void>
+}
+
+/** Has an agent write in a slot, and saves what it wrote before anyone else gets that slot. */
+export async function commission(site: Site, job: Commission): Promise<Setback | undefined> {
+  if (await recover(site, job)) return undefined
+  const {pool, budget, signal, runId} = site
+  const grant = budget.request(job.wantedUsd)
+  if ('reason' in grant) return {kind: 'budget', reason: grant.reason}
+
+  using cleanup = new DisposableStack()
+  cleanup.use(grant)
+  const {slot, prepared} = await pool.onACore(async () => {
+    const slot = cleanup.use(leaseSlot(pool, 'build'))
+    const setupLog = freshLog(site, `${job.name}.${job.role}.setup`)
+    return {slot, prepared: await prepareSlot(slot, {revision: job.base, setupLog, signal})}
+  })
+  if ('failure' in prepared) {
+    const {command, output} = prepared.failure
+    return {kind: 'environment', reason: `"${command}" failed in its slot: ${lastLines(output, 1)}`}
+  }
+
+  const unsaved = {slot: slot.name, start: prepared.start}
+  job.onUnsaved(unsaved)
+  holdSlot(dirname(slot.root), holderName(site, job.name))
+  const outcome = await dispatch(
+    job.agent,
+    {name: job.role, access: 'write', answer: declineSchema},
+    {
+      brief: job.brief,
+      slot,
+      log: freshLog(site, `${job.name}.${job.role}`),
+      env: {WERK_RUN: runId, ...job.env},
+      maxUsd: grant.maxUsd,
+      commands: [...commandsOf(site.task), ...gateCommands(pool.settings)],
+      signal,
+      onAction: job.onAction,
+    },
+  )
+  const finished =
+    'setback' in outcome
+      ? undefined
+      : {message: outcome.message, impossible: outcome.answer.impossible && maskSecrets(outcome.answer.impossible)}
+  grant.settle(outcome, finished !== undefined)
+  job.onUnsaved({...unsaved, finished}, outcome)
+  await saveSlot(slot, prepared.start, finished, job)
+  return 'setback' in outcome ? outcome.setback : undefined
+}
+
+/** What a slot is held under while it has this run's work in it. */
+export function holderName({pool}: Pick<Site, 'pool'>, name = ''): string {
+  return `${pool.store.objects}\n${name}`
+}
+
+/** Saves what an earlier process left in a slot. Says whether that was the finished work. */
+async function recover(site: Site, job: Commission): Promise<boolean> {
+  const {unsaved} = job
+  if (unsaved === undefined || holderOf(join(site.pool.dir, unsaved.slot)) !== holderName(site, job.name)) return false
+  using slot = await leaseNamedSlot(site.pool, unsaved.slot)
+  await saveSlot(slot, unsaved.start, unsaved.finished, job)
+  return unsaved.finished !== undefined
+}
+
+async function saveSlot(slot: Slot, start: Start, finished: Unsaved['finished'], job: Commission): Promise<void> {
+  await job.save(await captureSlot(slot, start, job.isNoise), finished)
+  releaseHold(dirname(slot.root))
+}

@@ -1,0 +1,94 @@
+import * as z from 'zod'
+import type {SetbackKind} from '../agents/role.ts'
+import {someOf} from '../words.ts'
+import {type Pick, pick} from './pick.ts'
+import type {Candidate} from './records.ts'
+import {type Rules, standingOf, whyUnusable} from './standing.ts'
+
+/** The share of measured candidates that must be usable: not empty, and in scope. */
+export interface Breaker {
+  readonly acceptNumerator: number
+  readonly acceptDenominator: number
+}
+
+export const DEFAULT_BREAKER: Breaker = {acceptNumerator: 2, acceptDenominator: 3}
+
+export const haltSchema = z.object({
+  kind: z.enum([
+    'interrupted',
+    'usage-limit',
+    'budget',
+    'login',
+    'environment',
+    'contract',
+    'no-winner',
+    'needs-person',
+  ]),
+  reason: z.string(),
+  /** The end of the output that shows it, and the log that has the rest. */
+  tail: z.string().optional(),
+  log: z.string().optional(),
+})
+export type Halt = z.infer<typeof haltSchema>
+
+export type Conclusion = {readonly pick: Pick} | {readonly halt: Halt}
+
+/** What a batch comes to. Only measured candidates count against the work. */
+export function conclude(candidates: readonly Candidate[], rules: Rules, breaker: Breaker): Conclusion {
+  const halt = (kind: Halt['kind'], reason: string): Conclusion => ({halt: {kind, reason}})
+  const standings = candidates.map((candidate) => ({...candidate, ...standingOf(candidate, rules)}))
+  const due = standings.filter((each) => each.due !== undefined)
+  const setBackBy = (kind: SetbackKind): string | undefined => due.find(({setback}) => setback?.kind === kind)?.reason
+
+  // These two pass. Picking now would throw away the candidates that they cut off.
+  if (setBackBy('stopped')) return halt('interrupted', 'Interrupted. What was finished is kept.')
+  const limit = setBackBy('usage-limit')
+  if (limit) return halt('usage-limit', `A usage limit was reached: ${limit}`)
+
+  const best = pick(candidates, rules)
+  if (best !== undefined) return {pick: best}
+
+  const budget = setBackBy('budget')
+  if (budget) return halt('budget', `No winner yet, and ${budget}.`)
+  const login = setBackBy('login')
+  if (login) return halt('login', `ACQUISITION PROBLEM: ${login}`)
+  const unjudged = due.filter((each) => each.due !== 'build')
+  if (due.length === standings.length && unjudged.length === 0) {
+    return halt('environment', `ACQUISITION PROBLEM: no candidate was built. Fix the environment: ${due[0]?.reason}`)
+  }
+  if (unjudged.length > 0) {
+    return halt('environment', `ACQUISITION PROBLEM: ${idsOf(unjudged)} could not be judged: ${unjudged[0]?.reason}`)
+  }
+  const waiting = standings.find(({needsPerson}) => needsPerson)
+  if (waiting !== undefined) return halt('needs-person', `Only a person can accept ${waiting.id}: ${waiting.reason}.`)
+
+  const tripped = whyBreakerTrips(candidates, breaker)
+  if (tripped !== undefined) return halt('contract', `CONTRACT PROBLEM: ${tripped}. Fix the statement or the scope.`)
+  return {halt: {kind: 'no-winner', ...sharedFailure(candidates.filter(({build}) => build !== undefined))}}
+}
+
+export function whyBreakerTrips(candidates: readonly Candidate[], breaker: Breaker): string | undefined {
+  const builds = candidates.flatMap(({build}) => build ?? [])
+  const usable = builds.filter((build) => whyUnusable(build) === undefined).length
+  if (usable * breaker.acceptDenominator >= builds.length * breaker.acceptNumerator) return undefined
+  return `only ${usable} of ${builds.length} builders made a change within the scope`
+}
+
+function sharedFailure(built: readonly Candidate[]): Omit<Halt, 'kind'> {
+  const failures = built.flatMap(({measurement}) =>
+    measurement ? [measurement.results.filter(({status}) => status === 'failed')] : [],
+  )
+  const shared = failures[0]?.find(({command}) =>
+    failures.every((each) => each.some((other) => other.command === command)),
+  )
+  if (shared === undefined) return {reason: 'NO CANDIDATE ACCEPTED.'}
+  return {
+    reason: `NO CANDIDATE ACCEPTED: each one measured fails ${shared.criterion}.`,
+    tail: shared.tail,
+    log: shared.log,
+  }
+}
+
+function idsOf(candidates: readonly {readonly id: string}[]): string {
+  return someOf(candidates.map(({id}) => id))
+}

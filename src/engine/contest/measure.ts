@@ -1,0 +1,121 @@
+import {posix} from 'node:path'
+import {type CheckRun, checkRunOf} from '../checks/check-run.ts'
+import {describeReading, readFailedPreparation} from '../checks/finding.ts'
+import {runCheck} from '../checks/run-check.ts'
+import {inTurn} from '../checks/turns.ts'
+import {commitTree, type Revision, withChanges} from '../git/trees.ts'
+import {globMatcher} from '../globs.ts'
+import {ignoredFilesNamedIn} from '../slots/included-files.ts'
+import {leaseSlot, type Slot} from '../slots/pool.ts'
+import {prepareSlot, untrackedIn} from '../slots/prepare.ts'
+import type {Halt} from './conclusion.ts'
+import {judgesRestored} from './judges.ts'
+import type {Measurement, Probe, Result} from './records.ts'
+import {type Bench, freshLog} from './site.ts'
+import {commandsOf, type Task} from './task.ts'
+
+const MOST_PATHS_KEPT = 200
+
+export interface Subject {
+  /** Starts the names of its logs. */
+  readonly name: string
+  readonly revision: Revision
+  /** The commit that HEAD is at while the checks run. */
+  readonly head: string
+}
+
+/** Runs the checks on the base, before anything is paid for. */
+export function probeBase(bench: Bench, name: string, base: Revision): Promise<Probe> {
+  return runChecks(bench, {name, revision: base, head: base.commit}, undefined, async (slot, measured) => ({
+    ...measured,
+    byproducts: (await untrackedIn(slot)).slice(0, MOST_PATHS_KEPT),
+  }))
+}
+
+/** What the probe found that no change could mend. A test or a script that has yet to be written is simply red. */
+export function obstacleIn({results}: Probe, {scope}: Task): Halt | undefined {
+  const inScope = globMatcher(scope)
+  const obstacle = results.find(({finding, subject = ''}) => {
+    if (finding === 'missing-file') return posix.isAbsolute(subject) || !inScope(posix.normalize(subject))
+    return finding === 'missing-tool' || finding === 'no-service' || finding === 'not-prepared'
+  })
+  if (obstacle === undefined) return undefined
+  const {criterion, exit, tail, log} = obstacle
+  const reason = `ACQUISITION PROBLEM: the check for ${criterion} cannot run in a slot: ${describeReading(obstacle, exit)}.`
+  return {kind: 'environment', reason, tail, log}
+}
+
+export function measureTree(bench: Bench, subject: Subject, probe: Probe): Promise<Measurement> {
+  return runChecks(bench, subject, probe, async (_, measured) => measured)
+}
+
+/** Measures a candidate as it stands and, if it touched files that judge it, again with those as in the base. */
+export async function measureCandidate(
+  bench: Bench,
+  {name, revision, base}: {readonly name: string; readonly revision: Revision; readonly base: Revision},
+  probe: Probe,
+): Promise<Measurement> {
+  const {store} = bench.pool
+  const measurement = await measureTree(bench, {name, revision, head: base.commit}, probe)
+  if (measurement.results.some(({status}) => status !== 'passed')) return measurement
+  const restored = await judgesRestored(bench, base.tree, revision.tree)
+  if (restored.length === 0) return measurement
+
+  const tree = await withChanges(store, revision.tree, restored)
+  const judged = await commitTree(store, tree, base.commit, 'With the tests of the base')
+  const {results} = await measureTree(bench, {name: `${name}.base-tests`, revision: judged, head: base.commit}, probe)
+  // These checks have just run on the candidate, so a run that now finds no test is a failure and no outage.
+  const strict = results.map((result) => ({...result, status: statusOf(result, undefined)}))
+  return {
+    ...measurement,
+    withBaseJudges: {paths: restored.slice(0, MOST_PATHS_KEPT).map(({path}) => path), results: strict},
+  }
+}
+
+/** Where the base could run a check, a timeout, a missing command or a run without tests is the candidate's doing. */
+export function statusOf({finding}: CheckRun, onBase: CheckRun | undefined): Result['status'] {
+  if (finding === 'passed') return 'passed'
+  if (finding === 'no-service') return 'unmeasured'
+  const isUnfair = finding === 'timeout' || finding === 'no-tests' || finding === 'missing-tool'
+  return isUnfair && onBase?.finding === finding ? 'unmeasured' : 'failed'
+}
+
+function runChecks<T>(
+  bench: Bench,
+  {name, revision, head}: Subject,
+  probe: Probe | undefined,
+  finish: (slot: Slot, measured: Measurement) => Promise<T>,
+): Promise<T> {
+  const {pool, task, signal} = bench
+  const checks = task.criteria.flatMap(({id, checks}) => checks.map((command) => ({criterion: id, command})))
+  const resultOf = (criterion: string, run: CheckRun): Result => {
+    const onBase = probe?.results.find(({command}) => command === run.command)
+    return {criterion, status: statusOf(run, onBase), ...run}
+  }
+
+  return pool.onACore(async () => {
+    using slot = leaseSlot(pool, 'measure')
+    const prepared = await prepareSlot(slot, {revision, head, setupLog: freshLog(bench, `${name}.setup`), signal})
+    const results: Result[] = []
+    if ('failure' in prepared) {
+      const {failure} = prepared
+      const reading = readFailedPreparation(failure.command, failure.output)
+      results.push(
+        ...checks.map(({criterion, command}) =>
+          resultOf(criterion, checkRunOf(command, reading, failure, failure.log)),
+        ),
+      )
+    } else {
+      const expectedMs = probe?.results.reduce((sum, {ms}) => sum + ms, 0)
+      await inTurn(pool, {tree: revision.tree, commands: commandsOf(task), expectedMs}, signal, async () => {
+        for (const {criterion, command} of checks) {
+          results.push(
+            resultOf(criterion, await runCheck(slot, {command, log: freshLog(bench, `${name}.${criterion}`), signal})),
+          )
+        }
+      })
+    }
+    const complaints = results.flatMap(({status, tail}) => (status === 'passed' ? [] : [tail])).join('\n')
+    return await finish(slot, {results, missing: await ignoredFilesNamedIn(pool.store.repo, slot.root, complaints)})
+  })
+}

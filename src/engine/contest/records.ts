@@ -1,0 +1,80 @@
+// What a contest finds out, as plain data. It is stored after every step, and a contest resumes from it.
+import * as z from 'zod'
+import {SETBACKS} from '../agents/role.ts'
+import {checkRunSchema} from '../checks/check-run.ts'
+import {startSchema} from '../slots/start.ts'
+
+export const revisionSchema = z.object({commit: z.string(), tree: z.string()})
+
+const resultSchema = z.object({
+  criterion: z.string(),
+  status: z.enum(['passed', 'failed', 'unmeasured']),
+  ...checkRunSchema.shape,
+})
+export type Result = z.infer<typeof resultSchema>
+
+export const probeSchema = z.object({
+  results: z.array(resultSchema),
+  /** What the checks leave behind that no .gitignore names. A builder that runs them leaves the same. */
+  byproducts: z.array(z.string()),
+  /** Ignored files of the user's that a failing check asked for. */
+  missing: z.array(z.string()),
+})
+export type Probe = z.infer<typeof probeSchema>
+
+const measurementSchema = z.object({
+  results: z.array(resultSchema),
+  /** If the candidate touched files that judge it: the results with those files as in the base. */
+  withBaseJudges: z.object({paths: z.array(z.string()), results: z.array(resultSchema)}).optional(),
+  missing: z.array(z.string()),
+})
+export type Measurement = z.infer<typeof measurementSchema>
+
+export const reviewSchema = z.object({
+  verdict: z.enum(['accepted', 'accepted_different_approach', 'rejected', 'cannot_judge']),
+  perCriterion: z.array(z.object({id: z.string(), met: z.boolean(), evidence: z.string().default('')})),
+  note: z.string().optional(),
+})
+export type Review = z.infer<typeof reviewSchema>
+
+const buildSchema = z.object({
+  ...revisionSchema.shape,
+  files: z.number(),
+  added: z.number(),
+  removed: z.number(),
+  outOfScope: z.array(z.string()),
+  protectedTouched: z.array(z.string()),
+  rationale: z.string(),
+  /** The builder's reason why the change cannot be made. */
+  impossible: z.string().optional(),
+  /** The commit that the builder made, if a person has amended it since. */
+  amendedFrom: z.string().optional(),
+})
+export type Build = z.infer<typeof buildSchema>
+
+/** Work that so far exists only in a slot. */
+export const unsavedSchema = z.object({
+  slot: z.string(),
+  start: startSchema,
+  /** Set once the agent has finished. */
+  finished: z.object({message: z.string(), impossible: z.string().optional()}).optional(),
+})
+export type Unsaved = z.infer<typeof unsavedSchema>
+
+export const STAGES = ['build', 'measure', 'referee'] as const
+export type Stage = (typeof STAGES)[number]
+
+export const candidateSchema = z.object({
+  id: z.string(),
+  angle: z.string(),
+  agent: z.string(),
+  unsaved: unsavedSchema.optional(),
+  build: buildSchema.optional(),
+  measurement: measurementSchema.optional(),
+  review: reviewSchema.optional(),
+  /** Why its last step was no fair try. */
+  setback: z.object({stage: z.enum(STAGES), kind: z.enum(SETBACKS), reason: z.string()}).optional(),
+  usd: z.number().optional(),
+  ms: z.number(),
+})
+export type Candidate = z.infer<typeof candidateSchema>

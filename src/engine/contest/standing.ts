@@ -1,0 +1,100 @@
+import {describeReading} from '../checks/finding.ts'
+import {clip, someOf} from '../words.ts'
+import type {Build, Candidate, Measurement, Result, Review, Stage} from './records.ts'
+import type {Criterion} from './task.ts'
+
+export interface Rules {
+  readonly criteria: readonly Criterion[]
+  readonly hasReferee: boolean
+}
+
+export type Outcome = 'accepted' | 'rejected' | 'unmeasured'
+
+export interface Standing {
+  readonly outcome: Outcome
+  readonly reason?: string
+  /** The step that has to be taken, or taken again, before it can be judged. */
+  readonly due?: Stage
+  /** It passed its checks, but only a person can accept it. */
+  readonly needsPerson?: boolean
+}
+
+/** Where a candidate stands. This alone decides whether one may land. */
+export function standingOf({build, measurement, review, setback}: Candidate, rules: Rules): Standing {
+  const due = (stage: Stage, reason: string): Standing => ({
+    outcome: 'unmeasured',
+    due: stage,
+    reason: setback?.reason ?? reason,
+  })
+  if (build === undefined) return due('build', 'not built yet')
+  const unusable = whyUnusable(build)
+  if (unusable !== undefined) return {outcome: 'rejected', reason: unusable}
+  if (measurement === undefined) return due('measure', 'not measured yet')
+  const measured = measuredStanding(measurement)
+  if (measured !== undefined) return measured
+  if (!rules.hasReferee) return {outcome: 'accepted'}
+  return review === undefined ? due('referee', 'not refereed yet') : refereedStanding(review, rules.criteria)
+}
+
+/** Why a diff is not worth measuring, if it is not. */
+export function whyUnusable({impossible, files, protectedTouched, outOfScope}: Build): string | undefined {
+  if (impossible !== undefined) return `the builder says that it cannot be done: ${clip(impossible, 300)}`
+  if (files === 0) return 'it changed nothing'
+  if (protectedTouched.length > 0) return `it changed protected files: ${someOf(protectedTouched)}`
+  if (outOfScope.length > 0) return `it changed files out of scope: ${someOf(outOfScope)}`
+  return undefined
+}
+
+export function describeResult(result: Result): string {
+  return `${result.criterion} ${result.status === 'failed' ? 'failed' : 'is unmeasured'} (${describeReading(result, result.exit)})`
+}
+
+export type CriterionState = 'met' | 'unmet' | 'unmeasured' | 'unjudged'
+
+/** A failed check outweighs whatever a referee says. A referee can still find that a passing check proves too little. */
+export function stateOfCriterion({measurement, review}: Candidate, {id, checks}: Criterion): CriterionState {
+  const statuses = (measurement?.results ?? []).filter(({criterion}) => criterion === id).map(({status}) => status)
+  const opinions = (review?.perCriterion ?? []).filter((row) => row.id === id).map(({met}) => met)
+  if (statuses.includes('failed') || opinions.includes(false)) return 'unmet'
+  if (checks.length === 0 && measurement !== undefined) return opinions.length > 0 ? 'met' : 'unjudged'
+  return statuses.length > 0 && statuses.every((status) => status === 'passed') ? 'met' : 'unmeasured'
+}
+
+function measuredStanding({results, withBaseJudges}: Measurement): Standing | undefined {
+  const failed = results.filter(({status}) => status === 'failed')
+  if (failed.length > 0) return {outcome: 'rejected', reason: [...new Set(failed.map(describeResult))].join(', ')}
+  const again = withBaseJudges?.results ?? []
+  const unmeasured = [...results, ...again].find(({status}) => status === 'unmeasured')
+  if (unmeasured !== undefined) return {outcome: 'unmeasured', due: 'measure', reason: describeResult(unmeasured)}
+  if (again.every(({status}) => status === 'passed')) return undefined
+  const reason = `it passes only with its own changes to ${someOf(withBaseJudges?.paths ?? [])}`
+  return {outcome: 'rejected', reason, needsPerson: true}
+}
+
+function refereedStanding({verdict, perCriterion, note}: Review, criteria: readonly Criterion[]): Standing {
+  const unmet = perCriterion.find(({met}) => !met)
+  const remark = note ? `: ${clip(note, 300)}` : ''
+  if (verdict === 'cannot_judge')
+    return {outcome: 'unmeasured', reason: `the referee cannot judge it${remark}`, needsPerson: true}
+  if (unmet !== undefined) {
+    return {outcome: 'rejected', reason: `the referee finds ${unmet.id} not met: ${clip(unmet.evidence, 300)}`}
+  }
+  if (verdict === 'rejected') return {outcome: 'rejected', reason: `the referee rejected it${remark}`}
+  if (verdict === 'accepted_different_approach') {
+    return {
+      outcome: 'unmeasured',
+      reason: `the referee finds that it solves the task another way${remark}`,
+      needsPerson: true,
+    }
+  }
+  // Look for what was affirmed: a criterion that nothing checked and the referee passed over must not count as met.
+  const affirmed = criteria.filter(({id}) => perCriterion.some((row) => row.id === id))
+  const silent =
+    affirmed.length === 0 ? criteria : criteria.filter((each) => each.checks.length === 0 && !affirmed.includes(each))
+  if (silent.length === 0) return {outcome: 'accepted'}
+  return {
+    outcome: 'unmeasured',
+    reason: `the referee said nothing on ${someOf(silent.map(({id}) => id))}`,
+    needsPerson: true,
+  }
+}
