@@ -17,6 +17,12 @@ export function oneLine(text: string): string {
     .trim()
 }
 
+/** A path from the current folder, if it is below that. */
+export function shortPath(path: string): string {
+  const here = `${process.cwd()}/`
+  return oneLine(path.startsWith(here) ? path.slice(here.length) : path)
+}
+
 /** Colours text when it goes to a terminal that wants colour. */
 export function paint(tone: Tone, text: string, stream: NodeJS.WriteStream = process.stdout): string {
   return stream.isTTY && !process.env.NO_COLOR ? styleText(tone, text, {validateStream: false}) : text

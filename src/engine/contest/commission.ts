@@ -4,6 +4,7 @@ import type {Agent} from '../agents/agent.ts'
 import {dispatch} from '../agents/dispatch.ts'
 import type {Cost, Setback} from '../agents/role.ts'
 import {gateCommands} from '../config/settings.ts'
+import type {ObjectStore} from '../git/object-store.ts'
 import type {Revision} from '../git/trees.ts'
 import type {Env} from '../process/environment.ts'
 import {maskSecrets} from '../secrets.ts'
@@ -61,7 +62,7 @@ export async function commission(site: Site, job: Commission): Promise<Setback |
 
   const unsaved = {slot: slot.name, start: prepared.start}
   job.onUnsaved(unsaved)
-  holdSlot(dirname(slot.root), holderName(site, job.name))
+  holdSlot(dirname(slot.root), holderName(site.pool.store, job.name))
   const outcome = await dispatch(
     job.agent,
     {name: job.role, access: 'write', answer: declineSchema},
@@ -87,14 +88,15 @@ export async function commission(site: Site, job: Commission): Promise<Setback |
 }
 
 /** What a slot is held under while it has this run's work in it. */
-export function holderName({pool}: Pick<Site, 'pool'>, name = ''): string {
-  return `${pool.store.objects}\n${name}`
+export function holderName({objects}: ObjectStore, name = ''): string {
+  return `${objects}\n${name}`
 }
 
 /** Saves what an earlier process left in a slot. Says whether that was the finished work. */
 async function recover(site: Site, job: Commission): Promise<boolean> {
   const {unsaved} = job
-  if (unsaved === undefined || holderOf(join(site.pool.dir, unsaved.slot)) !== holderName(site, job.name)) return false
+  if (unsaved === undefined || holderOf(join(site.pool.dir, unsaved.slot)) !== holderName(site.pool.store, job.name))
+    return false
   using slot = await leaseNamedSlot(site.pool, unsaved.slot)
   await saveSlot(slot, unsaved.start, unsaved.finished, job)
   return unsaved.finished !== undefined

@@ -28,6 +28,8 @@ export const haltSchema = z.object({
   /** The end of the output that shows it, and the log that has the rest. */
   tail: z.string().optional(),
   log: z.string().optional(),
+  /** The changes to tests that a person has to read. */
+  changes: z.string().optional(),
 })
 export type Halt = z.infer<typeof haltSchema>
 

@@ -16,6 +16,8 @@ import {commandsOf, type Task} from './task.ts'
 
 const MOST_PATHS_KEPT = 200
 
+type Baseline = Pick<Probe, 'results'> | undefined
+
 export interface Subject {
   /** Starts the names of its logs. */
   readonly name: string
@@ -45,8 +47,9 @@ export function obstacleIn({results}: Probe, {scope}: Task): Halt | undefined {
   return {kind: 'environment', reason, tail, log}
 }
 
-export function measureTree(bench: Bench, subject: Subject, probe: Probe): Promise<Measurement> {
-  return runChecks(bench, subject, probe, async (_, measured) => measured)
+/** `baseline` is how the same checks went on another tree, which tells whose fault a check is that cannot run. */
+export function measureTree(bench: Bench, subject: Subject, baseline: Baseline): Promise<Measurement> {
+  return runChecks(bench, subject, baseline, async (_, measured) => measured)
 }
 
 /** Measures a candidate as it stands and, if it touched files that judge it, again with those as in the base. */
@@ -63,12 +66,14 @@ export async function measureCandidate(
 
   const tree = await withChanges(store, revision.tree, restored)
   const judged = await commitTree(store, tree, base.commit, 'With the tests of the base')
-  const {results} = await measureTree(bench, {name: `${name}.base-tests`, revision: judged, head: base.commit}, probe)
-  // These checks have just run on the candidate, so a run that now finds no test is a failure and no outage.
-  const strict = results.map((result) => ({...result, status: statusOf(result, undefined)}))
+  const {results} = await measureTree(
+    bench,
+    {name: `${name}.base-tests`, revision: judged, head: base.commit},
+    measurement,
+  )
   return {
     ...measurement,
-    withBaseJudges: {paths: restored.slice(0, MOST_PATHS_KEPT).map(({path}) => path), results: strict},
+    withBaseJudges: {paths: restored.slice(0, MOST_PATHS_KEPT).map(({path}) => path), results},
   }
 }
 
@@ -83,13 +88,13 @@ export function statusOf({finding}: CheckRun, onBase: CheckRun | undefined): Res
 function runChecks<T>(
   bench: Bench,
   {name, revision, head}: Subject,
-  probe: Probe | undefined,
+  baseline: Baseline,
   finish: (slot: Slot, measured: Measurement) => Promise<T>,
 ): Promise<T> {
   const {pool, task, signal} = bench
   const checks = task.criteria.flatMap(({id, checks}) => checks.map((command) => ({criterion: id, command})))
   const resultOf = (criterion: string, run: CheckRun): Result => {
-    const onBase = probe?.results.find(({command}) => command === run.command)
+    const onBase = baseline?.results.find(({command}) => command === run.command)
     return {criterion, status: statusOf(run, onBase), ...run}
   }
 
@@ -106,7 +111,7 @@ function runChecks<T>(
         ),
       )
     } else {
-      const expectedMs = probe?.results.reduce((sum, {ms}) => sum + ms, 0)
+      const expectedMs = baseline?.results.reduce((sum, {ms}) => sum + ms, 0)
       await inTurn(pool, {tree: revision.tree, commands: commandsOf(task), expectedMs}, signal, async () => {
         for (const {criterion, command} of checks) {
           results.push(

@@ -16,8 +16,13 @@ export async function exactPatch(store: ObjectStore, from: string, to: string): 
 }
 
 /** A patch for reading: renames are shown as such, and binary files are only named. */
-export function readablePatch(store: ObjectStore, from: string, to: string): Promise<string> {
-  return storeGit(store, [...DIFF, '--patch', '--find-renames', from, to])
+export function readablePatch(
+  store: ObjectStore,
+  from: string,
+  to: string,
+  paths: readonly string[] = [],
+): Promise<string> {
+  return storeGit(store, ['--literal-pathspecs', ...DIFF, '--patch', '--find-renames', from, to, '--', ...paths])
 }
 
 export async function fileStats(store: ObjectStore, from: string, to: string): Promise<FileStat[]> {

@@ -20,14 +20,17 @@ export interface Checkout {
 /** Makes a working tree hold exactly `commit`, in a new repository of its own whose HEAD is `head`. */
 export async function checkOut(checkout: Checkout, commit: string, head: string): Promise<void> {
   const {store, traits, workTree, index} = checkout
-  if (!lstatSync(workTree, {throwIfNoEntry: false})?.isDirectory()) {
-    for (const stale of [workTree, index]) remove(stale)
-    mkdirSync(workTree, {recursive: true})
-  }
-  remove(`${index}.lock`) // The slot is ours, so this is left from a crash.
+  ensureFolder(workTree)
   await storeGit(store, ['read-tree', '--reset', '-u', commit], {workTree, index})
   writeOwnRepo({root: workTree, source: store.repo, traits, objects: store.objects, head, index})
   if (existsSync(join(workTree, '.gitmodules'))) await checkOutSubmodules(checkout)
+}
+
+/** Puts an empty folder where whatever ran there has left none, or a link to somewhere else. */
+export function ensureFolder(path: string): void {
+  if (lstatSync(path, {throwIfNoEntry: false})?.isDirectory()) return
+  remove(path)
+  mkdirSync(path, {recursive: true})
 }
 
 /** Removes every untracked and ignored file, but for the paths in `keep`. */

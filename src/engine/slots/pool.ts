@@ -6,6 +6,7 @@ import type {Settings} from '../config/settings.ts'
 import type {ObjectStore} from '../git/object-store.ts'
 import {type Confiner, findConfiner} from '../process/confine.ts'
 import {killStraysIn} from '../process/strays.ts'
+import {namesIn, remove} from '../store/files.ts'
 import {tryLock, waitForLock} from '../store/lock.ts'
 import {editableFolders} from '../toolchains/python.ts'
 import {makePoolDir, projectName} from './cache.ts'
@@ -82,7 +83,9 @@ function occupy(pool: Pool, name: string, lock: Disposable): Slot {
   const control = join(dir, '.control')
   mkdirSync(control, {recursive: true})
   utimesSync(control, new Date(), new Date()) // Idle slots expire by this time.
+  // What a crash may have left.
   killStraysIn(root)
+  for (const stale of namesIn(control).filter((file) => /\.lock$|^claude-/.test(file))) remove(join(control, stale))
   const id = `${name}_${basename(pool.dir).slice(-8)}`.replace(/\W/g, '_').toLowerCase()
   const release = (): void => {
     killStraysIn(root)

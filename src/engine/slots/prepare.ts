@@ -4,8 +4,9 @@ import {storeGit} from '../git/object-store.ts'
 import {recordWorkTree} from '../git/snapshot.ts'
 import {changesBetween, type Revision, withChanges} from '../git/trees.ts'
 import {killStraysIn} from '../process/strays.ts'
+import {remove} from '../store/files.ts'
 import {DEPENDENCY_PATH} from '../toolchains/installs.ts'
-import {type Checkout, checkOut, removeStubborn, removeUntracked} from './checkout.ts'
+import {type Checkout, checkOut, ensureFolder, removeStubborn, removeUntracked} from './checkout.ts'
 import {forgetInstall, type Installed, intactInstall, rememberInstall} from './dependencies.ts'
 import {copyIncludedFiles} from './included-files.ts'
 import type {Slot} from './pool.ts'
@@ -39,7 +40,11 @@ export async function prepareSlot(slot: Slot, {revision, head, setupLog, signal}
     return {plan, installed}
   }
   // Whatever was left in a slot that git cannot reset, a new one has none of it.
-  const {plan, installed} = await reset().catch(() => removeStubborn(slot.root).then(reset))
+  const {plan, installed} = await reset().catch(() =>
+    removeStubborn(slot.root)
+      .then(() => remove(checkout.index))
+      .then(reset),
+  )
   copyIncludedFiles(included, store.repo.root, slot.root)
 
   const {tree} = revision
@@ -65,6 +70,7 @@ export async function prepareSlot(slot: Slot, {revision, head, setupLog, signal}
 /** The slot's tree now, less what setup wrote, however it got that way: by an edit, a shell or a commit. */
 export async function captureSlot(slot: Slot, start: Start, isNoise?: (path: string) => boolean): Promise<string> {
   killStraysIn(slot.root)
+  ensureFolder(slot.root)
   const {store} = slot.pool
   const isProvided = isBelow(start.provided)
   const tree = await recordWorkTree(store, checkoutOf(slot), {

@@ -2,10 +2,13 @@ import {join} from 'node:path'
 import type {Settings} from '../config/settings.ts'
 import {splitNul} from '../git/git.ts'
 import {storeGit} from '../git/object-store.ts'
+import type {Repo} from '../git/repo.ts'
+import {globMatcher} from '../globs.ts'
 import type {ProcessResult} from '../process/run-process.ts'
 import {sha256} from '../store/hash.ts'
 import {
   copiesLocalPackages,
+  describeInstall,
   detectInstalls,
   INSTALL_INPUTS,
   type Install,
@@ -35,9 +38,15 @@ export interface SetupFailure extends ProcessResult {
 }
 
 /** How a project's dependencies get into a slot: as `setup` says, or else as its lockfiles do. */
-export function installsFor({setup}: Settings, project: Project): Install[] {
+function installsFor({setup}: Settings, project: Project): Install[] {
   if (setup === undefined) return detectInstalls(project)
   return setup === false ? [] : [{kind: 'command', folder: '.', command: setup}]
+}
+
+/** In words, what a slot would install for the user's checkout, which holds `files`. */
+export function installsOfCheckout({root}: Repo, settings: Settings, files: readonly string[]): string[] {
+  const inputs = files.filter(globMatcher(INSTALL_INPUTS))
+  return installsFor(settings, {root, checkout: root, inputs}).map(describeInstall)
 }
 
 export async function planSetup(

@@ -1,0 +1,40 @@
+import {Args, Errors, Flags} from '@oclif/core'
+
+// Arguments and flags that several `plan` commands share.
+
+export const runArg = Args.string({
+  description: 'Run id, or its last part. Defaults to the newest run',
+  ignoreStdin: true,
+})
+
+export const agentFlag = Flags.string({
+  summary: 'Builder: claude, or an agent from werk.yaml. Several are dealt to c1, c2, … in turn',
+  helpValue: 'NAME',
+  multiple: true,
+  multipleNonGreedy: true,
+})
+
+export const refereeFlag = Flags.string({summary: 'Agent that judges each passing diff, or "none"', helpValue: 'NAME'})
+
+export const minutesFlag = Flags.integer({
+  summary: 'Most minutes that the run may be awake for',
+  helpValue: 'N',
+  min: 1,
+})
+
+export const budgetUsdFlag = Flags.custom<number>({
+  parse: async (typed) => {
+    const usd = Number(typed.replace(/^\$/, ''))
+    if (Number.isFinite(usd) && usd > 0) return usd
+    throw new Errors.CLIError(`Expected an amount above 0, such as 2.50, but received: ${typed}`)
+  },
+})({summary: 'Most dollars that the run may spend', helpValue: 'X'})
+
+/** `werk plan diff c2` plainly means a candidate of the newest run. */
+export function runAndCandidate(
+  {run, candidate}: {readonly run?: string | undefined; readonly candidate?: string | undefined},
+  flag?: string,
+): {readonly run: string | undefined; readonly candidate: string | undefined} {
+  const isCandidate = run !== undefined && /^c\d{1,2}$/i.test(run)
+  return isCandidate ? {run: candidate, candidate: run} : {run, candidate: flag ?? candidate}
+}

@@ -1,0 +1,92 @@
+import {Args, Flags} from '@oclif/core'
+import {MOST_CANDIDATES} from '../../engine/config/settings.ts'
+import {EXIT} from '../../engine/errors.ts'
+import {type Compiled, compileChange} from '../../engine/plan/compile/compile.ts'
+import {compileSpec} from '../../engine/plan/compile/spec.ts'
+import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {renderCompiled} from '../../ui/plan/compile.ts'
+import {agentFlag, budgetUsdFlag, minutesFlag, refereeFlag} from '../plan-args.ts'
+import {WerkCommand} from '../werk-command.ts'
+
+const MANY = {multiple: true, multipleNonGreedy: true} as const
+
+export default class Compile extends WerkCommand {
+  static override summary = 'Turn a described change into a plan, and show all that running it would do'
+  static override description =
+    'Given --check and --scope, no model is called. Otherwise a read-only agent reads the repository and proposes ' +
+    'them. No check is run. Globs and checks start at the root of the repository.'
+  static override examples = [
+    'werk plan compile "add a per-key rate limit to the search endpoint, covered by tests/test_ratelimit.py"',
+    `werk plan compile "fix the off-by-one in paging" --check 'npm test' --scope 'src/**'`,
+    'werk plan compile --spec workflow.json',
+  ]
+  static override args = {change: Args.string({description: 'What should change, in quotes', ignoreStdin: true})}
+  static override flags = {
+    check: Flags.string({...MANY, summary: 'Command that must exit 0. Each is one criterion', helpValue: 'CMD'}),
+    scope: Flags.string({...MANY, summary: 'Files that a candidate may change', helpValue: 'GLOB'}),
+    protect: Flags.string({
+      ...MANY,
+      summary: 'Files that it may not. Missing ones are written first',
+      helpValue: 'GLOB',
+    }),
+    'changes-tests': Flags.string({...MANY, summary: 'Tests that the change is meant to alter', helpValue: 'GLOB'}),
+    candidates: Flags.integer({
+      summary: 'How many ways to build it (default 3)',
+      helpValue: 'N',
+      min: 1,
+      max: MOST_CANDIDATES,
+    }),
+    agent: agentFlag,
+    referee: refereeFlag,
+    'test-writer': Flags.string({
+      summary: 'Agent that writes missing tests (default: the first builder)',
+      helpValue: 'NAME',
+    }),
+    model: Flags.string({summary: 'Model for agents that name none (default sonnet)', helpValue: 'NAME'}),
+    'budget-usd': budgetUsdFlag,
+    minutes: minutesFlag,
+    spec: Flags.string({
+      summary: 'Take the plan from a workflow.json instead',
+      helpValue: 'FILE',
+      exclusive: [
+        'check',
+        'scope',
+        'protect',
+        'changes-tests',
+        'candidates',
+        'agent',
+        'referee',
+        'test-writer',
+        'model',
+        'budget-usd',
+        'minutes',
+      ],
+    }),
+  }
+
+  async run(): Promise<void> {
+    const {args, flags} = await this.parse(Compile)
+    if (flags.spec !== undefined && args.change !== undefined) this.error('Give a change or --spec, not both')
+    const repo = repoOfRuns(process.cwd())
+    const compiled = await this.interruptible((signal): Promise<Compiled> => {
+      if (flags.spec !== undefined) return compileSpec(repo, flags.spec)
+      return compileChange(repo, {
+        statement: args.change ?? '',
+        checks: flags.check ?? [],
+        scope: flags.scope ?? [],
+        protect: flags.protect ?? [],
+        changesTests: flags['changes-tests'] ?? [],
+        candidates: flags.candidates,
+        builders: flags.agent,
+        referee: flags.referee,
+        testWriter: flags['test-writer'],
+        model: flags.model,
+        usd: flags['budget-usd'],
+        minutes: flags.minutes,
+        signal,
+        onProgress: this.narrate,
+      })
+    })
+    this.report(compiled, renderCompiled, 'workflow' in compiled ? EXIT.done : EXIT.refused)
+  }
+}

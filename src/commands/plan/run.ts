@@ -1,0 +1,46 @@
+import {Flags} from '@oclif/core'
+import {landRun} from '../../engine/plan/land/land.ts'
+import {runPlan} from '../../engine/plan/run/run.ts'
+import {lockRun, repoOfRuns} from '../../engine/plan/runs.ts'
+import {exitOf, viewOf} from '../../engine/plan/view.ts'
+import {renderLanded} from '../../ui/plan/land.ts'
+import {openProgress, plainLines} from '../../ui/plan/progress.ts'
+import {renderRun} from '../../ui/plan/run.ts'
+import {agentFlag, budgetUsdFlag, minutesFlag, refereeFlag, runArg} from '../plan-args.ts'
+import {WerkCommand} from '../werk-command.ts'
+
+export default class Run extends WerkCommand {
+  static override summary = 'Build, measure and referee the candidates, and pick one. Also resumes a run'
+  static override description =
+    'Your checkout is not touched. Ctrl-C stops every agent and check, and keeps what is finished. ' +
+    'The flags replace what the plan says, for all that is not done yet.'
+  static override examples = [
+    'werk plan run',
+    'werk plan run --land',
+    'werk plan run ap-2027-01-02-a3f1 --budget-usd 20',
+  ]
+  static override args = {run: runArg}
+  static override flags = {
+    land: Flags.boolean({summary: 'Land the winner too'}),
+    agent: agentFlag,
+    referee: refereeFlag,
+    'budget-usd': budgetUsdFlag,
+    minutes: minutesFlag,
+    dispatches: Flags.integer({summary: 'Most agents that the run may start', helpValue: 'N', min: 1}),
+  }
+
+  async run(): Promise<void> {
+    const {args, flags} = await this.parse(Run)
+    using run = lockRun(repoOfRuns(process.cwd()), args.run)
+    const casting = {builders: flags.agent, testWriter: flags.agent?.[0], referee: flags.referee}
+    const limits = {usd: flags['budget-usd'], minutes: flags.minutes, dispatches: flags.dispatches}
+    const view = await this.interruptible(async (signal) => {
+      using progress = await openProgress({json: this.jsonEnabled()})
+      return await runPlan(run, {casting, limits, signal, onProgress: progress.show})
+    })
+    if (!flags.land || view.winner === null || view.landed !== null) return this.report(view, renderRun, exitOf(view))
+
+    const landing = await this.interruptible((signal) => landRun(run, {signal, onProgress: plainLines().show}))
+    this.report({...viewOf(run, false), landing}, (result) => `${renderRun(result)}\n\n${renderLanded(landing)}`)
+  }
+}

@@ -1,0 +1,16 @@
+import {statusOf} from '../../engine/plan/list.ts'
+import {loadRun, repoOfRuns} from '../../engine/plan/runs.ts'
+import {renderRun} from '../../ui/plan/run.ts'
+import {runArg} from '../plan-args.ts'
+import {WerkCommand} from '../werk-command.ts'
+
+export default class Status extends WerkCommand {
+  static override summary = 'Show how a run stands, and the one command that takes it further'
+  static override examples = ['werk plan status', 'werk plan status a3f1 --json']
+  static override args = {run: runArg}
+
+  async run(): Promise<void> {
+    const {args} = await this.parse(Status)
+    this.report(statusOf(loadRun(repoOfRuns(process.cwd()), args.run)), renderRun)
+  }
+}

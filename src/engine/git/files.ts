@@ -1,0 +1,10 @@
+import {git, splitNul} from './git.ts'
+import type {Repo} from './repo.ts'
+
+/** The tracked and untracked files of a checkout. */
+export async function filesIn({root}: Repo): Promise<string[]> {
+  const list = async (...flags: string[]): Promise<string[]> =>
+    splitNul(await git(['ls-files', '-z', ...flags], {cwd: root}))
+  const [known, deleted] = await Promise.all([list('--cached', '--others', '--exclude-standard'), list('--deleted')])
+  return [...new Set(known).difference(new Set(deleted))]
+}

@@ -1,0 +1,183 @@
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  type Stats,
+  unlinkSync,
+} from 'node:fs'
+import {dirname, join, relative} from 'node:path'
+import {EXIT, hasCode, WerkError} from '../errors.ts'
+import {remove} from '../store/files.ts'
+import {git, joinNul} from './git.ts'
+import {type ObjectStore, scratchIndex, storeGit} from './object-store.ts'
+import {type Change, changesBetween, indexInfo, SUBMODULE_MODE} from './trees.ts'
+
+export interface Move {
+  readonly from: string
+  readonly to: string
+}
+
+/** A change to the user's checkout: of its files and its index from tree to tree, and of HEAD from commit to commit. */
+export interface Transition {
+  readonly files: Move
+  readonly index?: Move | undefined
+  readonly head?: Move | undefined
+}
+
+export interface Survey {
+  /** The files that are still as they were. */
+  readonly pending: readonly Change[]
+  /** How many files are already as they should be. */
+  readonly done: number
+  /** The paths where something else is, which would be lost. */
+  readonly obstacles: readonly string[]
+}
+
+/** Looks at the files themselves, since ignored and assume-unchanged ones are in no snapshot. Changes nothing. */
+export async function surveyFiles(store: ObjectStore, {from, to}: Move): Promise<Survey> {
+  const {root} = store.repo
+  const changes = await changesBetween(store, from, to)
+  const isOnDisk = ({path}: Change): boolean =>
+    blockingParent(root, path) === undefined && statOf(root, path)?.isDirectory() === false
+  const {present = [], absent = []} = Object.groupBy(changes, (change) => (isOnDisk(change) ? 'present' : 'absent'))
+
+  using scratch = scratchIndex(store)
+  const paths = (some: readonly Change[]): {index: string; input: string} => ({
+    index: scratch.index,
+    input: joinNul(some.map(({path}) => path)),
+  })
+  await storeGit(store, ['read-tree', from], scratch)
+  await storeGit(store, ['update-index', '--force-remove', '-z', '--stdin'], paths(absent))
+  await storeGit(store, ['update-index', '--add', '--replace', '-z', '--stdin'], paths(present))
+  const actual = await storeGit(store, ['write-tree', '--missing-ok'], scratch)
+
+  const pending = await changesBetween(store, actual, to)
+  const moved = new Set((await changesBetween(store, from, actual)).map(({path}) => path))
+  const deleted = new Set(pending.filter(({after}) => after === undefined).map(({path}) => path))
+  const obstacles = pending.flatMap(({path, before, after}) => {
+    // A name that is not UTF-8 has been read wrongly, and a submodule is a repository of its own.
+    const isBeyondUs = path.includes('\ufffd') || before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE
+    if (moved.has(path) || isBeyondUs) return [path]
+    return after === undefined ? [] : inTheWayOf(root, path).filter((other) => !deleted.has(other))
+  })
+  return {pending, done: changes.length - pending.length, obstacles: [...new Set(obstacles)]}
+}
+
+/** Fails before anything is touched if git could not finish the job. */
+export function checkGitLocks({repo}: ObjectStore): void {
+  const lock = ['index.lock', 'HEAD.lock'].map((name) => join(repo.gitDir, name)).find((path) => existsSync(path))
+  if (lock === undefined) return
+  throw new WerkError(`Git is locked by ${lock}`, {
+    code: 'git-locked',
+    hint: 'Let the other git command finish. If none is running, delete that file. Then run the same command again.',
+    exit: EXIT.unmeasured,
+  })
+}
+
+/** Carries out what is left of a transition. Calling it again after a crash finishes it. */
+export async function applyTransition(
+  store: ObjectStore,
+  {files, index, head}: Transition,
+  {
+    pending,
+    staging,
+    message,
+  }: {readonly pending: readonly Change[]; readonly staging: string; readonly message: string},
+): Promise<void> {
+  const {root, commonDir} = store.repo
+  const borrowed = [index?.to, head?.to].filter((id) => id !== undefined)
+  if (borrowed.length > 0) {
+    const input = [...borrowed, ...(head ? [`^${head.from}`] : []), ''].join('\n')
+    const pack = join(commonDir, 'objects/pack/pack')
+    await storeGit(
+      store,
+      ['pack-objects', '--quiet', '--revs', '--local', '--non-empty', '--missing=allow-any', pack],
+      {input},
+    )
+  }
+  await replaceFiles(store, files.to, pending, staging)
+  if (index !== undefined) {
+    await git(['update-index', '-z', '--index-info'], {
+      cwd: root,
+      input: indexInfo(await changesBetween(store, index.from, index.to)),
+    })
+    await git(['update-index', '-q', '--refresh'], {cwd: root, answers: [1]})
+  }
+  if (head !== undefined && (await git(['rev-parse', 'HEAD'], {cwd: root})) !== head.to) {
+    await git(['update-ref', '-m', message, 'HEAD', head.to, head.from], {cwd: root})
+  }
+}
+
+/** Every file is written in full elsewhere and then renamed into place, so a full disk leaves the checkout as it was. */
+async function replaceFiles(
+  store: ObjectStore,
+  tree: string,
+  changes: readonly Change[],
+  staging: string,
+): Promise<void> {
+  const {root} = store.repo
+  const {writes = [], deletions = []} = Object.groupBy(changes, ({after}) => (after ? 'writes' : 'deletions'))
+  using scratch = scratchIndex(store)
+  remove(staging)
+  mkdirSync(staging, {recursive: true})
+  await storeGit(store, ['read-tree', tree], scratch)
+  const input = joinNul(writes.map(({path}) => path))
+  await storeGit(store, ['checkout-index', `--prefix=${staging}/`, '-z', '--stdin'], {...scratch, input})
+
+  for (const {path} of deletions) {
+    unlinkSync(join(root, path))
+    removeEmptyFolders(root, dirname(path))
+  }
+  for (const {path, before, after} of writes) {
+    const old = statOf(root, path)
+    if (old?.isDirectory()) remove(join(root, path)) // The survey found no file in it.
+    // Git knows only the executable bit. A file that was private stays so.
+    if (old?.isFile() && before?.mode === after?.mode && statOf(staging, path)?.isFile())
+      chmodSync(join(staging, path), old.mode)
+    mkdirSync(dirname(join(root, path)), {recursive: true})
+    renameSync(join(staging, path), join(root, path))
+  }
+  remove(staging)
+}
+
+/** What has to go for a file to be at `path`: a file or a link where a folder is needed, or a folder's contents. */
+function inTheWayOf(root: string, path: string): string[] {
+  const parent = blockingParent(root, path)
+  if (parent !== undefined) return [parent]
+  if (!statOf(root, path)?.isDirectory()) return []
+  const entries = readdirSync(join(root, path), {recursive: true, withFileTypes: true})
+  return entries
+    .filter((entry) => !entry.isDirectory())
+    .map((entry) => relative(root, join(entry.parentPath, entry.name)))
+}
+
+function blockingParent(root: string, path: string): string | undefined {
+  const parent = dirname(path)
+  if (parent === '.') return undefined
+  return blockingParent(root, parent) ?? (statOf(root, parent)?.isDirectory() === false ? parent : undefined)
+}
+
+function removeEmptyFolders(root: string, folder: string): void {
+  // Like git, this spares the folder that the user is standing in.
+  if (folder === '.' || join(root, folder) === process.cwd()) return
+  try {
+    rmdirSync(join(root, folder))
+  } catch (error) {
+    if (hasCode(error, 'ENOTEMPTY', 'EEXIST')) return
+    throw error
+  }
+  removeEmptyFolders(root, dirname(folder))
+}
+
+function statOf(root: string, path: string): Stats | undefined {
+  try {
+    return lstatSync(join(root, path))
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined
+    throw error
+  }
+}

@@ -1,0 +1,107 @@
+import {DEFAULT_AGENT, describeAgent, resolveAgent} from '../agents/agent.ts'
+import {checkLogin} from '../agents/claude/login.ts'
+import {shellOf} from '../agents/claude/settings.ts'
+import {loadSettings, parseSettings, type Settings, settingsFileIn} from '../config/settings.ts'
+import {asWerkError, EXIT, type ExitCode} from '../errors.ts'
+import {filesIn} from '../git/files.ts'
+import {gitVersion, settledHead} from '../git/head.ts'
+import {findRepo, openRepo, type Repo} from '../git/repo.ts'
+import {isNoReferee} from '../plan/cast.ts'
+import {type Confiner, findConfiner} from '../process/confine.ts'
+import {makePoolDir} from '../slots/cache.ts'
+import {diskUse, IDLE_DAYS, pooledSlots} from '../slots/inventory.ts'
+import {installsOfCheckout} from '../slots/setup.ts'
+import {count, megabytes} from '../words.ts'
+
+export interface Diagnosis {
+  readonly name: string
+  readonly status: 'ok' | 'warning' | 'problem'
+  readonly detail: string
+  readonly hint?: string | undefined
+}
+
+export interface Checkup {
+  readonly ok: boolean
+  readonly checks: readonly Diagnosis[]
+}
+
+type Finding = Omit<Diagnosis, 'name'>
+
+const SANDBOX_HINT = 'Install bubblewrap and socat, and allow unprivileged user namespaces.'
+
+/** Looks at everything that a run depends on. It calls no model and runs none of the project's commands. */
+export async function examine(folder: string): Promise<Checkup> {
+  const repo = findRepo(folder)
+  const confiner = await findConfiner()
+  let settings = parseSettings('')
+  const settingsCheck = await diagnose('settings', async () => {
+    if (repo !== undefined) settings = loadSettings(repo)
+    return ok((repo && settingsFileIn(repo)) ?? 'no werk.yaml, so the defaults apply')
+  })
+
+  const {agents = [DEFAULT_AGENT], referee = DEFAULT_AGENT} = settings.plan
+  const used = [...agents, ...(isNoReferee(referee) ? [] : [referee])]
+  const checks = await Promise.all([
+    diagnose('git', async () => ok(await gitVersion(folder))),
+    diagnose('repository', async () =>
+      ok(`${openRepo(folder).root} at ${(await settledHead(openRepo(folder))).slice(0, 12)}`),
+    ),
+    settingsCheck,
+    ...[...new Set([...used, ...Object.keys(settings.agents)])].map(async (name) => {
+      const diagnosis = await diagnose(`agent ${name}`, () => examineAgent(name, settings, confiner))
+      // An agent that nothing uses by default stops no run.
+      return diagnosis.status === 'problem' && !used.includes(name)
+        ? {...diagnosis, status: 'warning' as const}
+        : diagnosis
+    }),
+    diagnose('checks', async () => examineConfinement(settings, confiner)),
+    ...(repo === undefined
+      ? []
+      : [diagnose('setup', () => examineSetup(repo, settings)), diagnose('slots', () => examineSlots(repo))]),
+  ])
+  return {ok: checks.every(({status}) => status !== 'problem'), checks}
+}
+
+export function exitOfCheckup({ok}: Checkup): ExitCode {
+  return ok ? EXIT.done : EXIT.unmeasured
+}
+
+async function diagnose(name: string, look: () => Promise<Finding>): Promise<Diagnosis> {
+  try {
+    return {name, ...(await look())}
+  } catch (error) {
+    const {message, reason, hint} = asWerkError(error)
+    return {name, status: 'problem', detail: [message, reason].filter(Boolean).join('\n'), hint}
+  }
+}
+
+function ok(detail: string): Finding {
+  return {status: 'ok', detail}
+}
+
+async function examineAgent(name: string, settings: Settings, confiner: Confiner | undefined): Promise<Finding> {
+  const agent = resolveAgent(name, settings)
+  if (agent.kind === 'command') return ok(`command: ${agent.command}`)
+  const detail = `${describeAgent(agent)}, login: ${await checkLogin()}`
+  const shell = shellOf(agent, confiner)
+  if (shell !== 'checks-only') return ok(`${detail}, shell: ${shell}`)
+  return {status: 'warning', detail: `${detail}. Without a sandbox it may run only the checks.`, hint: SANDBOX_HINT}
+}
+
+function examineConfinement({checks}: Settings, confiner: Confiner | undefined): Finding {
+  if (checks.confine && confiner !== undefined) return ok(`confined by ${confiner.name}`)
+  const hint = checks.confine ? SANDBOX_HINT : 'Remove "confine: false" from werk.yaml.'
+  return {status: 'warning', detail: "they run a model's code with your rights", hint}
+}
+
+async function examineSetup(repo: Repo, settings: Settings): Promise<Finding> {
+  return ok(installsOfCheckout(repo, settings, await filesIn(repo)).join('\n') || 'nothing to install')
+}
+
+async function examineSlots(repo: Repo): Promise<Finding> {
+  const dir = makePoolDir(repo)
+  const slots = count(pooledSlots(dir).length, 'slot')
+  return ok(
+    `${slots}, ${megabytes(await diskUse([dir]))}, in ${dir}\nIdle ones go after ${IDLE_DAYS} days, or with: werk plan sweep --apply`,
+  )
+}

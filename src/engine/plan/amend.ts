@@ -1,0 +1,91 @@
+import {existsSync, writeFileSync} from 'node:fs'
+import {join} from 'node:path'
+import {loadSettings, type Settings} from '../config/settings.ts'
+import {buildOf, noiseOf} from '../contest/build.ts'
+import type {Candidate} from '../contest/records.ts'
+import {type Bench, freshLog} from '../contest/site.ts'
+import {EXIT, WerkError} from '../errors.ts'
+import {leaseNamedSlot} from '../slots/pool.ts'
+import {captureSlot, prepareSlot} from '../slots/prepare.ts'
+import {sha256} from '../store/hash.ts'
+import {builtCandidate} from './candidates.ts'
+import {journal, phaseId} from './journal.ts'
+import {baseOf, recordCandidate, recordName, savePatch} from './record.ts'
+import {benchOf} from './run/session.ts'
+import {HOME_POINTER, type Run, saveState} from './runs.ts'
+
+export interface Opened {
+  readonly runId: string
+  readonly candidate: string
+  readonly path: string
+  readonly next: string
+}
+
+/** Gives a person a checkout of one candidate to amend. Opening it again leaves their edits as they are. */
+export async function openCandidate(run: Run, typed: string, signal: AbortSignal): Promise<Opened> {
+  const {id, build} = builtCandidate(run, typed)
+  if (run.state.landing !== undefined) {
+    const hint = `Edit your checkout, or take the landing back first: werk plan undo ${run.id}`
+    throw new WerkError(`Run ${run.id} has landed already`, {code: 'already-landed', hint, exit: EXIT.refused})
+  }
+  const opened = (path: string): Opened => ({runId: run.id, candidate: id, path, next: `werk plan run ${run.id}`})
+  const known = run.state.opened[id]
+  if (known !== undefined && existsSync(known.path)) return opened(known.path)
+
+  const bench = await benchOf(run, loadSettings(run.repo), signal)
+  using slot = await leaseNamedSlot(bench.pool, `open-${id}-${sha256(run.dir).slice(0, 8)}`)
+  const head = (run.state.fixture ?? baseOf(run)).commit
+  const prepared = await prepareSlot(slot, {
+    revision: build,
+    head,
+    signal,
+    setupLog: freshLog(bench, `${id}.open.setup`),
+  })
+  // A broken install may be the very thing to mend.
+  const start =
+    'start' in prepared
+      ? prepared.start
+      : {tree: build.tree, afterSetup: build.tree, provided: [...bench.pool.included]}
+  writeFileSync(join(slot.root, '.git', HOME_POINTER), run.repo.root)
+  saveState(run, {opened: {...run.state.opened, [id]: {slot: slot.name, path: slot.root, start}}})
+  return opened(slot.root)
+}
+
+/** Makes what a person changed in each opened checkout that candidate's diff, to be measured anew. Says if any was. */
+export async function takeAmendments(run: Run, settings: Settings): Promise<boolean> {
+  if (Object.keys(run.state.opened).length === 0) return false
+  const bench = await benchOf(run, settings, new AbortController().signal)
+  for (const id of Object.keys(run.state.opened)) {
+    const candidate = builtCandidate(run, id)
+    const tree = await treeOfOpened(run, bench, id)
+    if (tree === undefined || tree === candidate.build.tree) continue
+
+    await recordCandidate(run, bench.pool.store, candidate)
+    const {rationale, commit, amendedFrom = commit} = candidate.build
+    const build = {...(await buildOf(bench, run.state.fixture ?? baseOf(run), tree)), rationale, amendedFrom}
+    const amended: Candidate = {...candidate, build, measurement: undefined, review: undefined, setback: undefined}
+    await savePatch(run, bench.pool.store, recordName(amended), tree)
+    const detail = {commit: build.commit, amendedFrom}
+    journal(run, {span: 'amend', node: `${phaseId(run, 'build')}:${id}`, status: 'proposed', step: 'build', detail})
+    saveState(run, {
+      status: 'running',
+      candidates: run.state.candidates.map((each) => (each.id === id ? amended : each)),
+    })
+  }
+  return run.state.status === 'running'
+}
+
+/** What an opened checkout holds now. Undefined if it is gone. */
+export async function treeOfOpened(run: Run, bench: Bench, id: string): Promise<string | undefined> {
+  const opened = run.state.opened[id]
+  if (opened === undefined || !existsSync(opened.path)) return undefined
+  using slot = await leaseNamedSlot(bench.pool, opened.slot)
+  if (slot.root !== opened.path) {
+    const hint = 'Set WERK_CACHE_DIR and XDG_CACHE_HOME as they were, or remove that folder to give up the edits in it.'
+    throw new WerkError(`${id} was opened at ${opened.path}, which is no longer where werk keeps slots`, {
+      code: 'bad-cache-dir',
+      hint,
+    })
+  }
+  return await captureSlot(slot, opened.start, run.state.probe && noiseOf(bench, run.state.probe))
+}

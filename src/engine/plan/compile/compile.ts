@@ -1,0 +1,176 @@
+import {randomBytes} from 'node:crypto'
+import {cpSync, existsSync} from 'node:fs'
+import {join} from 'node:path'
+import {DEFAULT_AGENT, DEFAULT_MODEL, resolveAgent} from '../../agents/agent.ts'
+import type {Cost} from '../../agents/role.ts'
+import {loadSettings, MOST_CANDIDATES, type Settings} from '../../config/settings.ts'
+import {EXIT, WerkError} from '../../errors.ts'
+import {filesIn} from '../../git/files.ts'
+import {settledHead} from '../../git/head.ts'
+import type {Repo} from '../../git/repo.ts'
+import {remove, writeAtomically} from '../../store/files.ts'
+import {recordJson} from '../../store/python-json.ts'
+import {castOf, isNoReferee} from '../cast.ts'
+import {planOf} from '../plan.ts'
+import {createRun, keepOutOfGit, RUNS_FOLDER, runDir} from '../runs.ts'
+import {type Problem, validateWorkflow} from '../validate.ts'
+import {modelSchema} from '../workflow.ts'
+import {workflowOf} from './draft.ts'
+import {tidyGlobs} from './globs.ts'
+import {scopeChange, scoperLogs} from './scoper.ts'
+import {type PlanSummary, summarize} from './summary.ts'
+
+const DEFAULT_CANDIDATES = 3
+const SCOPER_USD = 2
+const LONGEST_STATEMENT = 64_000
+
+export interface ChangeRequest {
+  readonly statement: string
+  readonly checks: readonly string[]
+  readonly scope: readonly string[]
+  readonly protect: readonly string[]
+  readonly changesTests: readonly string[]
+  readonly candidates?: number | undefined
+  readonly builders?: readonly string[] | undefined
+  readonly referee?: string | undefined
+  readonly testWriter?: string | undefined
+  readonly model?: string | undefined
+  readonly usd?: number | undefined
+  readonly minutes?: number | undefined
+  readonly signal: AbortSignal
+  readonly onProgress: (line: string) => void
+}
+
+export interface Question {
+  readonly runId: string
+  readonly shape: 'question'
+  readonly statement: string
+  readonly why: string
+  readonly record: string
+}
+
+export interface Rejection {
+  readonly problems: readonly Problem[]
+}
+
+export type Compiled = PlanSummary | Question | Rejection
+
+/** Turns a described change into a stored plan. It runs no command that a model wrote. */
+export async function compileChange(repo: Repo, request: ChangeRequest): Promise<Compiled> {
+  const statement = checkedStatement(request)
+  const settings = loadSettings(repo)
+  const [files] = await Promise.all([filesIn(repo), settledHead(repo)])
+  const tidy = (flag: string, globs: readonly string[]): string[] => tidyGlobs(flag, globs, repo, files)
+  const [scope, protect, changesTests] = [
+    tidy('--scope', request.scope),
+    tidy('--protect', request.protect),
+    tidy('--changes-tests', request.changesTests),
+  ]
+  const {checks, testWriter, signal, onProgress, model = DEFAULT_MODEL} = request
+  const {builders = settings.plan.agents ?? [DEFAULT_AGENT], referee = settings.plan.referee ?? DEFAULT_AGENT} = request
+  const {usd = settings.plan.budgetUsd, minutes = settings.plan.minutes} = request
+  const candidates =
+    request.candidates ??
+    settings.plan.candidates ??
+    Math.min(Math.max(DEFAULT_CANDIDATES, builders.length), MOST_CANDIDATES)
+  // Every name is checked before a model is paid.
+  const names = [...builders, ...(isNoReferee(referee) ? [] : [referee]), ...(testWriter ? [testWriter] : [])]
+  const [agent = resolveAgent(DEFAULT_AGENT, settings)] = names.map((name) => resolveAgent(name, settings, model))
+
+  const runId = newRunId(repo)
+  const needsScoper = checks.length === 0 || scope.length === 0
+  if (needsScoper) onProgress(`${agent.name} is reading the repository`)
+  const maxUsd = Math.min(usd ?? SCOPER_USD, SCOPER_USD)
+  const onAction = (action: string): void => onProgress(`  ${action}`)
+  const scoping = needsScoper
+    ? await scopeChange(repo, settings, {runId, statement, checks, scope, candidates, agent, maxUsd, signal, onAction})
+    : undefined
+  if (scoping?.shape === 'question') {
+    remove(scoperLogs(repo, runId))
+    return refuseQuestion(repo, runId, statement, scoping.why)
+  }
+
+  const draft = {
+    ...{runId, statement, candidates, builders, referee, testWriter, model, usd, minutes},
+    criteria:
+      checks.length > 0 ? checks.map((check) => ({criterion: `${check} passes`, check})) : (scoping?.acceptance ?? []),
+    scope: scope.length > 0 ? scope : tidy('--scope', scoping?.scope ?? []),
+    protect: [...protect, ...tidy('--protect', checks.length > 0 ? [] : (scoping?.newTests ?? []))],
+    changesTests: [...changesTests, ...tidy('--changes-tests', scoping?.changesTests ?? [])],
+    angles: scoping?.angles ?? [],
+  }
+  const compiled = await storeWorkflow(
+    repo,
+    settings,
+    workflowOf(draft, files),
+    files,
+    scoping ? {usd: scoping.usd, notional: scoping.notional} : null,
+  )
+  if (scoping === undefined) return compiled
+  if ('problems' in compiled) throw unusablePlan(agent.name, compiled.problems)
+  cpSync(scoperLogs(repo, runId), join(runDir(repo, runId), 'logs'), {recursive: true})
+  remove(scoperLogs(repo, runId))
+  return compiled
+}
+
+export async function storeWorkflow(
+  repo: Repo,
+  settings: Settings,
+  value: unknown,
+  files: readonly string[],
+  scoping: Cost | null,
+): Promise<PlanSummary | Rejection> {
+  const validated = validateWorkflow(value)
+  if ('problems' in validated) return validated
+  const {workflow} = validated
+  const cast = castOf(workflow, planOf(workflow), settings)
+  return summarize(createRun(repo, workflow), cast, settings, files, scoping)
+}
+
+export function refuseQuestion(
+  repo: Repo,
+  runId: string,
+  statement: string,
+  why = 'It asks for an answer, not for a change.',
+): Question {
+  const record = join(repo.root, RUNS_FOLDER, 'out-of-scope-reasoning.json')
+  keepOutOfGit(repo)
+  writeAtomically(record, recordJson({runId, statement, route: 'zirkel:zirkel-solve', why}))
+  return {runId, shape: 'question', statement, why, record}
+}
+
+function checkedStatement({statement, checks, model}: ChangeRequest): string {
+  const refuse = (message: string, hint: string): never => {
+    throw new WerkError(message, {code: 'usage', hint})
+  }
+  if (statement.trim() === '')
+    refuse('The change is not described', 'Say what should change: werk plan compile "add a rate limit"')
+  if (statement.length > LONGEST_STATEMENT) {
+    refuse(
+      `The description is longer than ${LONGEST_STATEMENT} characters`,
+      'Put the detail in a file, and name that file.',
+    )
+  }
+  if (checks.some((check) => check.trim() === ''))
+    refuse('A --check is empty', "Give a command, in quotes: --check 'npm test'")
+  const wrongModel = model === undefined ? undefined : modelSchema.safeParse(model).error
+  if (wrongModel)
+    refuse(`--model ${wrongModel.issues[0]?.message}`, 'For any other name, give an agent a "model" in werk.yaml.')
+  return statement.trim()
+}
+
+function unusablePlan(agent: string, problems: readonly Problem[]): WerkError {
+  return new WerkError(`${agent} returned a plan that cannot be run`, {
+    code: 'agent-no-answer',
+    reason: problems.map(({where, message}) => `${where}: ${message}`).join('\n'),
+    hint: 'Say more about the change, or give --check and --scope.',
+    exit: EXIT.unmeasured,
+  })
+}
+
+function newRunId(repo: Repo): string {
+  for (;;) {
+    const id = `ap-${new Date().toISOString().slice(0, 10)}-${randomBytes(2).toString('hex')}`
+    if (!existsSync(runDir(repo, id))) return id
+  }
+}

@@ -1,0 +1,130 @@
+import {DEFAULT_BREAKER} from '../../contest/conclusion.ts'
+import {globMatcher} from '../../globs.ts'
+import {testFilesNamedIn} from '../../toolchains/test-files.ts'
+import {isNoReferee} from '../cast.ts'
+import {defaultUsd} from '../plan.ts'
+import type {Phase, Workflow} from '../workflow.ts'
+
+const DEFAULT_MINUTES = 30
+const FIXTURE_USD = 2
+// For the landing phase, which the format counts, and for a referee to see an amendment or two.
+const SPARE_DISPATCHES = 3
+
+// For when no agent has read the repository. Each pulls a builder another way on any change.
+const GENERAL_ANGLES = [
+  'the smallest change that works',
+  'follow the nearest existing pattern',
+  'edge cases first',
+  'fix it at the root cause',
+  'a small new unit with one job',
+  'reuse what the project already has',
+  'make wrong states impossible',
+  'plain data and pure functions',
+  'work back from the callers',
+  'simplify first, then change',
+  'lean on the standard library',
+  'the fewest moving parts at run time',
+  'keep every interface as it is',
+  'explicit failure handling',
+  'a table instead of branches',
+  'the easiest code to review',
+]
+
+/** Everything that a workflow is made from, once flags, werk.yaml and the scoper have had their say. */
+export interface Draft {
+  readonly runId: string
+  readonly statement: string
+  readonly criteria: readonly {readonly criterion: string; readonly check?: string | null | undefined}[]
+  readonly scope: readonly string[]
+  readonly protect: readonly string[]
+  readonly changesTests: readonly string[]
+  readonly angles: readonly string[]
+  readonly candidates: number
+  readonly builders: readonly string[]
+  readonly referee: string
+  readonly testWriter: string | undefined
+  readonly model: string
+  readonly usd: number | undefined
+  readonly minutes: number | undefined
+}
+
+/** `files` are the paths in the checkout. A protected glob or a named test that matches none has to be written first. */
+export function workflowOf(draft: Draft, files: readonly string[]): Workflow {
+  const {runId, statement, criteria, candidates, builders, referee, testWriter, model: modelTier, changesTests} = draft
+  const isMeantToChange = globMatcher(changesTests)
+  const named = [statement, ...criteria.map(({check}) => check ?? '')].flatMap(testFilesNamedIn)
+  // A sentence or a check that has changed folder may give only the end of a path.
+  const isThere = (path: string): boolean => files.some((file) => `/${file}`.endsWith(`/${path}`))
+  const isSpelledOut = (path: string): boolean =>
+    [...named, ...draft.protect].some((other) => other.endsWith(`/${path}`))
+  const unwritten = named.filter((path) => !isThere(path) && !isMeantToChange(path) && !isSpelledOut(path))
+  const refereeOwned = [...new Set([...draft.protect, ...unwritten])]
+  const needsFixture = refereeOwned.some((glob) => !files.some(globMatcher([glob])))
+  const hasReferee = !isNoReferee(referee)
+
+  const breaker = {...DEFAULT_BREAKER, scope: 'per-batch'}
+  const angles = [...new Set([...draft.angles.map((angle) => angle.trim()).filter(Boolean), ...GENERAL_ANGLES])].slice(
+    0,
+    candidates,
+  )
+  const steps: (Omit<Phase, 'mode'> | false)[] = [
+    needsFixture && {
+      id: 'fixture',
+      kind: 'referee-fixture',
+      pattern: 'calibrate-then-measure',
+      modelTier,
+      writes: 'shared',
+      marker: 'calibrated',
+    },
+    {
+      id: 'build',
+      kind: 'fanout-redundant',
+      pattern: 'best-of-n',
+      fanOut: candidates,
+      modelTier,
+      writes: 'worktree',
+      angles,
+      breaker,
+      marker: 'built',
+    },
+    hasReferee && {
+      id: 'referee',
+      kind: 'fanout-blind',
+      pattern: 'blind-referee',
+      fanOut: candidates,
+      modelTier,
+      writes: 'none',
+      marker: 'refereed',
+    },
+    {id: 'land', kind: 'single-writer', pattern: 'select-then-synthesize', writes: 'shared', marker: 'landed'},
+  ]
+  const chain = steps.filter((step) => step !== false)
+  const inScope = globMatcher(draft.scope)
+
+  return {
+    schemaVersion: '2',
+    runId,
+    problem: {
+      statement,
+      shape: 'change',
+      acceptance: criteria.map(({criterion, check}, at) => ({
+        id: `a${at + 1}`,
+        criterion,
+        check: check?.trim() || null,
+      })),
+    },
+    // The format wants protected files inside the scope. They stay protected.
+    writeScope: [...new Set([...draft.scope, ...[...refereeOwned, ...changesTests].filter((glob) => !inScope(glob))])],
+    ...(refereeOwned.length > 0 && {refereeOwned}),
+    budget: {
+      totalDispatches: Number(needsFixture) + candidates * (hasReferee ? 2 : 1) + SPARE_DISPATCHES,
+      wallClockMinutes: draft.minutes ?? DEFAULT_MINUTES,
+      usd: draft.usd ?? defaultUsd(candidates) + (needsFixture ? FIXTURE_USD : 0),
+    },
+    phases: chain.map(
+      (step, at) => ({...step, mode: 'auto', requires: chain.slice(at - 1, at).map(({marker}) => marker)}) as Phase,
+    ),
+    backend: {kind: 'matrix', why: ['writes-shared-tree'], acknowledgedGaps: []},
+    werk: {version: 1, builders: [...builders], referee, testWriter, changesTests: [...changesTests]},
+  }
+}

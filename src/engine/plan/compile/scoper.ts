@@ -1,0 +1,100 @@
+import {randomUUID} from 'node:crypto'
+import {join} from 'node:path'
+import * as z from 'zod'
+import type {Agent} from '../../agents/agent.ts'
+import {fenced, fillBrief} from '../../agents/brief.ts'
+import {checkLogin, LOGIN_HINT} from '../../agents/claude/login.ts'
+import {dispatch} from '../../agents/dispatch.ts'
+import type {Cost, Role} from '../../agents/role.ts'
+import type {Settings} from '../../config/settings.ts'
+import {EXIT, WerkError} from '../../errors.ts'
+import {openStore} from '../../git/object-store.ts'
+import {type Repo, werkDir} from '../../git/repo.ts'
+import {snapshot} from '../../git/snapshot.ts'
+import {globProblem} from '../../globs.ts'
+import {AwakeClock} from '../../process/awake-clock.ts'
+import {leaseSlot, openPool} from '../../slots/pool.ts'
+import {prepareSlot} from '../../slots/prepare.ts'
+import {remove} from '../../store/files.ts'
+import template from './scoper.md' with {type: 'text'}
+
+const MOST_MINUTES = 10
+
+const glob = z.string().superRefine((value, context) => {
+  const problem = globProblem(value)
+  if (problem !== undefined) context.addIssue({code: 'custom', message: `"${value}" ${problem}`})
+})
+
+const scopingSchema = z.object({
+  shape: z.enum(['change', 'question']),
+  why: z.string().optional(),
+  scope: z.array(glob).default([]),
+  acceptance: z.array(z.object({criterion: z.string().min(1), check: z.string().nullish()})).default([]),
+  newTests: z.array(glob).default([]),
+  changesTests: z.array(glob).default([]),
+  angles: z.array(z.string()).default([]),
+})
+export type Scoping = z.infer<typeof scopingSchema>
+
+const SCOPER: Role<Scoping> = {name: 'scoper', access: 'read', answer: scopingSchema}
+
+export interface ScopingRequest {
+  readonly runId: string
+  readonly statement: string
+  readonly checks: readonly string[]
+  readonly scope: readonly string[]
+  readonly candidates: number
+  readonly agent: Agent
+  readonly maxUsd: number
+  readonly signal: AbortSignal
+  readonly onAction: (action: string) => void
+}
+
+/** Where the latest reading's log is. It is moved into the run's folder if a run comes of it. */
+export function scoperLogs(repo: Repo, runId: string): string {
+  return join(werkDir(repo), 'compiles', runId)
+}
+
+/** Has a read-only agent read a snapshot of the repository, which holds no ignored secrets, and propose a plan. */
+export async function scopeChange(repo: Repo, settings: Settings, request: ScopingRequest): Promise<Scoping & Cost> {
+  const {runId, agent, maxUsd, onAction} = request
+  if (agent.kind === 'claude') await checkLogin()
+  using cleanup = new DisposableStack()
+  const store = cleanup.adopt(openStore(repo, `compile-${randomUUID()}`), ({objects}) => remove(objects))
+  const [revision, pool] = await Promise.all([snapshot(store), openPool(store, settings)])
+  const slot = cleanup.use(leaseSlot(pool, 'build'))
+  await prepareSlot(slot, {revision, signal: request.signal})
+
+  const tooLong = new AbortController()
+  cleanup.use(new AwakeClock((ms) => ms > MOST_MINUTES * 60_000 && tooLong.abort()))
+  const signal = AbortSignal.any([request.signal, tooLong.signal])
+  const log = join(scoperLogs(repo, runId), 'scoper.log')
+  const outcome = await dispatch(agent, SCOPER, {
+    brief: briefFor(request),
+    slot,
+    log,
+    env: {WERK_RUN: runId},
+    maxUsd,
+    signal,
+    onAction,
+  })
+  request.signal.throwIfAborted()
+  if ('answer' in outcome) return {...outcome.answer, usd: outcome.usd, notional: outcome.notional}
+
+  const {kind, reason} = outcome.setback
+  throw new WerkError(`${agent.name} did not return a plan`, {
+    code: `agent-${kind}`,
+    reason: `${tooLong.signal.aborted ? `It took more than ${MOST_MINUTES} minutes` : reason}\nIts log is ${log}`,
+    hint: kind === 'login' ? LOGIN_HINT : 'Try again, or give --check and --scope, and no model is needed.',
+    exit: EXIT.unmeasured,
+  })
+}
+
+function briefFor({statement, checks, scope, candidates}: ScopingRequest): string {
+  const decided = [...checks.map((check) => `check: ${check}`), ...scope.map((each) => `scope: ${each}`)]
+  return fillBrief(template, {
+    statement: fenced(statement),
+    decided: decided.length > 0 ? fenced(decided.join('\n')) : 'Nothing.',
+    candidates: String(candidates),
+  })
+}

@@ -1,0 +1,53 @@
+import {type ParseError, parse, printParseErrorCode} from 'jsonc-parser'
+import * as z from 'zod'
+import {loadSettings} from '../../config/settings.ts'
+import {WerkError} from '../../errors.ts'
+import {filesIn} from '../../git/files.ts'
+import {settledHead} from '../../git/head.ts'
+import type {Repo} from '../../git/repo.ts'
+import {readText} from '../../store/files.ts'
+import {runIdSchema} from '../workflow.ts'
+import {type Compiled, refuseQuestion, storeWorkflow} from './compile.ts'
+
+const questionSchema = z.object({
+  runId: runIdSchema,
+  problem: z.object({shape: z.literal('question'), statement: z.string().min(1)}),
+  phases: z.array(z.unknown()).default([]),
+})
+
+/** Validates a workflow.json that someone wrote, and stores it as a run. */
+export async function compileSpec(repo: Repo, file: string): Promise<Compiled> {
+  const spec = readSpec(file)
+  const settings = loadSettings(repo)
+  const [files] = await Promise.all([filesIn(repo), settledHead(repo)])
+  const question = questionSchema.safeParse(spec).data
+  if (question === undefined) return storeWorkflow(repo, settings, spec, files, null)
+  if (question.phases.length > 0) return {problems: [{where: 'phases', message: 'a question has no phases'}]}
+  return refuseQuestion(repo, question.runId, question.problem.statement)
+}
+
+/** Comments and trailing commas are allowed, as in other JSON that people type. */
+function readSpec(file: string): unknown {
+  const text = readText(file, {maxMegabytes: 1})
+  if (text === undefined)
+    throw new WerkError(`There is no file ${file}`, {
+      code: 'unreadable',
+      hint: 'Give --spec the path of a workflow.json.',
+    })
+  const errors: ParseError[] = []
+  const hint = 'Correct the file. Its format is in docs/formats.md.'
+  let spec: unknown
+  try {
+    spec = parse(text, errors, {allowTrailingComma: true})
+    JSON.stringify(spec)
+  } catch (cause) {
+    throw new WerkError(`${file} is nested too deeply`, {code: 'invalid-spec', hint, cause})
+  }
+  const [error] = errors
+  if (error === undefined) return spec
+  const line = text.slice(0, error.offset).split('\n').length
+  const what = printParseErrorCode(error.error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase()
+  throw new WerkError(`${file}:${line}: this is not JSON: ${what}`, {code: 'invalid-spec', hint})
+}

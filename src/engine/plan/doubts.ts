@@ -1,0 +1,42 @@
+import {whyBreakerTrips} from '../contest/conclusion.ts'
+import type {Rules} from '../contest/standing.ts'
+import {someOf} from '../words.ts'
+import type {Run} from './runs.ts'
+
+/** Something that the result does not show, and what would settle it. */
+export interface Doubt {
+  readonly doubt: string
+  readonly resolvesIf: string
+}
+
+export function doubtsOf({plan, state}: Run, {criteria, hasReferee}: Rules): Doubt[] {
+  const {probe, candidates, pick} = state
+  const doubts: Doubt[] = []
+  if (probe?.results.every(({status}) => status === 'passed')) {
+    doubts.push({
+      doubt: `Every check passes without the change, so ${hasReferee ? 'only the referee can show' : 'nothing shows'} that it was made.`,
+      resolvesIf: 'a check fails on the base, or you read the diff',
+    })
+  }
+  const unchecked = criteria.filter(({checks}) => checks.length === 0).map(({id}) => id)
+  if (!hasReferee && unchecked.length > 0) {
+    doubts.push({
+      doubt: `Nothing judges ${someOf(unchecked)}: there is no check and no referee.`,
+      resolvesIf: 'you read the diff',
+    })
+  }
+  const tripped = pick && whyBreakerTrips(candidates, plan.breaker)
+  if (tripped)
+    doubts.push({doubt: `The winner stands, but ${tripped}.`, resolvesIf: 'the scope is what the change needs'})
+
+  const missing = new Set(
+    [probe, ...candidates.map(({measurement}) => measurement)].flatMap((each) => each?.missing ?? []),
+  )
+  if (pick === undefined && missing.size > 0) {
+    doubts.push({
+      doubt: `A check misses ${someOf([...missing])}, which your checkout has but git ignores, so no slot has it.`,
+      resolvesIf: 'you name it in .worktreeinclude, or "setup" in werk.yaml makes it',
+    })
+  }
+  return doubts
+}

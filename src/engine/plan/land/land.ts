@@ -1,0 +1,249 @@
+import {loadSettings} from '../../config/settings.ts'
+import {measureTree} from '../../contest/measure.ts'
+import type {Bench} from '../../contest/site.ts'
+import {describeResult, standingOf} from '../../contest/standing.ts'
+import {asWerkError, EXIT, WerkError} from '../../errors.ts'
+import {type Snapshot, snapshot} from '../../git/snapshot.ts'
+import type {Transition} from '../../git/transition.ts'
+import {carryOver, changesBetween, commitTree, treeOf} from '../../git/trees.ts'
+import {clip, shellQuote} from '../../words.ts'
+import {takeAmendments} from '../amend.ts'
+import {type Built, builtCandidate} from '../candidates.ts'
+import {journal, markPhase} from '../journal.ts'
+import {baseOf, recordCandidate, recordResults} from '../record.ts'
+import {runPlan} from '../run/run.ts'
+import {benchOf, type Watcher} from '../run/session.ts'
+import {type Run, saveState} from '../runs.ts'
+import {rulesOf, viewOf} from '../view.ts'
+import {commitAsUser, indexMove} from './commit.ts'
+import {recordLanding} from './landed.ts'
+import {changeCheckout, lockCheckout, merged, refusal, resumeUnderway, type Underway} from './underway.ts'
+
+const MOST_ROUNDS = 3
+const MOST_MOVES_NAMED = 30
+
+export interface LandRequest extends Watcher {
+  /** Defaults to the winner. */
+  readonly candidate?: string | undefined
+  readonly commit?: boolean
+  /** The person has read a candidate that only a person can accept. */
+  readonly vouch?: boolean
+}
+
+export interface Landed {
+  readonly runId: string
+  readonly candidate: string
+  readonly paths: readonly string[]
+  readonly commit: string | null
+  /** The files that changed in the checkout since the run began. */
+  readonly moved: readonly string[]
+  /** Whether a tree other than the candidate's own had to be measured first. */
+  readonly remeasured: boolean
+  /** Whether what landed differs from what the builder made. */
+  readonly diverged: boolean
+  readonly undo: string
+}
+
+/** Applies one measured, accepted diff to the checkout of a locked run. A refusal is thrown, and changes nothing. */
+export async function landRun(run: Run, request: LandRequest): Promise<Landed> {
+  const bench = await benchOf(run, loadSettings(run.repo), request.signal)
+  let typed = request.candidate ?? run.state.pick?.winner
+  try {
+    using _checkout = await lockCheckout(run, request.signal)
+    const resumed = await resumeUnderway(run, bench.pool.store, 'land')
+    if (resumed !== undefined) return await finish(run, bench, resumed, {moved: [], remeasured: false})
+    if (run.state.landing !== undefined) {
+      const hint = `A run lands once. To take it back, run: werk plan undo ${run.id}`
+      throw refusal('already-landed', `Run ${run.id} has landed ${run.state.landing.candidate} already`, {hint})
+    }
+    if (run.state.status !== 'running' && (await takeAmendments(run, bench.pool.settings))) {
+      await runPlan(run, request)
+      request.signal.throwIfAborted()
+      // An amended winner that now fails is refused, and not quietly swapped for another.
+      if (request.candidate === undefined && !isAmended(run, typed)) typed = run.state.pick?.winner
+    }
+    return await land(run, bench, landable(run, typed, request), request)
+  } catch (error) {
+    const reason = clip(asWerkError(error).message, 500)
+    journal(run, {span: 'execute_tool land_candidate', node: typed ?? 'none', status: 'refuted', detail: {reason}})
+    throw error
+  }
+}
+
+function landable(run: Run, typed: string | undefined, {vouch}: LandRequest): Built {
+  const {next, halt} = viewOf(run, false)
+  if (typed === undefined) {
+    const exit = halt?.kind === 'needs-person' ? EXIT.waiting : EXIT.refused
+    throw new WerkError(`Run ${run.id} has no winner`, {
+      code: 'no-winner',
+      reason: halt?.reason,
+      hint: `Next, run: ${next}`,
+      exit,
+    })
+  }
+  const candidate = builtCandidate(run, typed)
+  const {id} = candidate
+  const {outcome, reason, needsPerson, due} = standingOf(candidate, rulesOf(run))
+  if (outcome === 'accepted' || (needsPerson && vouch)) return candidate
+  if (needsPerson) {
+    const hint = `Read it with "werk plan diff ${run.id} --candidate ${id}". If it is right, run: werk plan land ${run.id} --candidate ${id} --vouch`
+    throw new WerkError(`Only a person can accept ${id}`, {code: 'needs-person', reason, hint, exit: EXIT.waiting})
+  }
+  const hint = due
+    ? `To see how the run stands, run: werk plan status ${run.id}`
+    : `To amend it, run: werk plan open ${id} ${run.id}`
+  throw refusal(`candidate-${outcome}`, `${id} cannot land: it is ${outcome}`, {reason, hint})
+}
+
+async function land(run: Run, bench: Bench, candidate: Built, request: LandRequest): Promise<Landed> {
+  const {store} = bench.pool
+  const measured = new Set([candidate.build.tree])
+  let now = await snapshot(store)
+  // Measuring takes time and people keep working, so look again until the checkout is what was measured.
+  for (let round = 1; ; round++) {
+    const moved = await reportMoves(run, bench, now, request)
+    const trees = measured.size
+    const transition = await prepare(run, bench, {candidate, now, measured}, request)
+    const later = measured.size === trees ? now : await snapshot(store)
+    if (later.tree === now.tree && later.head === now.head) {
+      const underway = {action: 'land', candidate: candidate.id, transition} as const
+      request.signal.throwIfAborted()
+      await changeCheckout(run, store, underway)
+      return finish(run, bench, underway, {moved, remeasured: measured.size > 1})
+    }
+    if (round === MOST_ROUNDS) {
+      const hint = 'Stop whatever is writing to it, then run the same command again.'
+      throw new WerkError('The checkout keeps changing while werk measures it', {
+        code: 'checkout-busy',
+        hint,
+        exit: EXIT.unmeasured,
+      })
+    }
+    now = later
+  }
+}
+
+interface Attempt {
+  readonly candidate: Built
+  readonly now: Snapshot
+  /** The trees that have passed. */
+  readonly measured: Set<string>
+}
+
+/** Works out what the checkout is to become, and makes sure that every tree that results has passed. */
+async function prepare(run: Run, bench: Bench, attempt: Attempt, request: LandRequest): Promise<Transition> {
+  const {store} = bench.pool
+  const {candidate, now} = attempt
+  const {id} = candidate
+  const diff = {from: baseOf(run).tree, to: candidate.build.tree}
+  const again = `Take your own changes there back, or plan the change anew: werk plan compile ${shellQuote(clip(run.plan.task.statement, 100))}`
+  const to = merged(
+    await carryOver(store, {...diff, onto: now.tree}),
+    (paths) => `${id} conflicts with what changed since in ${paths}`,
+    again,
+  )
+  const files = {from: now.tree, to}
+  const combined = {tree: to, parent: now.commit, what: `${id} together with what changed since`, hint: again}
+  if (!request.commit) {
+    await prove(run, bench, attempt, combined, request)
+    return {files}
+  }
+
+  const hint = `Commit your own work first, or land without --commit: werk plan land ${run.id} --candidate ${id}`
+  const headTree = await treeOf(store, now.head)
+  const tree = merged(
+    await carryOver(store, {...diff, onto: headTree}),
+    (paths) => `${id} builds on your uncommitted work in ${paths}`,
+    hint,
+  )
+  if (tree === headTree)
+    throw refusal('nothing-to-commit', `HEAD has the change of ${id} already`, {hint: 'There is nothing left to land.'})
+  const index = await indexMove(store, {from: headTree, to: tree}, hint)
+  await prove(run, bench, attempt, combined, request)
+  await prove(
+    run,
+    bench,
+    attempt,
+    {tree, parent: now.head, what: `${id} on HEAD without your uncommitted work`, hint},
+    request,
+  )
+  return {files, index, head: {from: now.head, to: await commitAsUser(run, store, id, {tree, parent: now.head})}}
+}
+
+async function prove(
+  run: Run,
+  bench: Bench,
+  {candidate, measured}: Attempt,
+  {
+    tree,
+    parent,
+    what,
+    hint,
+  }: {readonly tree: string; readonly parent: string; readonly what: string; readonly hint: string},
+  {onProgress}: Watcher,
+): Promise<void> {
+  if (measured.has(tree)) return
+  onProgress({kind: 'note', text: `Measuring ${what}`})
+  const revision = await commitTree(bench.pool.store, tree, parent, 'To land')
+  // The candidate has passed these checks, so one that now times out or finds no test has failed.
+  const {results} = await measureTree(
+    bench,
+    {name: `${candidate.id}.land`, revision, head: parent},
+    candidate.measurement,
+  )
+  recordResults(run, 'land', results, {landing: candidate.id, tree})
+  const bad = results.find(({status}) => status === 'failed') ?? results.find(({status}) => status !== 'passed')
+  if (bad === undefined) return void measured.add(tree)
+  throw new WerkError(`${what} does not pass: ${describeResult(bad)}`, {
+    code: `landing-${bad.status}`,
+    reason: `Nothing was changed. The output is in ${bad.log}`,
+    hint: bad.status === 'failed' ? hint : 'Put that right, then run the same command again.',
+    exit: bad.status === 'failed' ? EXIT.refused : EXIT.unmeasured,
+  })
+}
+
+/** Names what changed in the checkout since the run began. Whether the user or a stray agent did it, werk cannot tell. */
+async function reportMoves(run: Run, {pool}: Bench, now: Snapshot, {onProgress}: Watcher): Promise<string[]> {
+  const changes = await changesBetween(pool.store, baseOf(run).tree, now.tree)
+  const lines = changes
+    .slice(0, MOST_MOVES_NAMED)
+    .map(({path, before, after}) => `  ${before ? (after ? 'changed' : 'deleted') : 'added  '} ${path}`)
+  if (changes.length > MOST_MOVES_NAMED) lines.push(`  and ${changes.length - MOST_MOVES_NAMED} more`)
+  if (changes.length > 0)
+    for (const text of ['Since the run began, in your checkout:', ...lines]) onProgress({kind: 'note', text})
+  return changes.map(({path}) => path)
+}
+
+async function finish(
+  run: Run,
+  {pool}: Bench,
+  {candidate, transition}: Underway,
+  facts: Pick<Landed, 'moved' | 'remeasured'>,
+): Promise<Landed> {
+  const landing = {candidate, transition}
+  await Promise.all(run.state.candidates.map((each) => recordCandidate(run, pool.store, each)))
+  const {paths, diverged} = await recordLanding(run, pool.store, landing)
+  const vouched = standingOf(builtCandidate(run, candidate), rulesOf(run)).needsPerson
+  journal(run, {
+    span: 'execute_tool land_candidate',
+    node: candidate,
+    status: 'accepted',
+    step: 'land',
+    detail: {paths, diverged, vouched},
+  })
+  for (const step of ['build', 'referee', 'land'] as const) markPhase(run, step, 'closed')
+  saveState(run, {status: 'landed', landing, underway: undefined})
+  return {
+    runId: run.id,
+    candidate,
+    paths,
+    commit: transition.head?.to ?? null,
+    ...facts,
+    diverged,
+    undo: `werk plan undo ${run.id}`,
+  }
+}
+
+function isAmended(run: Run, id: string | undefined): boolean {
+  return run.state.candidates.some((each) => each.id === id && each.build?.amendedFrom !== undefined)
+}

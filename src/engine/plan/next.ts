@@ -1,0 +1,50 @@
+import type {Limits, Spent} from '../agents/budget.ts'
+import type {Halt} from '../contest/conclusion.ts'
+import type {Standing} from '../contest/standing.ts'
+import {shellQuote} from '../words.ts'
+import type {State} from './state.ts'
+
+interface Facts {
+  readonly runId: string
+  readonly state: string
+  readonly halt: Halt | null
+  readonly candidates: readonly (Pick<Standing, 'due' | 'needsPerson'> & {
+    readonly id: string
+    readonly criteria: Readonly<Record<string, string>>
+    readonly diff?: {readonly files: number} | undefined
+  })[]
+  readonly spent: Spent
+  readonly budget: Limits
+}
+
+/** The one command that takes a run further. Null if it is finished. */
+export function nextCommand(facts: Facts, underway: State['underway']): string | null {
+  const {state, halt, candidates} = facts
+  const werk = (verb: string, ...rest: string[]): string => ['werk', 'plan', verb, ...rest].map(shellQuote).join(' ')
+  const {runId} = facts
+  if (underway !== undefined) return werk(underway.action, runId)
+  if (state === 'landed' || state === 'undone') return null
+  if (state === 'won') return werk('land', runId)
+  if (state === 'running') return werk('status', runId)
+  if (halt?.kind === 'budget') return werk('run', runId, ...moreBudget(facts))
+
+  const held = candidates.find(({needsPerson}) => needsPerson)
+  if (halt?.kind === 'needs-person' && held) return werk('land', runId, '--candidate', held.id, '--vouch')
+  if (halt?.kind !== 'contract' && halt?.kind !== 'no-winner') return werk('run', runId)
+  if (halt.kind === 'no-winner' && candidates.some(({due}) => due)) return werk('run', runId)
+
+  const met = ({criteria}: Facts['candidates'][number]): number =>
+    Object.values(criteria).filter((each) => each === 'met').length
+  const [nearest] = candidates.filter(({diff}) => diff?.files).toSorted((a, b) => met(b) - met(a))
+  if (nearest === undefined) return 'werk plan compile --help'
+  return halt.kind === 'contract' ? werk('diff', runId, '--candidate', nearest.id) : werk('open', nearest.id, runId)
+}
+
+/** Flags that raise each limit that is used up. */
+function moreBudget({spent, budget, candidates}: Facts): string[] {
+  const minutes = spent.ms >= budget.minutes * 60_000 ? ['--minutes', String(2 * Math.ceil(spent.ms / 60_000))] : []
+  const dispatches =
+    spent.dispatches >= budget.dispatches ? ['--dispatches', String(spent.dispatches + 2 * candidates.length)] : []
+  const isUsdShort = spent.usd >= budget.usd || minutes.length + dispatches.length === 0
+  return [...minutes, ...dispatches, ...(isUsdShort ? ['--budget-usd', String(Math.ceil(spent.usd + budget.usd))] : [])]
+}

@@ -1,0 +1,52 @@
+// state.json: all that werk knows of a run. It is replaced after every step, and every command works from it.
+import * as z from 'zod'
+import {limitsSchema, NOTHING_SPENT, spentSchema} from '../agents/budget.ts'
+import {haltSchema} from '../contest/conclusion.ts'
+import {candidateSchema, probeSchema, revisionSchema, unsavedSchema} from '../contest/records.ts'
+import {startSchema} from '../slots/start.ts'
+
+export const STATE_VERSION = 1
+
+const moveSchema = z.object({from: z.string(), to: z.string()})
+const transitionSchema = z.object({files: moveSchema, index: moveSchema.optional(), head: moveSchema.optional()})
+const landingSchema = z.object({candidate: z.string(), transition: transitionSchema})
+export type Landing = z.infer<typeof landingSchema>
+
+export const stateSchema = z.object({
+  version: z.literal(STATE_VERSION),
+  workflowSha256: z.string(),
+  status: z.enum(['compiled', 'running', 'halted', 'won', 'landed', 'undone']).default('compiled'),
+  halt: haltSchema.optional(),
+  pick: z.object({winner: z.string(), reasons: z.array(z.string())}).optional(),
+  phases: z.record(z.string(), z.enum(['opened', 'closed'])).default({}),
+
+  /** What `plan run` was told since the plan was compiled. */
+  casting: z
+    .object({
+      builders: z.array(z.string()).readonly().optional(),
+      referee: z.string().optional(),
+      testWriter: z.string().optional(),
+    })
+    .default({}),
+  limits: limitsSchema.partial().default({}),
+  hasReferee: z.boolean().optional(),
+  spent: spentSchema.default(NOTHING_SPENT),
+
+  /** The user's working tree when the run began. */
+  base: z.object({...revisionSchema.shape, head: z.string()}).optional(),
+  fixtureInSlot: unsavedSchema.optional(),
+  /** The base plus the tests that were written for the run. Candidates start from here. */
+  fixture: z
+    .object({...revisionSchema.shape, paths: z.array(z.string()), impossible: z.string().optional()})
+    .optional(),
+  /** The checks on the tree that candidates start from. */
+  probe: probeSchema.optional(),
+  candidates: z.array(candidateSchema).default([]),
+  /** By candidate: the checkout that a person was given to amend it in. */
+  opened: z.record(z.string(), z.object({slot: z.string(), path: z.string(), start: startSchema})).default({}),
+
+  landing: landingSchema.optional(),
+  /** Written before the checkout is touched, so that the same command finishes the job after a crash. */
+  underway: z.object({action: z.enum(['land', 'undo']), ...landingSchema.shape}).optional(),
+})
+export type State = z.infer<typeof stateSchema>

@@ -1,0 +1,105 @@
+import {existsSync} from 'node:fs'
+import {dirname, join} from 'node:path'
+import {loadSettings} from '../config/settings.ts'
+import {holderName} from '../contest/commission.ts'
+import {WerkError} from '../errors.ts'
+import {storeAt} from '../git/object-store.ts'
+import type {Repo} from '../git/repo.ts'
+import {poolDirOf} from '../slots/cache.ts'
+import {holderOf} from '../slots/holds.ts'
+import {diskUse, freeSlot, isInUse, pooledSlots} from '../slots/inventory.ts'
+import {remove} from '../store/files.ts'
+import {treeOfOpened} from './amend.ts'
+import {builtCandidate} from './candidates.ts'
+import {benchOf} from './run/session.ts'
+import {lockRun, type Run, runIds} from './runs.ts'
+import {type RunView, viewOf} from './view.ts'
+
+export interface Leftover {
+  readonly kind: 'slot' | 'logs' | 'run' | 'objects'
+  readonly path: string
+  readonly bytes: number
+}
+
+export interface Sweep {
+  readonly applied: boolean
+  readonly removed: readonly Leftover[]
+  readonly kept: readonly {readonly runId: string; readonly why: string}[]
+}
+
+export interface SweepRequest {
+  readonly apply: boolean
+  /** Also removes the candidates and the record of each finished run. */
+  readonly candidates: boolean
+}
+
+type Found = Omit<Leftover, 'bytes'>
+
+/** Frees idle slots and the logs of finished runs. A dry run lists the very things that a real one removes. */
+export async function sweep(repo: Repo, request: SweepRequest): Promise<Sweep> {
+  const removed: Leftover[] = []
+  const kept: {runId: string; why: string}[] = []
+  const clear = async (found: readonly Found[]): Promise<void> => {
+    for (const {kind, path} of found) {
+      if (!existsSync(path) || removed.some((each) => each.path === path)) continue
+      const bytes = await diskUse([path])
+      if (request.apply && kind === 'slot' && !(await freeSlot(path))) continue
+      if (request.apply && kind !== 'slot') removeFolder({kind, path})
+      removed.push({kind, path, bytes})
+    }
+  }
+
+  for (const runId of runIds(repo)) {
+    try {
+      using run = lockRun(repo, runId)
+      const why = await whyUnfinished(run)
+      if (why === undefined) await clear(leftoversOf(run, request))
+      else kept.push({runId, why})
+    } catch (error) {
+      if (!(error instanceof WerkError)) throw error
+      kept.push({runId, why: error.message})
+    }
+  }
+  await clear(pooledSlots(poolDirOf(repo)).flatMap((path) => (isInUse(path) ? [] : [{kind: 'slot', path} as const])))
+  return {applied: request.apply, removed, kept}
+}
+
+async function whyUnfinished(run: Run): Promise<string | undefined> {
+  const view = viewOf(run, false)
+  if (run.state.underway !== undefined || !hasEnded(view)) return `it is not finished (${view.state})`
+  const opened = Object.keys(run.state.opened)
+  if (opened.length === 0) return undefined
+  const bench = await benchOf(run, loadSettings(run.repo), new AbortController().signal)
+  for (const id of opened) {
+    const tree = await treeOfOpened(run, bench, id)
+    if (tree !== undefined && tree !== builtCandidate(run, id).build.tree)
+      return `${run.state.opened[id]?.path} holds edits of yours`
+  }
+  return undefined
+}
+
+function hasEnded({state, halt, candidates}: RunView): boolean {
+  if (halt?.kind === 'no-winner') return candidates.every(({due}) => due === undefined)
+  return state === 'landed' || state === 'undone' || halt?.kind === 'contract'
+}
+
+function leftoversOf(run: Run, {candidates}: SweepRequest): Found[] {
+  const store = storeAt(run.repo, run.id)
+  const held = pooledSlots(poolDirOf(run.repo)).filter((path) => holderOf(path)?.startsWith(holderName(store)))
+  const opened = Object.values(run.state.opened).map(({path}) => dirname(path))
+  // The record names paths, and nothing outside the pool is removed on its word.
+  const slots = [...(candidates ? held : []), ...opened.filter((path) => /\/open-c\d+-[0-9a-f]{8}$/.test(path))]
+  const stored: Found[] = candidates
+    ? [
+        {kind: 'objects', path: store.objects},
+        {kind: 'run', path: run.dir},
+      ]
+    : [{kind: 'logs', path: join(run.dir, 'logs')}]
+  return [...slots.map((path) => ({kind: 'slot', path}) as const), ...stored]
+}
+
+/** A run goes in an order that leaves it a finished run, and ignored by git, for as long as a crash could strike. */
+function removeFolder({kind, path}: Found): void {
+  if (kind === 'run') for (const name of ['logs', 'candidates', 'referee', 'workflow.json']) remove(join(path, name))
+  remove(path)
+}

@@ -1,0 +1,135 @@
+import type {Limits, Spent} from '../agents/budget.ts'
+import type {SetbackKind} from '../agents/role.ts'
+import type {Halt} from '../contest/conclusion.ts'
+import type {Candidate, Result, Review, Stage} from '../contest/records.ts'
+import {type CriterionState, type Outcome, type Rules, standingOf, stateOfCriterion} from '../contest/standing.ts'
+import type {Criterion} from '../contest/task.ts'
+import {EXIT, type ExitCode} from '../errors.ts'
+import {type Doubt, doubtsOf} from './doubts.ts'
+import {nextCommand} from './next.ts'
+import type {Run} from './runs.ts'
+
+export type RunState = 'compiled' | 'running' | 'paused' | 'waiting' | 'halted' | 'won' | 'landed' | 'undone'
+
+export interface CandidateView {
+  readonly id: string
+  readonly angle: string
+  readonly agent: string
+  readonly outcome: Outcome
+  readonly reason?: string | undefined
+  readonly needsPerson?: boolean | undefined
+  /** The step that has yet to be taken, or taken again. */
+  readonly due?: Stage | undefined
+  /** Why its last try at that step was no fair one. */
+  readonly setback?: SetbackKind | undefined
+  readonly commit?: string | undefined
+  readonly diff?: {readonly files: number; readonly added: number; readonly removed: number} | undefined
+  readonly amended: boolean
+  readonly criteria: Readonly<Record<string, CriterionState>>
+  readonly checks: readonly Pick<Result, 'criterion' | 'command' | 'status' | 'exit' | 'ms' | 'log'>[]
+  readonly referee?: Review | undefined
+  /** The files that judge it and that it changed. */
+  readonly changedTests?: readonly string[] | undefined
+  readonly usd?: number | undefined
+  readonly ms: number
+}
+
+/** A run as `run`, `status` and `list` show it, in text and in JSON. */
+export interface RunView {
+  readonly runId: string
+  readonly statement: string
+  readonly state: RunState
+  readonly winner: string | null
+  readonly reasons: readonly string[]
+  readonly landed: string | null
+  readonly halt: Halt | null
+  readonly doubts: readonly Doubt[]
+  readonly phases: readonly {readonly id: string; readonly state: 'pending' | 'opened' | 'closed'}[]
+  readonly criteria: readonly Criterion[]
+  readonly candidates: readonly CandidateView[]
+  readonly spent: Spent
+  readonly budget: Limits
+  readonly dir: string
+  /** The one command that takes the run further. */
+  readonly next: string | null
+}
+
+const HALTS: Record<Halt['kind'], {readonly state: RunState; readonly exit: ExitCode}> = {
+  interrupted: {state: 'paused', exit: EXIT.interrupted},
+  'usage-limit': {state: 'paused', exit: EXIT.unmeasured},
+  budget: {state: 'halted', exit: EXIT.unmeasured},
+  login: {state: 'halted', exit: EXIT.unmeasured},
+  environment: {state: 'halted', exit: EXIT.unmeasured},
+  contract: {state: 'halted', exit: EXIT.refused},
+  'no-winner': {state: 'halted', exit: EXIT.refused},
+  'needs-person': {state: 'waiting', exit: EXIT.waiting},
+}
+
+const CRASHED: Halt = {kind: 'interrupted', reason: 'Its process ended early. What was finished is kept.'}
+
+/** `isLive` says whether a process is working on the run. */
+export function viewOf(run: Run, isLive: boolean): RunView {
+  const {state, plan} = run
+  const halt = state.status === 'running' && !isLive ? CRASHED : state.status === 'halted' ? state.halt : undefined
+  const rules = rulesOf(run)
+  const view = {
+    runId: run.id,
+    statement: plan.task.statement,
+    state: halt === undefined ? state.status : HALTS[halt.kind].state,
+    winner: state.pick?.winner ?? null,
+    reasons: state.pick?.reasons ?? [],
+    landed: state.landing?.candidate ?? null,
+    halt: halt ?? null,
+    doubts: doubtsOf(run, rules),
+    phases: run.workflow.phases.map(({id}) => ({id, state: state.phases[id] ?? ('pending' as const)})),
+    criteria: plan.task.criteria,
+    candidates: state.candidates.map((candidate) => candidateView(candidate, rules)),
+    spent: state.spent,
+    budget: limitsOf(run),
+    dir: run.dir,
+  }
+  return {...view, next: nextCommand(view, state.underway)}
+}
+
+/** The exit code of the `plan run` that left the run so. */
+export function exitOf({halt}: RunView): ExitCode {
+  return halt === null ? EXIT.done : HALTS[halt.kind].exit
+}
+
+export function rulesOf({plan, state}: Run): Rules {
+  return {criteria: plan.task.criteria, hasReferee: state.hasReferee ?? plan.phases.referee !== undefined}
+}
+
+export function limitsOf({plan, state}: Run): Limits {
+  const {dispatches = plan.limits.dispatches, usd = plan.limits.usd, minutes = plan.limits.minutes} = state.limits
+  return {dispatches, usd, minutes}
+}
+
+function candidateView(candidate: Candidate, rules: Rules): CandidateView {
+  const {id, angle, agent, build, measurement, review, usd, ms} = candidate
+  return {
+    id,
+    angle,
+    agent,
+    ...standingOf(candidate, rules),
+    setback: candidate.setback?.kind,
+    commit: build?.commit,
+    diff: build && {files: build.files, added: build.added, removed: build.removed},
+    amended: build?.amendedFrom !== undefined,
+    criteria: Object.fromEntries(
+      rules.criteria.map((criterion) => [criterion.id, stateOfCriterion(candidate, criterion)]),
+    ),
+    checks: (measurement?.results ?? []).map(({criterion, command, status, exit, ms, log}) => ({
+      criterion,
+      command,
+      status,
+      exit,
+      ms,
+      log,
+    })),
+    referee: review,
+    changedTests: measurement?.withBaseJudges?.paths,
+    usd,
+    ms,
+  }
+}

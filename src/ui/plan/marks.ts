@@ -1,0 +1,26 @@
+import type {Spent} from '../../engine/agents/budget.ts'
+import type {CriterionState} from '../../engine/contest/standing.ts'
+import type {CandidateView, RunView} from '../../engine/plan/view.ts'
+import {dollars} from '../../engine/words.ts'
+import {absent, bad, chosen, good, type Mark, unsure} from '../marks.ts'
+
+export const STAGE_WORDS = {build: 'building', measure: 'measuring', referee: 'refereeing'} as const
+
+export const CRITERION_MARKS: Record<CriterionState, Mark> = {
+  met: good('met'),
+  unmet: bad('NOT met'),
+  unmeasured: absent('not measured'),
+  unjudged: absent('not judged'),
+}
+
+export function candidateMark({id, outcome, needsPerson}: CandidateView, {winner, landed}: RunView): Mark {
+  if (id === landed) return chosen('landed')
+  if (id === winner && landed === null) return chosen('winner')
+  if (needsPerson) return unsure('needs you')
+  return {accepted: good, rejected: bad, unmeasured: unsure}[outcome](outcome)
+}
+
+/** Dollars on a subscription are marked with a tilde. An agent that names no cost is shown none. */
+export function costOf(usd: number | undefined, {notional}: Pick<Spent, 'notional'>): string {
+  return usd === undefined ? '–' : (notional ? '~' : '') + dollars(usd)
+}

@@ -1,0 +1,109 @@
+import type {CandidateView, RunView} from '../../engine/plan/view.ts'
+import {clip, count, dollars, duration, lastLines} from '../../engine/words.ts'
+import {show} from '../marks.ts'
+import {oneLine, paint, plain, shortPath, table} from '../text.ts'
+import {CRITERION_MARKS, candidateMark, costOf} from './marks.ts'
+
+const TAIL_LINES = 12
+
+/** A run as it stands: the result first, then what it rests on, then the one thing to do next. */
+export function renderRun(view: RunView): string {
+  const blocks = [[headline(view)], matrix(view), verdicts(view), halt(view), doubts(view), footer(view)]
+  return blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n')
+}
+
+export function renderSpending({spent, budget}: RunView, ms = spent.ms): string {
+  const usd = `${costOf(spent.usd, spent)} of ${dollars(budget.usd)}${spent.notional ? ' (notional: on a subscription)' : ''}`
+  return `${spent.dispatches} of ${count(budget.dispatches, 'dispatch', 'dispatches')}, ${usd}, ${duration(ms)} of ${budget.minutes} min`
+}
+
+function headline({runId, state, winner, landed, statement}: RunView): string {
+  const result = {
+    compiled: 'compiled, not run yet',
+    running: 'running',
+    paused: 'paused',
+    waiting: 'waiting for you',
+    halted: 'halted with no winner',
+    won: `${winner} wins`,
+    landed: `${landed} landed`,
+    undone: 'landed, then undone',
+  }[state]
+  return `${paint('bold', `Run ${runId}: ${result}`)}\n${clip(oneLine(statement), 200)}`
+}
+
+function matrix(view: RunView): string[] {
+  const {candidates, criteria, spent} = view
+  const legend = table(criteria.map(({id, criterion}) => [oneLine(id), oneLine(criterion)])).map((line) =>
+    paint('dim', line),
+  )
+  if (candidates.length === 0) return legend
+  const header = ['', 'outcome', ...criteria.map(({id}) => oneLine(id)), 'diff', 'cost', 'angle'].map((cell) =>
+    paint('dim', cell),
+  )
+  const rows = candidates.map((candidate) => [
+    candidate.id,
+    show(candidateMark(candidate, view)),
+    ...criteria.map(({id}) => show(CRITERION_MARKS[candidate.criteria[id] ?? 'unmeasured'])),
+    candidate.diff ? `+${candidate.diff.added} -${candidate.diff.removed}` : '–',
+    costOf(candidate.usd, spent),
+    clip(oneLine(candidate.angle), 50) + (candidate.amended ? ' (amended)' : ''),
+  ])
+  return [...table([header, ...rows]), '', ...legend]
+}
+
+function verdicts({candidates, winner, reasons}: RunView): string[] {
+  const whyOf = ({id, reason, checks}: CandidateView): string[] => {
+    if (id === winner) return [...reasons]
+    const log = checks.find(({status}) => status !== 'passed')?.log
+    return reason === undefined ? [] : [oneLine(reason), ...(log ? [paint('dim', shortPath(log))] : [])]
+  }
+  // Before the first build there is nothing to tell them apart by.
+  if (candidates.every(({reason}) => reason === 'not built yet')) return []
+  return table(candidates.map((each) => [each.id, whyOf(each).join('\n')]).filter(([, why]) => why !== ''))
+}
+
+function halt({halt, candidates, runId}: RunView): string[] {
+  if (halt === null) return []
+  const output = halt.tail
+    ? lastLines(halt.tail, TAIL_LINES)
+        .split('\n')
+        .map((line) => paint('dim', `  │ ${plain(line)}`))
+    : []
+  const held = halt.kind === 'needs-person' ? candidates.find(({needsPerson}) => needsPerson) : undefined
+  const advice = {
+    interrupted: [],
+    'usage-limit': ['The dispatches that it cut off are refunded, and are tried again when you resume.'],
+    budget: [],
+    login: ['To log in, run: claude auth login (or set ANTHROPIC_API_KEY)'],
+    environment: ['Nothing is held against the work. Put that right and resume; "werk doctor" may help.'],
+    contract: [],
+    'no-winner': [],
+    'needs-person': [`Read it first: werk plan diff ${runId} --candidate ${held?.id}`],
+  }[halt.kind]
+  const changes = halt.changes
+    ? plain(halt.changes)
+        .split('\n')
+        .map((line) => `  │ ${line}`)
+    : []
+  return [
+    plain(halt.reason),
+    ...output,
+    ...(halt.log ? [paint('dim', `  ${shortPath(halt.log)}`)] : []),
+    ...changes,
+    ...advice,
+  ]
+}
+
+function doubts(view: RunView): string[] {
+  return view.doubts.map(
+    ({doubt, resolvesIf}) => `${paint('yellow', 'Doubt:')} ${oneLine(doubt)} It is settled if ${resolvesIf}.`,
+  )
+}
+
+function footer(view: RunView): string[] {
+  const phases = view.phases.map(
+    ({id, state}) => `${oneLine(id)} ${{pending: 'pending', opened: 'open', closed: 'done'}[state]}`,
+  )
+  const next = view.next === null ? [] : [['Next', paint('cyan', view.next)]]
+  return table([['Phases', phases.join(' → ')], ['Spent', renderSpending(view)], ...next], '')
+}
