@@ -1,4 +1,14 @@
-import {mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync} from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {dirname, join, resolve} from 'node:path'
 import {execa, execaSync} from 'execa'
@@ -29,7 +39,17 @@ export function scratchEnv(dir) {
   mkdirSync(join(dir, 'tmp'))
   // An agent CLI is on PATH only where a test puts it there, along with a scripted model.
   const folders = process.env.PATH.split(':').filter((folder) => !/node_modules|bun-node/.test(folder))
-  return {PATH: folders.join(':'), HOME: home, TMPDIR: join(dir, 'tmp'), GIT_CONFIG_NOSYSTEM: '1', LANG: 'C.UTF-8'}
+  const PATH = folders.map((folder, at) => withoutAgents(folder, join(dir, `path-${at}`))).join(':')
+  return {PATH, HOME: home, TMPDIR: join(dir, 'tmp'), GIT_CONFIG_NOSYSTEM: '1', LANG: 'C.UTF-8'}
+}
+
+/** The folder, or else links to its other programs if it holds an agent CLI of the developer's. */
+function withoutAgents(folder, links) {
+  const agents = ['claude', 'codex', 'gemini']
+  if (!agents.some((name) => existsSync(join(folder, name)))) return folder
+  mkdirSync(links)
+  for (const name of readdirSync(folder)) if (!agents.includes(name)) symlinkSync(join(folder, name), join(links, name))
+  return links
 }
 
 /** A real repository with `files` in its first commit, and the built executable to run in it. */

@@ -31,7 +31,8 @@ export function shellOf(agent: ClaudeAgent, confiner: Confiner | undefined): She
 export function shellSettings(shell: Shell, commands: readonly string[]): object {
   if (shell === 'unconfined') return {permissions: {allow: ['Bash']}}
   if (shell === 'checks-only') {
-    return {permissions: {allow: commands.map((command) => `Bash(${command.replace(/[\\()*]/g, '\\$&')})`)}}
+    // A "*" cannot be escaped in such a rule, so it stays a wildcard.
+    return {permissions: {allow: commands.map((command) => `Bash(${command.replace(/[\\()]/g, '\\$&')})`)}}
   }
   // Its own folder holds the snapshot that its shell starts from.
   const hidden = [...CREDENTIAL_PATHS.filter((path) => path !== '.claude'), '.claude/.credentials.json']

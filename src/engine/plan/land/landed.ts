@@ -77,7 +77,7 @@ async function changedLines(store: ObjectStore, {from, to}: Move): Promise<Lines
   // Both are in the same order. A file that becomes a link has two sections with the same first line.
   const byHeader = Map.groupBy(patchSections(patch.toString()), (section) => section.slice(0, section.indexOf('\n')))
   const hunkLines = (section: string): string[] =>
-    (section.split(/\n@@ (.*)/s)[1] ?? '').split('\n').filter((line) => /^[+-]/.test(line))
+    (section.split(/\n@@ [^\n]*(.*)/s)[1] ?? '').split('\n').filter((line) => /^[+-]/.test(line))
   return new Map([...byHeader.values()].map((sections, at) => [changes[at]?.path ?? '', sections.flatMap(hunkLines)]))
 }
 
