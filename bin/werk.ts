@@ -1,2 +1,11 @@
-const {main} = await import('../src/cli/main.ts')
-await main(process.argv.slice(2))
+const argv = process.argv.slice(2)
+const [topic, event] = argv
+
+// An agent waits for these two before every tool call, so they do not wait for oclif.
+if (topic === 'hook' && (event === 'pretooluse' || event === 'stop') && argv.length === 2) {
+  const {answerHook} = await import('../src/commands/hook/answer.ts')
+  await answerHook(event)
+} else {
+  const {main} = await import('../src/cli/main.ts')
+  await main(argv)
+}

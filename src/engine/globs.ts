@@ -1,4 +1,7 @@
-import {Minimatch} from 'minimatch'
+import {braceExpand, Minimatch} from 'minimatch'
+import {WerkError} from './errors.ts'
+import {fnmatch} from './fnmatch.ts'
+import {clip} from './words.ts'
 
 export interface GlobOptions {
   /** Set where the file system folds case. */
@@ -7,30 +10,61 @@ export interface GlobOptions {
 
 export type PathMatcher = (path: string) => boolean
 
+/** Stands for a part of a path or a word that cannot be known in advance, such as the value of `$1`. */
+export const UNKNOWN = '\ufffc'
+
 const MAX_GLOB_LENGTH = 1024
-// Matching backtracks once per wildcard, and braces multiply.
-const MAX_WILDCARDS = 8
-const MAX_BRACE_SETS = 6
-// Stands in for "/" so that minimatch lets wildcards cross it, as fnmatch does. No path holds this noncharacter.
-const SLASH = '\uffff'
+// Past a limit of its own, minimatch drops alternatives without a word.
+const MAX_ALTERNATIVES = 1000
+// Without one of these, fnmatch matches all that minimatch would, and compiling the glob can be spared.
+const BEYOND_FNMATCH = /\*\*\/|[{([\\]/
+// What every match starts and ends with. A slash beside a wildcard is left out, as `**` may swallow it.
+const FIXED_START = /^(?:[^*?[{\\!+@/]|\/(?![*{]))*/
+const FIXED_END = /[^*?\]})\\/][^*?\]})\\]*$/
 
 /**
  * The one matcher for every glob. A path matches if it is the glob to the letter (`app/[id]/page.tsx`), matches it
  * as minimatch reads it, or matches it as Python's fnmatch does, whole or by its last segment.
  */
-export function globMatcher(globs: readonly string[], {ignoreCase = false}: GlobOptions = {}): PathMatcher {
-  const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text).normalize()
-  const matchers = globs.map((glob) => matcherOf(fold(normalizeGlob(glob))))
+export function globMatcher(globs: readonly string[], options: GlobOptions = {}): PathMatcher {
+  const matchers = globs.map((glob) => matcherOf(fold(normalizeGlob(glob), options)))
   return (path) => {
-    const folded = fold(path)
+    const folded = fold(path, options)
     return matchers.some((matches) => matches(folded))
   }
+}
+
+/**
+ * Whether one of `globs` may match a path that has `UNKNOWN` parts.
+ * Only the two ends are compared, so a "no" is certain and a "yes" is not.
+ */
+export function mayMatch(globs: readonly string[], path: string, options: GlobOptions = {}): boolean {
+  if (!path.includes(UNKNOWN)) return globMatcher(globs, options)(path)
+  const parts = fold(path, options).split(UNKNOWN)
+  const [start = '', end = ''] = [parts[0], parts.at(-1)]
+  return globs
+    .flatMap((glob) => alternativesOf(fold(normalizeGlob(glob), options)))
+    .some((glob) => {
+      const fixed = fixedEnds(glob)
+      // A glob without a slash also matches the last segment, wherever the path starts.
+      const startsAlike = !glob.includes('/') || fixed.start.startsWith(start) || start.startsWith(fixed.start)
+      return startsAlike && (fixed.end.endsWith(end) || end.endsWith(fixed.end))
+    })
+}
+
+/** Whether one of `globs` may match a path that `glob` describes. As with `mayMatch`, only a "no" is certain. */
+export function mayOverlap(globs: readonly string[], glob: string, options: GlobOptions = {}): boolean {
+  return alternativesOf(normalizeGlob(glob)).some((each) => {
+    const {start, end} = fixedEnds(each)
+    const folder = each[start.length] === '/' ? '/' : ''
+    return mayMatch(globs, hasWildcard(each) ? start + folder + UNKNOWN + end : each, options)
+  })
 }
 
 /** Reads `./src/*` and `/src/*` as `src/*`, and `src/` as everything below `src`. */
 export function normalizeGlob(glob: string): string {
   return glob
-    .replace(/^(?:\.?\/)+/, '')
+    .replace(/(?<=^|\/)(?:\.?\/)+/g, '')
     .replace(/^\.?$/, '**')
     .replace(/\/$/, '/**')
 }
@@ -40,41 +74,45 @@ export function hasWildcard(glob: string): boolean {
 }
 
 /** Why a glob that someone typed cannot be used, if it cannot. */
-export function globProblem(glob: string): string | undefined {
+export function globProblem(glob: string, {mayLeaveRoot = false} = {}): string | undefined {
   if (glob.trim() === '') return 'is empty'
   if (glob.startsWith('!')) return 'starts with "!", and globs cannot be negated'
-  if (glob.split('/').includes('..')) return 'leads out of the repository'
+  if (!mayLeaveRoot && glob.split('/').includes('..')) return 'leads out of the repository'
+  return sizeProblem(glob)
+}
+
+function sizeProblem(glob: string): string | undefined {
   if (glob.length > MAX_GLOB_LENGTH) return `is longer than ${MAX_GLOB_LENGTH} characters`
-  if ((glob.match(/\*+/g)?.length ?? 0) > MAX_WILDCARDS) return `has more than ${MAX_WILDCARDS} wildcards`
-  if ((glob.match(/\{/g)?.length ?? 0) > MAX_BRACE_SETS) return `has more than ${MAX_BRACE_SETS} brace sets`
+  if (alternativesOf(glob).length > MAX_ALTERNATIVES) return `has more than ${MAX_ALTERNATIVES} alternatives in braces`
   return undefined
 }
 
 function matcherOf(glob: string): PathMatcher {
-  const shared = {dot: true, nonegate: true, nocomment: true}
-  const literalStart = /^[^*?[{\\(!+@]*/.exec(glob)?.[0].replace(/\/+$/, '') ?? ''
-  let asMinimatch: Minimatch | undefined
-  let asFnmatch: Minimatch | undefined
-  const matchesFlat = (text: string): boolean => {
-    asFnmatch ??= new Minimatch(flatten(glob.replace(/\*+/g, '*').replaceAll('\\', '\\\\')), {
-      ...shared,
-      nobrace: true,
-      noext: true,
-    })
-    return asFnmatch.match(flatten(text))
+  const problem = sizeProblem(glob)
+  if (problem !== undefined) {
+    throw new WerkError(`The glob ${clip(glob, 60)} ${problem}`, {code: 'bad-glob', hint: 'Use simpler globs.'})
   }
+  const {start, end} = fixedEnds(glob)
+  let compiled: Minimatch | undefined
+  const matchesFlat = (text: string): boolean => text.startsWith(start) && (text === glob || fnmatch(text, glob))
 
-  // Most paths are ruled out by their first letters, before anything is compiled.
   return (path) => {
-    const name = path.slice(path.lastIndexOf('/') + 1)
-    if (name !== path && name.startsWith(literalStart) && (name === glob || matchesFlat(name))) return true
-    if (!path.startsWith(literalStart)) return false
-    if (path === glob || matchesFlat(path)) return true
-    asMinimatch ??= new Minimatch(glob, shared)
-    return asMinimatch.match(path)
+    if (!path.endsWith(end)) return false
+    if (matchesFlat(path) || matchesFlat(path.slice(path.lastIndexOf('/') + 1))) return true
+    if (!path.startsWith(start) || !BEYOND_FNMATCH.test(glob)) return false
+    compiled ??= new Minimatch(glob, {dot: true, nonegate: true, nocomment: true})
+    return compiled.match(path)
   }
 }
 
-function flatten(text: string): string {
-  return text.replaceAll('/', SLASH)
+function fixedEnds(glob: string): {start: string; end: string} {
+  return {start: FIXED_START.exec(glob)?.[0] ?? '', end: FIXED_END.exec(glob)?.[0] ?? ''}
+}
+
+function alternativesOf(glob: string): string[] {
+  return glob.includes('{') ? braceExpand(glob, {braceExpandMax: MAX_ALTERNATIVES + 1}) : [glob]
+}
+
+function fold(text: string, {ignoreCase = false}: GlobOptions): string {
+  return (ignoreCase ? text.toLowerCase() : text).normalize()
 }

@@ -1,0 +1,53 @@
+import {lstatSync, readlinkSync, type Stats, statSync} from 'node:fs'
+import {dirname, isAbsolute, join} from 'node:path'
+import {hasCode, WerkError} from '../errors.ts'
+
+// The kernel's own limit.
+const MAX_LINKS = 40
+
+export interface ResolvedPath {
+  /** Absolute and free of links. */
+  readonly path: string
+  /** The same file as it is spelled before each link on the way is followed. */
+  readonly aliases: readonly string[]
+}
+
+/**
+ * Follows the links in an absolute path one at a time, as the kernel does. Unlike `realpath`, it works for a file
+ * that has yet to be created, also through a dangling link.
+ */
+export function resolveLinks(absolute: string, {followLast = true} = {}): ResolvedPath {
+  const aliases: string[] = []
+  const rest = absolute.split('/')
+  let path = '/'
+  for (let name = rest.shift(); name !== undefined; name = rest.shift()) {
+    path = join(path, name)
+    if ((rest.length === 0 && !followLast) || !statOf(path, lstatSync)?.isSymbolicLink()) continue
+    if (aliases.push(join(path, ...rest)) > MAX_LINKS) {
+      throw new WerkError(`${absolute} is a loop of links`, {code: 'link-loop', hint: 'Remove one of the links.'})
+    }
+    const target = readlinkSync(path)
+    rest.unshift(...target.split('/'))
+    path = isAbsolute(target) ? '/' : dirname(path)
+  }
+  return {path, aliases}
+}
+
+/** What is at `path`, if anything that this user can reach. */
+export function statOf(path: string, stat: typeof statSync = statSync): Stats | undefined {
+  try {
+    return stat(path, {throwIfNoEntry: false})
+  } catch (error) {
+    if (hasCode(error, 'ENOTDIR', 'ENAMETOOLONG', 'EACCES', 'ELOOP')) return undefined
+    throw error
+  }
+}
+
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory() === true
+}
+
+/** Whether `path` is `folder` or lies below it. Both are normalized. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`)
+}

@@ -1,0 +1,112 @@
+import {realpathSync} from 'node:fs'
+import {WerkError} from '../errors.ts'
+import {findIn, foldsCase, type Project, projectsAround} from '../project/project.ts'
+import {tryJson} from '../project/values.ts'
+import {readText} from '../store/files.ts'
+import type {Beat} from './beat.ts'
+import {findJsonBlock, tooDeepAt} from './fence.ts'
+import type {Finding} from './fields.ts'
+import {type BeatsRead, readBeats} from './read-beats.ts'
+
+export const DECLARATION = '.claude/takt.local.md'
+const MAX_MEGABYTES = 1
+const MAX_NESTING = 32
+const MOST_ERRORS_SHOWN = 5
+const REPAIR = `Correct ${DECLARATION}, or delete it. To check it, run: werk takt check`
+
+/** The beats of one project, all of which can be enforced. */
+export interface Declaration {
+  readonly project: Project
+  readonly file: string
+  readonly runId: string | undefined
+  readonly beats: readonly Beat[]
+  readonly ignoreCase: boolean
+}
+
+export interface Problem {
+  readonly severity: Finding['severity']
+  /** `file:line` */
+  readonly where: string
+  readonly message: string
+}
+
+export interface Validation {
+  readonly file: string
+  readonly beats: number
+  readonly problems: readonly Problem[]
+}
+
+interface Parsed extends BeatsRead {
+  readonly file: string
+  readonly text: string
+  readonly block: {readonly start: number; readonly end: number}
+}
+
+// Only a declaration with something to repair or report needs this parser, so the hook seldom pays for it.
+const loadJsonc = (): Promise<typeof import('../project/jsonc.ts')> => import('../project/jsonc.ts')
+
+/** The projects around `folder` that declare beats, nearest first. */
+export function declaringProjects(folder: string): Project[] {
+  return projectsAround(realpathSync(folder)).filter((project) => findIn(project, DECLARATION) !== undefined)
+}
+
+export function noDeclaration(folder: string): WerkError {
+  return new WerkError(`No beats are declared for ${folder}`, {
+    code: 'no-declaration',
+    hint: `Create ${DECLARATION} in the project's root. For an example, run: werk takt check --help`,
+  })
+}
+
+/** Throws, with the line and the cause, unless every beat can be enforced. */
+export async function loadDeclaration(project: Project): Promise<Declaration> {
+  const parsed = await parseDeclaration(project)
+  const {file, runId, beats, findings} = parsed
+  const errors = findings.filter(({severity}) => severity === 'error').slice(0, MOST_ERRORS_SHOWN)
+  if (errors.length === 0) return {project, file, runId, beats, ignoreCase: foldsCase(file)}
+  const [first = '', ...rest] = (await locate(parsed, errors)).map(({where, message}) => `${where}: ${message}`)
+  throw new WerkError(first, {code: 'invalid-declaration', reason: rest.join('\n') || undefined, hint: REPAIR})
+}
+
+/** Lists every problem. Throws only if there is no JSON to look at. */
+export async function validateDeclaration(project: Project): Promise<Validation> {
+  const parsed = await parseDeclaration(project)
+  const {file, text, block, beats, findings} = parsed
+  const problems = await locate(parsed, findings)
+  const later = text.indexOf('"beats"', block.end)
+  if (later !== -1) {
+    const where = `${file}:${(await loadJsonc()).lineAt(text, later)}`
+    problems.push({severity: 'warning', where, message: 'these beats are ignored: only the first JSON block counts'})
+  }
+  return {file, beats: beats.length, problems}
+}
+
+async function parseDeclaration(project: Project): Promise<Parsed> {
+  const file = findIn(project, DECLARATION)
+  if (file === undefined) throw noDeclaration(project.root)
+  const text = readText(file, {maxMegabytes: MAX_MEGABYTES}) ?? ''
+  const unreadable = async (offset: number, message: string): Promise<WerkError> =>
+    new WerkError(`${file}:${(await loadJsonc()).lineAt(text, offset)}: ${message}`, {
+      code: 'invalid-declaration',
+      hint: REPAIR,
+    })
+
+  const block = findJsonBlock(text)
+  if (block === undefined) throw await unreadable(0, 'there is no ```json fence with the beats in it')
+  const json = text.slice(block.start, block.end)
+  const tooDeep = tooDeepAt(json, MAX_NESTING)
+  if (tooDeep !== undefined) throw await unreadable(block.start + tooDeep, `the JSON nests deeper than ${MAX_NESTING}`)
+
+  const strict = tryJson(json)
+  const result = strict === undefined ? (await loadJsonc()).parseJsonc(json) : {value: strict}
+  if ('error' in result) throw await unreadable(block.start + result.offset, `the JSON is broken: ${result.error}`)
+  return {file, text, block, ...readBeats(result.value, project.roots)}
+}
+
+async function locate({file, text, block}: Parsed, findings: readonly Finding[]): Promise<Problem[]> {
+  const {jsoncLocator, lineAt} = await loadJsonc()
+  const offsetOf = jsoncLocator(text.slice(block.start, block.end))
+  return findings
+    .map(({severity, path, message}) => ({severity, message, offset: block.start + offsetOf(path)}))
+    .toSorted((a, b) => a.offset - b.offset)
+    .map(({offset, ...problem}) => ({...problem, where: `${file}:${lineAt(text, offset)}`}))
+}

@@ -1,0 +1,45 @@
+import {pausedUntil} from '../project/switches.ts'
+import type {Beat} from './beat.ts'
+import {markCommand} from './decide.ts'
+import {type Declaration, declaringProjects, loadDeclaration} from './declaration.ts'
+import {type BeatState, stateOf} from './state.ts'
+
+export type BeatStatus = Beat &
+  BeatState & {
+    /** The declaration that has the beat. */
+    readonly file: string
+    /** The command that meets a blocked beat. */
+    readonly next: string | undefined
+  }
+
+export interface TaktStatus {
+  readonly files: readonly string[]
+  readonly pausedUntil: string | null
+  readonly beats: readonly BeatStatus[]
+}
+
+/** Every declaration that applies in `folder`, nearest first. */
+export function declarationsAround(folder: string): Promise<Declaration[]> {
+  return Promise.all(declaringProjects(folder).map(loadDeclaration))
+}
+
+export async function taktStatus(folder: string): Promise<TaktStatus> {
+  const declarations = await declarationsAround(folder)
+  const beats = declarations.flatMap(({project, file, beats}) =>
+    beats.map((beat) => {
+      const state = stateOf(beat, project)
+      return {
+        ...beat,
+        ...state,
+        file,
+        next: state.state === 'blocked' && !state.isUndecided ? markCommand(beat) : undefined,
+      }
+    }),
+  )
+  const [nearest] = declarations
+  return {
+    files: declarations.map(({file}) => file),
+    pausedUntil: (nearest && pausedUntil(nearest.project)) ?? null,
+    beats,
+  }
+}

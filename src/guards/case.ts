@@ -1,0 +1,21 @@
+import type {ToolCall} from './tool-call.ts'
+import type {Site, Watch} from './watch.ts'
+import type {Write} from './write.ts'
+
+/** What each guard is given to judge. */
+export interface Case {
+  readonly call: ToolCall
+  /** The call's writes, less those that a person is asked about. */
+  readonly writes: readonly Write[]
+  /** The sites where the agent works. */
+  readonly home: readonly Site[]
+  readonly watch: Watch
+  readonly env: NodeJS.ProcessEnv
+  readonly isDryRun: boolean
+}
+
+/** What a guard has against a call. A guard never approves: that would skip the user's own permission prompt. */
+export interface Objection {
+  readonly kind: 'deny' | 'ask'
+  readonly reason: string
+}

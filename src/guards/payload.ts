@@ -1,0 +1,42 @@
+import {resolve} from 'node:path'
+import {WerkError} from '../engine/errors.ts'
+import {isObject, isText, type JsonObject, listOf, tryJson} from '../engine/project/values.ts'
+
+export const AGENTS = ['claude', 'codex', 'gemini'] as const
+export type Agent = (typeof AGENTS)[number]
+
+/** What an agent sends to a hook, reduced to what the guards read. */
+export interface Payload {
+  readonly agent: Agent
+  readonly cwd: string
+  /** In the agent's own spelling. A Stop event has none. */
+  readonly toolName: string | undefined
+  readonly input: JsonObject
+  /** Set inside a subagent. */
+  readonly subagent: string | undefined
+  /** A Stop hook has refused this completion once already. */
+  readonly wasRefusedStop: boolean
+  readonly awaitsSubagents: boolean
+}
+
+/** `fallbackCwd` is where the hook runs. Read by hand, because loading zod would add a quarter to every call. */
+export function parsePayload(text: string, fallbackCwd: string): Payload {
+  const json = tryJson(text)
+  if (!isObject(json)) throw badPayload(text.trim() === '' ? 'is empty' : 'is not a whole JSON object')
+  const isGemini = json.hook_event_name === 'BeforeTool' || json.hook_event_name === 'AfterAgent'
+  return {
+    agent: isGemini ? 'gemini' : 'turn_id' in json ? 'codex' : 'claude',
+    cwd: resolve(fallbackCwd, isText(json.cwd) ? json.cwd : ''),
+    toolName: isText(json.tool_name) ? json.tool_name : undefined,
+    input: isObject(json.tool_input) ? json.tool_input : {},
+    subagent: isText(json.agent_id) ? json.agent_id : undefined,
+    wasRefusedStop: json.stop_hook_active === true,
+    awaitsSubagents: listOf(json.background_tasks).some(
+      (task) => isObject(task) && task.type === 'subagent' && task.status === 'running',
+    ),
+  }
+}
+
+export function badPayload(problem: string): WerkError {
+  return new WerkError(`The hook's input ${problem}`, {code: 'bad-payload', hint: 'Make the call again.'})
+}

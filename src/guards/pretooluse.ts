@@ -1,0 +1,136 @@
+import {asWerkError, messageOf, WerkError} from '../engine/errors.ts'
+import {resolveLinks} from '../engine/project/links.ts'
+import {isSwitchedOff, type Switch, wayOut} from '../engine/project/switches.ts'
+import {loadDeclaration} from '../engine/takt/declaration.ts'
+import type {Case, Objection} from './case.ts'
+import {type Payload, parsePayload} from './payload.ts'
+import {controlReached, controlsOf, decisionIn, werkArguments} from './self-guard.ts'
+import {guardBeats, guardProofs} from './takt-guard.ts'
+import {describeCall, type ToolCall} from './tool-call.ts'
+import {type Site, Watch} from './watch.ts'
+import type {Write} from './write.ts'
+
+/** Set for the agents that werk starts as builders, to the file that holds their rules. */
+export const BUILDER_VARIABLE = 'WERK_RUN_GUARD'
+
+export interface HookRequest {
+  /** Returns the payload, or throws. */
+  readonly readInput: () => string
+  readonly cwd: string
+  readonly env: NodeJS.ProcessEnv
+  /** Only asks what the answer would be: no dispatch is counted. */
+  readonly isDryRun?: boolean
+}
+
+/** Answers an agent that is about to use a tool. It never throws: once a project has opted in, an error denies. */
+export async function judgeToolCall(request: HookRequest): Promise<Objection | undefined> {
+  const {env} = request
+  const builderRules = env[BUILDER_VARIABLE]
+  const watch = new Watch(env)
+  let payload: Payload | undefined
+  try {
+    payload = parsePayload(request.readInput(), request.cwd)
+    if (!builderRules) return await judgeInSession(payload, watch, request)
+    if (isSwitchedOff('run', env)) return undefined
+    return await (await import('./run/builder.ts')).guardBuilder(payload, builderRules, env)
+  } catch (error) {
+    const failsClosed = builderRules ? !isSwitchedOff('run', env) : hasOptedIn(watch, payload?.cwd ?? request.cwd, env)
+    if (!failsClosed) return undefined
+    return failure(error, builderRules || !watch.sites.some(({hasBeats}) => hasBeats) ? 'run' : 'takt')
+  }
+}
+
+async function judgeInSession(payload: Payload, watch: Watch, request: HookRequest): Promise<Objection | undefined> {
+  const {env, isDryRun = false} = request
+  const call = await describeCall(payload, {env, isWatched: (folder) => watch.around(folder).length > 0})
+  if (call === undefined) return undefined
+  const home = homeSites(watch, call.cwd, env)
+  for (const write of call.writes) watch.holding(write)
+  if (watch.sites.length === 0) return undefined
+
+  // What only a person may allow is theirs alone to judge. That is how a broken declaration can still be repaired.
+  const controls = call.writes.length > 0 ? controlsOf(watch.sites, env) : []
+  const ordinary = call.writes.filter((write) => controlReached(write, controls) === undefined)
+  const control = call.writes
+    .values()
+    .map((write) => controlReached(write, controls))
+    .find((each) => each !== undefined)
+  const concern = control === undefined ? decisionIn(call) : `changes ${control.what}, ${control.place}`
+
+  let denial: Objection | undefined
+  try {
+    const given = {call, writes: ordinary, home, watch, env, isDryRun}
+    // The run guard is last: it counts a dispatch, and one that a beat refuses must not be counted.
+    denial = (await judgeBeats(given)) ?? (await judgeRuns(given))
+  } catch (error) {
+    const isRepair = ordinary.every(isDiscarded) && (concern !== undefined || onlyAsksWerk(call))
+    if (!isRepair) throw error
+  }
+  return denial ?? (concern === undefined ? undefined : askPerson(concern, payload))
+}
+
+async function judgeBeats({call, writes, home, watch}: Case): Promise<Objection | undefined> {
+  for (const site of watch.sites.filter(({hasBeats}) => hasBeats)) {
+    // A file is judged by the projects that hold it, wherever the agent stands. If none does, by the agent's own.
+    const judges = (write: Write): boolean => {
+      const holders = watch.holding(write).filter(({hasBeats}) => hasBeats)
+      return (holders.length > 0 ? holders : home).includes(site)
+    }
+    const declaration = await loadDeclaration(site)
+    const share = {writes: writes.filter(judges), isHome: home.includes(site)}
+    const denial = guardProofs(declaration, writes) ?? guardBeats(declaration, call, share)
+    if (denial !== undefined) return denial
+  }
+  return undefined
+}
+
+async function judgeRuns(given: Case): Promise<Objection | undefined> {
+  for (const [lock, stateDir] of new Map(given.watch.sites.map((site) => [site.lock, site.stateDir]))) {
+    const denial = lock && (await (await import('./run/open-run.ts')).guardOpenRun(lock, stateDir, given))
+    if (denial) return denial
+  }
+  return undefined
+}
+
+/** The sites where the agent works. In a repository nested in its project, that is where it was started. */
+function homeSites(watch: Watch, cwd: string, env: NodeJS.ProcessEnv): Site[] {
+  const sites = watch.around(cwd)
+  const started = env.CLAUDE_PROJECT_DIR
+  if (sites.length > 0 || !started?.startsWith('/')) return sites
+  const folder = resolveLinks(started).path
+  return cwd.startsWith(`${folder}/`) ? watch.around(folder) : sites
+}
+
+function hasOptedIn(watch: Watch, cwd: string, env: NodeJS.ProcessEnv): boolean {
+  try {
+    homeSites(watch, resolveLinks(cwd).path, env)
+  } catch {
+    // What was found up to the failure is all there is to go by.
+  }
+  return watch.failsClosed
+}
+
+function isDiscarded({path}: Write): boolean {
+  return path === '/dev/null'
+}
+
+/** `werk takt check` has to get through, since every error points to it. */
+function onlyAsksWerk({commands}: ToolCall): boolean {
+  return commands.length > 0 && commands.every((words) => words[0] === 'cd' || werkArguments(words) !== undefined)
+}
+
+function askPerson(concern: string, {agent}: Payload): Objection {
+  const reason = `werk: this call ${concern}.`
+  if (agent === 'claude') return {kind: 'ask', reason: `${reason} A person has to allow it.`}
+  return {kind: 'deny', reason: `${reason} Ask a person to do it. ${wayOut('all')}`}
+}
+
+function failure(thrown: unknown, guard: Switch): Objection {
+  const {message, reason, hint} =
+    thrown instanceof WerkError ? thrown : {...asWerkError(thrown), message: messageOf(thrown), reason: undefined}
+  const cause = [message, reason].filter(Boolean).join('\n')
+  return {
+    kind: 'deny',
+    reason: `${guard === 'takt' ? 'takt' : 'werk'}: this call cannot be checked, so it is denied.\n${cause}\n${hint}\n${wayOut(guard)}`,
+  }
+}

@@ -1,0 +1,43 @@
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
+import {namesIn, writeOnce} from '../../engine/store/files.ts'
+import {sha256} from '../../engine/store/hash.ts'
+import {waitForLock} from '../../engine/store/lock.ts'
+import {recordJson, spacedJson} from '../../engine/store/python-json.ts'
+import type {ToolCall} from '../tool-call.ts'
+
+const LOCK_PATIENCE_MS = 10_000
+
+/** One file for each dispatch, named by its signature. The number of files is the budget used. */
+export interface Ledger {
+  readonly folder: string
+  /** Held while counting, or two dispatches could both take the last place. */
+  readonly lock: string
+  readonly phase: string
+  readonly budget: number
+}
+
+export function signatureOf(phase: string, toolName: string, input: unknown): string {
+  return sha256([phase, toolName, spacedJson(input)].join('\0')).slice(0, 32)
+}
+
+/** Enters a dispatch in the ledger, or says why it may not happen. */
+export async function claimDispatch(
+  ledger: Ledger,
+  {tool, payload}: ToolCall,
+  {isDryRun = false} = {},
+): Promise<string | undefined> {
+  const {folder, phase, budget} = ledger
+  const {toolName = tool, input} = payload
+  const fileOf = (name: string): string => join(folder, `${signatureOf(phase, name, input)}.json`)
+  const repeat = `this is an identical re-dispatch: '${phase}' has made it already, and it would end the same way. Use that result, or try another angle.`
+
+  using _held = isDryRun ? undefined : await waitForLock(ledger.lock, AbortSignal.timeout(LOCK_PATIENCE_MS))
+  if ((tool === 'Agent' ? ['Agent', 'Task'] : []).concat(toolName).some((name) => existsSync(fileOf(name))))
+    return repeat
+  if (namesIn(folder).filter((name) => name.endsWith('.json')).length >= budget) {
+    return `the budget of ${budget} dispatches is used up. Finish with what there is, or halt the run.`
+  }
+  const entry = recordJson({phase, tool: toolName, signature: signatureOf(phase, toolName, input)})
+  return isDryRun || writeOnce(fileOf(toolName), entry) ? undefined : repeat
+}

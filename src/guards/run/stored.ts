@@ -1,0 +1,15 @@
+import * as z from 'zod/mini'
+import {WerkError} from '../../engine/errors.ts'
+import {tryJson} from '../../engine/project/values.ts'
+import {readText} from '../../engine/store/files.ts'
+
+/** Reads a JSON file that a program wrote. Undefined if there is none. */
+export function readStored<T>(file: string, schema: z.ZodMiniType<T>, hint: string): T | undefined {
+  const text = readText(file)
+  if (text === undefined) return undefined
+  const parsed = schema.safeParse(tryJson(text))
+  if (parsed.success) return parsed.data
+  const key = z.core.toDotPath(parsed.error.issues[0]?.path ?? [])
+  const problem = key === '' ? 'is not a JSON object' : `has no usable "${key}"`
+  throw new WerkError(`${file} ${problem}`, {code: 'damaged-record', hint})
+}

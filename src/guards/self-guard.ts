@@ -1,0 +1,97 @@
+// Keeps an agent from lifting its own guard without a person's word.
+import {existsSync} from 'node:fs'
+import {dirname, join} from 'node:path'
+import {UNKNOWN} from '../engine/globs.ts'
+import {resolveLinks} from '../engine/project/links.ts'
+import {placesOf} from '../engine/project/project.ts'
+import {SWITCHES} from '../engine/project/switches.ts'
+import {namesIn} from '../engine/store/files.ts'
+import {DECLARATION} from '../engine/takt/declaration.ts'
+import {AGENTS} from './payload.ts'
+import {LEVELS, settingsFile} from './settings-files.ts'
+import type {ToolCall} from './tool-call.ts'
+import {RUNS, type Site} from './watch.ts'
+import {reaches, type Write} from './write.ts'
+
+/** The werk commands that are a person's decision, some only with a flag. */
+const DECISIONS: readonly (readonly [command: string, flag?: string])[] = [
+  ['hook pause'],
+  ['hook install'],
+  ['plan approve'],
+  ['plan land', '--vouch'],
+  ['andon override'],
+  ['andon retire'],
+]
+
+/** A file or folder that decides what the guards do. */
+export interface Control {
+  readonly place: string
+  readonly what: string
+}
+
+export function controlsOf(sites: readonly Site[], env: NodeJS.ProcessEnv): Control[] {
+  const controls = new Map<string, string>([[process.execPath, 'the guard itself']])
+  for (const site of sites) {
+    if (site.hasBeats)
+      for (const place of placesOf(site, DECLARATION)) controls.set(place, 'the declaration of the beats')
+    for (const place of recordsOf(site)) controls.set(place, "a run's record")
+    controls.set(site.stateDir, "werk's own record")
+    for (const place of site.roots.flatMap((root) => settingsOf(root, env)))
+      controls.set(place, "an agent's hook settings")
+  }
+  return [...controls].flatMap(([place, what]) => {
+    // Settings are often links into a repository of dotfiles.
+    const real = existsSync(place) ? resolveLinks(place).path : place
+    return real === place
+      ? {place, what}
+      : [
+          {place, what},
+          {place: real, what},
+        ]
+  })
+}
+
+export function controlReached(write: Write, controls: readonly Control[]): Control | undefined {
+  return controls.find(({place}) => reaches(write, place))
+}
+
+/** What the call does that only a person may decide, as a clause. */
+export function decisionIn({commands, variables}: ToolCall): string | undefined {
+  const variable = Object.values(SWITCHES).find((name) => variables.includes(name))
+  if (variable !== undefined) return `sets ${variable}, which switches a guard off`
+  for (const args of commands.map(werkArguments)) {
+    if (args === undefined || args.includes('--help') || args.includes('-h')) continue
+    const [topic = '', verb = ''] = args.filter((arg) => !arg.startsWith('-')).flatMap((arg) => arg.split(':'))
+    const decision = DECISIONS.find(([command, flag]) => {
+      const isIt =
+        command === `${topic} ${verb}` || topic === UNKNOWN || (verb === UNKNOWN && command.startsWith(`${topic} `))
+      return isIt && (flag === undefined || args.some((arg) => arg.split('=')[0] === flag))
+    })
+    if (decision !== undefined) return `runs "werk ${decision.join(' ')}", which is a person's decision`
+  }
+  return undefined
+}
+
+/** Undefined if the command is not werk. */
+export function werkArguments([program = '', ...args]: readonly string[]): string[] | undefined {
+  return /(?:^|\/)werk$/.test(program) || program === process.execPath ? args : undefined
+}
+
+function settingsOf(root: string, env: NodeJS.ProcessEnv): string[] {
+  return AGENTS.flatMap((agent) =>
+    LEVELS.flatMap((level) => {
+      const file = settingsFile(agent, level, root, env)
+      // Codex keeps in its config whether hooks run at all.
+      return agent === 'codex' ? [file, join(dirname(file), 'config.toml')] : file
+    }),
+  )
+}
+
+/** While a lock is open, all that it rests on. Otherwise each run that has begun: a plan's draft is no record yet. */
+function recordsOf(site: Site): string[] {
+  if (!site.hasRuns) return []
+  if (site.lock !== undefined) return placesOf(site, RUNS)
+  return placesOf(site, RUNS)
+    .flatMap((runs) => namesIn(runs).map((name) => join(runs, name)))
+    .filter((run) => ['state.json', 'run.jsonl'].some((file) => existsSync(join(run, file))))
+}

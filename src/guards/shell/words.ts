@@ -1,0 +1,140 @@
+import {globSync} from 'node:fs'
+import {isAbsolute} from 'node:path'
+import {braceExpand} from 'minimatch'
+import type {ParsedScript, Word, WordPart} from 'unbash'
+import {findRepo} from '../../engine/git/repo.ts'
+import {UNKNOWN} from '../../engine/globs.ts'
+import {isFolder} from '../../engine/project/links.ts'
+import {enforceLimit, LIMITS} from './limits.ts'
+
+/** What a shell remembers from one command to the next. */
+export interface Scope {
+  folder: string
+  readonly variables: Map<string, string>
+  readonly env: NodeJS.ProcessEnv
+}
+
+/** One reading of a word: its text, and the same as a glob in which only unquoted wildcards are special. */
+interface Reading {
+  readonly text: string
+  readonly glob: string
+}
+
+// Where an unquoted value falls apart into several words. No command can hold this character.
+const BREAK = '\0'
+
+/** The words that a shell would make of this one. What only running it could tell becomes `UNKNOWN`. */
+export function expandWord(word: Word, scope: Scope, {globs = true} = {}): string[] {
+  const isQuoted = /["']/.test(word.text)
+  const fields = readingsOf(word, scope).flatMap(({text, glob}) => {
+    const patterns = glob.split(BREAK)
+    return text.split(BREAK).flatMap((field, index) => {
+      const pattern = patterns[index] ?? ''
+      const matches = globs && pattern !== quoteGlob(field) ? matchFiles(pattern, scope.folder) : []
+      return matches.length > 0 ? matches : [field]
+    })
+  })
+  return fields.filter((field) => field !== '' || isQuoted)
+}
+
+/** The value that an assignment gives: one word, however many spaces it has. */
+export function expandValue(word: Word, scope: Scope): string {
+  return readingsOf(word, scope)
+    .map(({text}) => text.replaceAll(BREAK, ' '))
+    .join(' ')
+}
+
+export function copyOf(scope: Scope): Scope {
+  return {...scope, variables: new Map(scope.variables)}
+}
+
+export function variable(name: string, scope: Scope): string {
+  return name === 'PWD' ? scope.folder : (scope.variables.get(name) ?? scope.env[name] ?? UNKNOWN)
+}
+
+function readingsOf(word: Word, scope: Scope): Reading[] {
+  let readings = [literal(word.parts === undefined ? word.value : '')]
+  for (const part of word.parts ?? []) {
+    const endings = readingsOfPart(part, scope)
+    enforceLimit('files', readings.length * endings.length)
+    readings = readings.flatMap((start) =>
+      endings.map((end) => ({text: start.text + end.text, glob: start.glob + end.glob})),
+    )
+    enforceLimit('characters', readings.length * (readings[0]?.text.length ?? 0))
+  }
+  if (!/^~(?:\/|$)/.test(word.text)) return readings
+  const home = literal(variable('HOME', scope))
+  return readings.map(({text, glob}) => ({text: home.text + text.slice(1), glob: home.glob + glob.slice(1)}))
+}
+
+function readingsOfPart(part: WordPart, scope: Scope): Reading[] {
+  switch (part.type) {
+    case 'Glob':
+      return [{text: part.value, glob: part.value}]
+    case 'BraceExpansion': {
+      if (/[$`]/.test(part.text)) return [literal(UNKNOWN)]
+      const alternatives = braceExpand(part.text.replace(/["']/g, ''), {braceExpandMax: LIMITS.files + 1})
+      return alternatives.map((text) => ({text, glob: text}))
+    }
+    case 'SimpleExpansion':
+    case 'ParameterExpansion':
+      return [literal(textOf(part, scope).replace(/\s+/g, BREAK))]
+    default:
+      return [literal(textOf(part, scope))]
+  }
+}
+
+function textOf(part: WordPart, scope: Scope): string {
+  switch (part.type) {
+    case 'Literal':
+    case 'SingleQuoted':
+    case 'AnsiCQuoted':
+      return part.value
+    case 'DoubleQuoted':
+    case 'LocaleString':
+      return part.parts.map((child) => textOf(child, scope)).join('')
+    case 'SimpleExpansion':
+      return variable(part.text.slice(1), scope)
+    case 'ParameterExpansion': {
+      const {parameter, prefix, index, operation} = part
+      if (prefix !== undefined || index !== undefined) return UNKNOWN
+      const value = variable(parameter, scope)
+      if (operation === undefined) return value
+      if (operation.type !== 'Default' || operation.operator.endsWith('+')) return UNKNOWN
+      const isUnset = value === '' || (value === UNKNOWN && !scope.variables.has(parameter))
+      return isUnset && !operation.operator.endsWith('?') ? expandValue(operation.operand, scope) : value
+    }
+    case 'CommandExpansion':
+      return outputOf(part.script, scope)
+    case 'ProcessSubstitution':
+      return '/dev/fd/63'
+    default:
+      return UNKNOWN
+  }
+}
+
+/** What a substitution prints, for the few that agents use to build a path. */
+function outputOf(script: ParsedScript | undefined, scope: Scope): string {
+  const command = script?.commands.length === 1 ? script.commands[0]?.command : undefined
+  if (command?.type !== 'Command') return UNKNOWN
+  const line = [command.name, ...command.args].map((word) => word?.text).join(' ')
+  if (line === 'pwd') return scope.folder
+  if (/^mktemp(?: -[dqu]+)*(?: -t \S+| --suffix[= ]\S+| \/tmp\/\S+)?$/.test(line))
+    return `${scope.env.TMPDIR ?? '/tmp'}/tmp.XXXXXX`
+  if (line === 'git rev-parse --show-toplevel' && isFolder(scope.folder)) return findRepo(scope.folder)?.root ?? UNKNOWN
+  return UNKNOWN
+}
+
+function matchFiles(pattern: string, cwd: string): string[] {
+  if (pattern.includes(UNKNOWN) || !(isAbsolute(pattern) || isFolder(cwd))) return []
+  // Unless told otherwise, a shell reads ** as *.
+  return globSync(pattern.replace(/\*+/g, '*'), {cwd: isAbsolute(pattern) ? '/' : cwd}).toSorted()
+}
+
+function literal(text: string): Reading {
+  return {text, glob: quoteGlob(text)}
+}
+
+function quoteGlob(text: string): string {
+  return text.replace(/[*?[(]/g, '[$&]')
+}

@@ -1,0 +1,71 @@
+import {resolveLinks} from '../engine/project/links.ts'
+import {isObject, isText, type JsonObject, listOf} from '../engine/project/values.ts'
+import {DISPATCH_TOOLS, isOneOf, TOOL_NAMES, type Tool} from '../engine/takt/beat.ts'
+import {badPayload, type Payload} from './payload.ts'
+import {locate, type Write, writeTo} from './write.ts'
+
+const DISPATCH_KEYS = ['skill', 'subagent_type', 'name', 'agent', 'command', 'agent_type']
+// Codex trims a header before it reads it. A line of the patch's content starts with "+" or "-".
+const PATCH_HEADER = /^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm
+
+/** One call of a tool, the same whichever agent made it. */
+export interface ToolCall {
+  readonly payload: Payload
+  readonly tool: Tool
+  /** Free of links. */
+  readonly cwd: string
+  readonly writes: readonly Write[]
+  /** Set for Skill and Agent. */
+  readonly dispatch?: {readonly name: string | undefined}
+  /** Each simple command that a shell would run, as its words. */
+  readonly commands: readonly (readonly string[])[]
+  /** The variables that a shell would set. */
+  readonly variables: readonly string[]
+}
+
+export interface Surroundings {
+  readonly env: NodeJS.ProcessEnv
+  /** Whether any guard cares about this folder. The files in others are not listed. */
+  readonly isWatched: (folder: string) => boolean
+}
+
+/** Undefined for a tool that no guard looks at. */
+export async function describeCall(payload: Payload, surroundings: Surroundings): Promise<ToolCall | undefined> {
+  const {toolName, input, cwd} = payload
+  if (toolName === undefined) throw badPayload('has no tool_name')
+  const tool = TOOL_NAMES.get(toolName)
+  if (tool === undefined) return undefined
+  const call = {payload, tool, cwd: resolveLinks(cwd).path, writes: [], commands: [], variables: []}
+
+  if (isOneOf(DISPATCH_TOOLS, tool))
+    return {...call, dispatch: {name: DISPATCH_KEYS.map((key) => input[key]).find(isText)}}
+  if (toolName === 'apply_patch') return {...call, writes: patchWrites(String(input.command), cwd)}
+  if (tool !== 'Bash')
+    return {...call, writes: editedPaths(input).map((path) => writeTo(locate(cwd, path), 'write', tool))}
+
+  if (typeof input.command !== 'string') {
+    // A Monitor may watch a socket instead of a command.
+    if (toolName === 'Monitor') return undefined
+    throw badPayload(`has a ${toolName} call without a command`)
+  }
+  const {readScript} = await import('./shell/script.ts')
+  const folder = isText(input.dir_path) ? locate(cwd, input.dir_path) : cwd
+  return {...call, ...readScript(input.command, folder, surroundings)}
+}
+
+/** An edit tool that names no file cannot be checked. A shell that writes none is simply reading. */
+export function lacksPath({tool, dispatch, writes}: ToolCall): boolean {
+  return tool !== 'Bash' && dispatch === undefined && writes.length === 0
+}
+
+function editedPaths(input: JsonObject): string[] {
+  const inEdits = listOf(input.edits).map((edit) => isObject(edit) && edit.file_path)
+  return [...new Set([input.file_path, input.notebook_path, ...inEdits, ...listOf(input.file_paths)].filter(isText))]
+}
+
+function patchWrites(patch: string, cwd: string): Write[] {
+  return [...patch.matchAll(PATCH_HEADER)].map(([, action, path = '']) => {
+    const creates = action === 'Add File' || action === 'Move to'
+    return writeTo(locate(cwd, path.trim()), action === 'Delete File' ? 'remove' : 'write', creates ? 'Write' : 'Edit')
+  })
+}

@@ -1,0 +1,60 @@
+import {findIn, type Project, projectsAround} from '../engine/project/project.ts'
+import {isSwitchedOff, pausedUntil} from '../engine/project/switches.ts'
+import {DECLARATION} from '../engine/takt/declaration.ts'
+import {folderOf, type Write} from './write.ts'
+
+export const RUNS = 'analysis/arbeitsplan'
+export const RUN_LOCK = `${RUNS}/run_scope.json`
+
+/** A project that has opted in to a guard which is neither switched off nor paused. */
+export interface Site extends Project {
+  readonly hasBeats: boolean
+  /** The lock of a run that arbeitsplan has opened. */
+  readonly lock: string | undefined
+  readonly hasRuns: boolean
+}
+
+/** Finds the sites that a call touches, and remembers them. */
+export class Watch {
+  /** Whether a site has been seen where an error must deny. Keeping run records is too little to opt in to that. */
+  failsClosed = false
+  private readonly byFolder = new Map<string, Site[]>()
+  private readonly byRoot = new Map<string, Site | undefined>()
+
+  constructor(private readonly env: NodeJS.ProcessEnv) {}
+
+  /** Nearest first. `folder` is free of links. */
+  around(folder: string): Site[] {
+    const sites = this.byFolder.get(folder) ?? projectsAround(folder).flatMap((project) => this.siteOf(project) ?? [])
+    this.byFolder.set(folder, sites)
+    return sites
+  }
+
+  holding(write: Write): Site[] {
+    const folder = write.effect === 'remove-folder' ? write.path : folderOf(write)
+    return folder?.startsWith('/') ? this.around(folder) : []
+  }
+
+  /** Every site found so far. */
+  get sites(): Site[] {
+    return [...this.byRoot.values()].filter((site) => site !== undefined)
+  }
+
+  private siteOf(project: Project): Site | undefined {
+    if (!this.byRoot.has(project.root)) this.byRoot.set(project.root, this.inspect(project))
+    return this.byRoot.get(project.root)
+  }
+
+  private inspect(project: Project): Site | undefined {
+    const hasBeats = !isSwitchedOff('takt', this.env) && findIn(project, DECLARATION) !== undefined
+    const hasRuns = !isSwitchedOff('run', this.env) && findIn(project, RUNS) !== undefined
+    if (!hasBeats && !hasRuns) return undefined
+    const lock = hasRuns ? findIn(project, RUN_LOCK) : undefined
+    const before = this.failsClosed
+    // Set first, because a damaged record of pauses throws.
+    this.failsClosed ||= hasBeats || lock !== undefined
+    if (pausedUntil(project) === undefined) return {...project, hasBeats, lock, hasRuns}
+    this.failsClosed = before
+    return undefined
+  }
+}
