@@ -27,7 +27,11 @@ export function projectsAround(folder: string): Project[] {
   return isSubmodule && root !== '/' ? [...projects, ...projectsAround(dirname(root))] : projects
 }
 
-export function projectAt(root: string, repo: Repo | undefined): Project {
+export function rootProject(repo: Repo): Project {
+  return projectAt(repo.root, repo)
+}
+
+function projectAt(root: string, repo: Repo | undefined): Project {
   if (repo === undefined) return {root, roots: [root], stateDir: join(root, '.claude/werk')}
   const twin = join(mainCheckout(repo), relative(repo.root, root))
   return {root, roots: twin === root ? [root] : [root, twin], stateDir: werkDir(repo)}

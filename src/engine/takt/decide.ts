@@ -56,6 +56,8 @@ export function explain({beat, target, state}: Refusal): string {
 }
 
 export function howToMeet(beat: Beat): string {
+  // A marker elsewhere is a piece of work, such as a design, and an empty stand-in would defeat the beat.
+  if (beat.proof === undefined && !isWithin(beat.marker, MARKER_FOLDER)) return 'Do the step that creates it first.'
   const step = beat.proof === undefined ? 'Do that step first' : `Make "${clip(beat.proof, 200)}" pass`
   return `${step}, then run "${markCommand(beat)}".`
 }

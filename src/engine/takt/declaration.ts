@@ -31,7 +31,8 @@ export interface Problem {
 }
 
 export interface Validation {
-  readonly file: string
+  readonly valid: boolean
+  readonly files: readonly string[]
   readonly beats: number
   readonly problems: readonly Problem[]
 }
@@ -48,6 +49,11 @@ const loadJsonc = (): Promise<typeof import('../project/jsonc.ts')> => import('.
 /** The projects around `folder` that declare beats, nearest first. */
 export function declaringProjects(folder: string): Project[] {
   return projectsAround(realpathSync(folder)).filter((project) => findIn(project, DECLARATION) !== undefined)
+}
+
+/** Every declaration that applies in `folder`, nearest first. */
+export function declarationsAround(folder: string): Promise<Declaration[]> {
+  return Promise.all(declaringProjects(folder).map(loadDeclaration))
 }
 
 export function noDeclaration(folder: string): WerkError {
@@ -67,17 +73,25 @@ export async function loadDeclaration(project: Project): Promise<Declaration> {
   throw new WerkError(first, {code: 'invalid-declaration', reason: rest.join('\n') || undefined, hint: REPAIR})
 }
 
-/** Lists every problem. Throws only if there is no JSON to look at. */
-export async function validateDeclaration(project: Project): Promise<Validation> {
-  const parsed = await parseDeclaration(project)
-  const {file, text, block, beats, findings} = parsed
+/** Lists every problem of the declarations that apply in `folder`. Throws only if there is no JSON to look at. */
+export async function validateDeclarations(folder: string): Promise<Validation> {
+  const all = await Promise.all(declaringProjects(folder).map(parseDeclaration))
+  if (all.length === 0) throw noDeclaration(folder)
+  const problems = (await Promise.all(all.map(problemsOf))).flat()
+  const valid = problems.every(({severity}) => severity !== 'error')
+  return {valid, files: all.map(({file}) => file), beats: all.flatMap(({beats}) => beats).length, problems}
+}
+
+async function problemsOf(parsed: Parsed): Promise<Problem[]> {
+  const {file, text, block, findings} = parsed
   const problems = await locate(parsed, findings)
   const later = text.indexOf('"beats"', block.end)
-  if (later !== -1) {
-    const where = `${file}:${(await loadJsonc()).lineAt(text, later)}`
-    problems.push({severity: 'warning', where, message: 'these beats are ignored: only the first JSON block counts'})
-  }
-  return {file, beats: beats.length, problems}
+  if (later === -1) return problems
+  const where = `${file}:${(await loadJsonc()).lineAt(text, later)}`
+  return [
+    ...problems,
+    {severity: 'warning', where, message: 'these beats are ignored: only the first JSON block counts'},
+  ]
 }
 
 async function parseDeclaration(project: Project): Promise<Parsed> {

@@ -1,14 +1,14 @@
 import {pausedUntil} from '../project/switches.ts'
 import type {Beat} from './beat.ts'
-import {markCommand} from './decide.ts'
-import {type Declaration, declaringProjects, loadDeclaration} from './declaration.ts'
+import {howToMeet} from './decide.ts'
+import {declarationsAround} from './declaration.ts'
 import {type BeatState, stateOf} from './state.ts'
 
 export type BeatStatus = Beat &
   BeatState & {
     /** The declaration that has the beat. */
     readonly file: string
-    /** The command that meets a blocked beat. */
+    /** How to meet a blocked beat. */
     readonly next: string | undefined
   }
 
@@ -16,11 +16,6 @@ export interface TaktStatus {
   readonly files: readonly string[]
   readonly pausedUntil: string | null
   readonly beats: readonly BeatStatus[]
-}
-
-/** Every declaration that applies in `folder`, nearest first. */
-export function declarationsAround(folder: string): Promise<Declaration[]> {
-  return Promise.all(declaringProjects(folder).map(loadDeclaration))
 }
 
 export async function taktStatus(folder: string): Promise<TaktStatus> {
@@ -32,7 +27,7 @@ export async function taktStatus(folder: string): Promise<TaktStatus> {
         ...beat,
         ...state,
         file,
-        next: state.state === 'blocked' && !state.isUndecided ? markCommand(beat) : undefined,
+        next: state.state === 'blocked' && !state.isUndecided ? howToMeet(beat) : undefined,
       }
     }),
   )
