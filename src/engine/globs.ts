@@ -1,4 +1,4 @@
-import {braceExpand, Minimatch} from 'minimatch'
+import type {Minimatch} from 'minimatch'
 import {WerkError} from './errors.ts'
 import {fnmatch} from './fnmatch.ts'
 import {clip} from './words.ts'
@@ -63,10 +63,17 @@ export function mayOverlap(globs: readonly string[], glob: string, options: Glob
 
 /** Reads `./src/*` and `/src/*` as `src/*`, and `src/` as everything below `src`. */
 export function normalizeGlob(glob: string): string {
-  return glob
-    .replace(/(?<=^|\/)(?:\.?\/)+/g, '')
-    .replace(/^\.?$/, '**')
-    .replace(/\/$/, '/**')
+  const path = glob
+    .split('/')
+    .filter((name) => name !== '' && name !== '.')
+    .join('/')
+  if (path === '') return '**'
+  return glob.endsWith('/') ? `${path}/**` : path
+}
+
+/** The first `most` alternatives of `a.{ts,js}`. */
+export function expandBraces(text: string, most: number): string[] {
+  return text.includes('{') ? minimatch().braceExpand(text, {braceExpandMax: most}) : [text]
 }
 
 export function hasWildcard(glob: string): boolean {
@@ -100,7 +107,7 @@ function matcherOf(glob: string): PathMatcher {
     if (!path.endsWith(end)) return false
     if (matchesFlat(path) || matchesFlat(path.slice(path.lastIndexOf('/') + 1))) return true
     if (!path.startsWith(start) || !BEYOND_FNMATCH.test(glob)) return false
-    compiled ??= new Minimatch(glob, {dot: true, nonegate: true, nocomment: true})
+    compiled ??= new (minimatch().Minimatch)(glob, {dot: true, nonegate: true, nocomment: true})
     return compiled.match(path)
   }
 }
@@ -110,7 +117,12 @@ function fixedEnds(glob: string): {start: string; end: string} {
 }
 
 function alternativesOf(glob: string): string[] {
-  return glob.includes('{') ? braceExpand(glob, {braceExpandMax: MAX_ALTERNATIVES + 1}) : [glob]
+  return expandBraces(glob, MAX_ALTERNATIVES + 1)
+}
+
+/** Loaded on first use: most calls of the hook never need it, and it would cost them a tenth of their time. */
+function minimatch(): typeof import('minimatch') {
+  return require('minimatch')
 }
 
 function fold(text: string, {ignoreCase = false}: GlobOptions): string {

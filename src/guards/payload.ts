@@ -5,6 +5,9 @@ import {isObject, isText, type JsonObject, listOf, tryJson} from '../engine/proj
 export const AGENTS = ['claude', 'codex', 'gemini'] as const
 export type Agent = (typeof AGENTS)[number]
 
+const MAX_CHARACTERS = 64_000_000
+const LARGE = 100_000
+
 /** What an agent sends to a hook, reduced to what the guards read. */
 export interface Payload {
   readonly agent: Agent
@@ -21,7 +24,8 @@ export interface Payload {
 
 /** `fallbackCwd` is where the hook runs. Read by hand, because loading zod would add a quarter to every call. */
 export function parsePayload(text: string, fallbackCwd: string): Payload {
-  const json = tryJson(text)
+  if (text.length > MAX_CHARACTERS) throw badPayload(`is longer than ${MAX_CHARACTERS} characters`)
+  const json = tryJson((text.length > LARGE ? withoutContent(text) : text).trim())
   if (!isObject(json)) throw badPayload(text.trim() === '' ? 'is empty' : 'is not a whole JSON object')
   const isGemini = json.hook_event_name === 'BeforeTool' || json.hook_event_name === 'AfterAgent'
   return {
@@ -35,6 +39,19 @@ export function parsePayload(text: string, fallbackCwd: string): Payload {
       (task) => isObject(task) && task.type === 'subagent' && task.status === 'running',
     ),
   }
+}
+
+/** Empties the content of a Write. No guard reads it, and unescaping 5 MB takes 16 MB and as long as all the rest. */
+function withoutContent(json: string): string {
+  const key = /"content": ?"/.exec(json)
+  if (key === null) return json
+  const start = key.index + key[0].length
+  for (let end = json.indexOf('"', start); end !== -1; end = json.indexOf('"', end + 1)) {
+    let backslashes = 0
+    while (json[end - backslashes - 1] === '\\') backslashes += 1
+    if (backslashes % 2 === 0) return json.slice(0, start) + json.slice(end)
+  }
+  return json
 }
 
 export function badPayload(problem: string): WerkError {

@@ -50,11 +50,9 @@ async function judgeInSession(payload: Payload, watch: Watch, request: HookReque
 
   // What only a person may allow is theirs alone to judge. That is how a broken declaration can still be repaired.
   const controls = call.writes.length > 0 ? controlsOf(watch.sites, env) : []
-  const ordinary = call.writes.filter((write) => controlReached(write, controls) === undefined)
-  const control = call.writes
-    .values()
-    .map((write) => controlReached(write, controls))
-    .find((each) => each !== undefined)
+  const reached = call.writes.map((write) => controlReached(write, controls))
+  const ordinary = call.writes.filter((_, index) => reached[index] === undefined)
+  const control = reached.find((each) => each !== undefined)
   const concern = control === undefined ? decisionIn(call) : `changes ${control.what}, ${control.place}`
 
   let denial: Objection | undefined

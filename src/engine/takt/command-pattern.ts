@@ -7,6 +7,7 @@ import {mayMatch, UNKNOWN} from '../globs.ts'
  */
 export function commandMatches(pattern: string, [program = '', ...args]: readonly string[]): boolean {
   const name = baseName(program)
+  if (/^\w/.test(pattern) && pattern[0] !== name[0] && !name.includes(UNKNOWN)) return false
   if (fnmatch([name, ...args].join(' '), pattern)) return true
 
   const [wantedProgram = '', ...wanted] = pattern.replace(/\s+\*$/, '').split(/\s+/)

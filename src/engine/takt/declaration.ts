@@ -4,13 +4,12 @@ import {findIn, foldsCase, type Project, projectsAround} from '../project/projec
 import {tryJson} from '../project/values.ts'
 import {readText} from '../store/files.ts'
 import type {Beat} from './beat.ts'
-import {findJsonBlock, tooDeepAt} from './fence.ts'
+import {findJsonBlock, type JsonBlock, MAX_NESTING} from './fence.ts'
 import type {Finding} from './fields.ts'
 import {type BeatsRead, readBeats} from './read-beats.ts'
 
 export const DECLARATION = '.claude/takt.local.md'
 const MAX_MEGABYTES = 1
-const MAX_NESTING = 32
 const MOST_ERRORS_SHOWN = 5
 const REPAIR = `Correct ${DECLARATION}, or delete it. To check it, run: werk takt check`
 
@@ -40,7 +39,7 @@ export interface Validation {
 interface Parsed extends BeatsRead {
   readonly file: string
   readonly text: string
-  readonly block: {readonly start: number; readonly end: number}
+  readonly block: JsonBlock
 }
 
 // Only a declaration with something to repair or report needs this parser, so the hook seldom pays for it.
@@ -106,10 +105,9 @@ async function parseDeclaration(project: Project): Promise<Parsed> {
 
   const block = findJsonBlock(text)
   if (block === undefined) throw await unreadable(0, 'there is no ```json fence with the beats in it')
-  const json = text.slice(block.start, block.end)
-  const tooDeep = tooDeepAt(json, MAX_NESTING)
-  if (tooDeep !== undefined) throw await unreadable(block.start + tooDeep, `the JSON nests deeper than ${MAX_NESTING}`)
+  if (block.isTooDeep) throw await unreadable(block.end, `the JSON nests deeper than ${MAX_NESTING}`)
 
+  const json = text.slice(block.start, block.end)
   const strict = tryJson(json)
   const result = strict === undefined ? (await loadJsonc()).parseJsonc(json) : {value: strict}
   if ('error' in result) throw await unreadable(block.start + result.offset, `the JSON is broken: ${result.error}`)

@@ -5,28 +5,31 @@ const OPENINGS = [
   /^(?=\s*\{)/,
   /(?:```|~~~)[ \t]*json.*/i,
 ]
-const STRING = /"(?:[^"\\\r\n]|\\.)*"/.source
-const STRING_OR_FENCE = new RegExp(`${STRING}|\`\`\`|~~~`, 'g')
-const STRING_OR_BRACKET = new RegExp(`${STRING}|[[\\]{}]`, 'g')
+// Strings and comments are tokens too, so that a bracket or a fence inside one is not taken for one.
+const TOKEN = /"(?:[^"\\\r\n]|\\.)*"|\/\/[^\r\n`]*|```|~~~|[[\]{}]/g
 
-/** Where the JSON of a declaration is. A fence that is never closed runs to the end. */
-export function findJsonBlock(markdown: string): {readonly start: number; readonly end: number} | undefined {
-  const opening = OPENINGS.values()
-    .map((pattern) => pattern.exec(markdown))
-    .find((match) => match !== null)
-  if (opening === undefined) return undefined
-  const start = opening.index + opening[0].length
-  const tokens = markdown.slice(start).matchAll(STRING_OR_FENCE)
-  const closing = tokens.find(([token]) => !token.startsWith('"'))
-  return {start, end: closing === undefined ? markdown.length : start + closing.index}
+export const MAX_NESTING = 32
+
+export interface JsonBlock {
+  readonly start: number
+  readonly end: number
+  /** The JSON nests too deeply at `end`. Parsers recurse, so this is found out before they run. */
+  readonly isTooDeep: boolean
 }
 
-/** The offset at which JSON first nests deeper than `most`. Parsers recurse, so this is asked before they run. */
-export function tooDeepAt(json: string, most: number): number | undefined {
+/** Where the JSON of a declaration is. A fence that is never closed runs to the end. */
+export function findJsonBlock(markdown: string): JsonBlock | undefined {
+  const opening = OPENINGS.find((pattern) => pattern.test(markdown))?.exec(markdown)
+  if (!opening) return undefined
+  const start = opening.index + opening[0].length
   let depth = 0
-  for (const {0: token, index} of json.matchAll(STRING_OR_BRACKET)) {
-    if (token === '}' || token === ']') depth -= 1
-    else if (token.length === 1 && ++depth > most) return index
+  TOKEN.lastIndex = start
+  for (let match = TOKEN.exec(markdown); match !== null; match = TOKEN.exec(markdown)) {
+    const token = match[0]
+    if (token === '{' || token === '[') depth += 1
+    else if (token === '}' || token === ']') depth -= 1
+    const isTooDeep = depth > MAX_NESTING
+    if (isTooDeep || token === '```' || token === '~~~') return {start, end: match.index, isTooDeep}
   }
-  return undefined
+  return {start, end: markdown.length, isTooDeep: false}
 }

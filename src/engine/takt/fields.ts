@@ -24,8 +24,9 @@ export class Fields<Key extends string> {
     readonly findings: Finding[],
   ) {
     for (const typed of Object.keys(object)) {
-      const key = keys.find((each) => each === typed) ?? keys.find((each) => stem(each) === stem(typed))
-      if (key === typed || (key !== undefined && !(key in object))) this.typed.set(key, typed)
+      if (keys.includes(typed as Key)) continue
+      const key = keys.find((each) => stem(each) === stem(typed))
+      if (key !== undefined && !(key in object)) this.typed.set(key, typed)
       else {
         const message = `"${clip(typed, 40)}" is ignored: the keys here are ${keys.join(', ')}`
         findings.push({severity: 'warning', path: [...path, typed], message})
@@ -48,11 +49,14 @@ export class Fields<Key extends string> {
 
   /** A list of strings. One string stands for a list of one. */
   texts(key: Key): string[] {
-    const items = [this.value(key) ?? []].flat()
-    for (const item of items.filter((each) => !isText(each))) {
-      this.note('warning', key, `${shown(item)} in "${key}" is ignored: only text belongs there`)
+    const value = this.value(key)
+    if (value === undefined) return []
+    const texts: string[] = []
+    for (const item of Array.isArray(value) ? value : [value]) {
+      if (isText(item)) texts.push(item.trim())
+      else this.note('warning', key, `${shown(item)} in "${key}" is ignored: only text belongs there`)
     }
-    return items.filter(isText).map((item) => item.trim())
+    return texts
   }
 
   pathOf(key: Key): JsonPath {

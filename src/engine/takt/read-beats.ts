@@ -31,6 +31,8 @@ const BEAT_KEYS = [
   'proof',
   'when',
 ] as const
+// Nothing can be wrong with most globs, and telling so at once spares the hook all the patterns that say what is.
+const PLAIN_GLOB = /^[\w*./:-]{1,200}$/
 type BeatFields = Fields<(typeof BEAT_KEYS)[number]>
 
 export interface BeatsRead {
@@ -96,7 +98,7 @@ function readGates(
   const paths = readGlobs(fields, 'paths').flatMap((glob) => pathGlobs(glob, roots))
   const skills = readGlobs(fields, 'skills')
   // People copy these from Claude Code's permission rules: `Bash(git push:*)`.
-  const commands = fields.texts('commands').map((rule) => rule.replace(/^Bash\((.+)\)$/, '$1').replace(/:\*$/, ''))
+  const commands = fields.texts('commands').map((rule) => rule.replace(/^Bash\((.+?)(?::\*)?\)$|:\*$/, '$1'))
 
   const lists = [
     {key: 'paths', globs: paths, family: [...EDIT_TOOLS, 'Bash']},
@@ -134,7 +136,7 @@ function readTools(fields: BeatFields): readonly Tool[] {
 
 function readGlobs(fields: BeatFields, key: 'paths' | 'skills'): string[] {
   const globs = fields.texts(key)
-  for (const glob of globs) {
+  for (const glob of globs.filter((each) => !PLAIN_GLOB.test(each))) {
     const problem = globProblem(glob, {mayLeaveRoot: true}) ?? typingProblem(glob)
     if (problem !== undefined) fields.note('error', key, `${shown(glob)} in "${key}" ${problem}`)
   }
@@ -164,7 +166,7 @@ function readMarker(
 ): Pick<Beat, 'require' | 'marker' | 'requireKind'> {
   const require = fields.text('require') ?? ''
   const standsAlone = runId === undefined || isAbsolute(require) || isWithin(require, MARKER_FOLDER)
-  const marker = (standsAlone ? join(require) : join(MARKER_FOLDER, runId, require)).replace(/(?<=.)\/$/, '')
+  const marker = join(standsAlone ? '' : `${MARKER_FOLDER}/${runId}`, require, '.')
   if (fields.value('require') === undefined) {
     fields.note('error', 'require', `beat '${id}' has no "require": name its marker, such as ".takt/done"`)
   } else if (isAbsolute(require)) {

@@ -1,9 +1,8 @@
 import {globSync} from 'node:fs'
 import {isAbsolute} from 'node:path'
-import {braceExpand} from 'minimatch'
 import type {ParsedScript, Word, WordPart} from 'unbash'
 import {findRepo} from '../../engine/git/repo.ts'
-import {UNKNOWN} from '../../engine/globs.ts'
+import {expandBraces, UNKNOWN} from '../../engine/globs.ts'
 import {isFolder} from '../../engine/project/links.ts'
 import {enforceLimit, LIMITS} from './limits.ts'
 
@@ -25,6 +24,7 @@ const BREAK = '\0'
 
 /** The words that a shell would make of this one. What only running it could tell becomes `UNKNOWN`. */
 export function expandWord(word: Word, scope: Scope, {globs = true} = {}): string[] {
+  if (word.parts === undefined && !word.text.startsWith('~')) return [word.value]
   const isQuoted = /["']/.test(word.text)
   const fields = readingsOf(word, scope).flatMap(({text, glob}) => {
     const patterns = glob.split(BREAK)
@@ -73,7 +73,7 @@ function readingsOfPart(part: WordPart, scope: Scope): Reading[] {
       return [{text: part.value, glob: part.value}]
     case 'BraceExpansion': {
       if (/[$`]/.test(part.text)) return [literal(UNKNOWN)]
-      const alternatives = braceExpand(part.text.replace(/["']/g, ''), {braceExpandMax: LIMITS.files + 1})
+      const alternatives = expandBraces(part.text.replace(/["']/g, ''), LIMITS.files + 1)
       return alternatives.map((text) => ({text, glob: text}))
     }
     case 'SimpleExpansion':
