@@ -17,17 +17,18 @@ const MAX_GLOB_LENGTH = 1024
 // Past a limit of its own, minimatch drops alternatives without a word.
 const MAX_ALTERNATIVES = 1000
 // Without one of these, fnmatch matches all that minimatch would, and compiling the glob can be spared.
-const BEYOND_FNMATCH = /\*\*\/|[{([\\]/
-// What every match starts and ends with. A slash beside a wildcard is left out, as `**` may swallow it.
-const FIXED_START = /^(?:[^*?[{\\!+@/]|\/(?![*{]))*/
-const FIXED_END = /[^*?\]})\\/][^*?\]})\\]*$/
+const BEYOND_FNMATCH = /\*\*\/|[([\\]/
+// What every match starts and ends with. A slash after a wildcard is left out, as `**/` may match nothing.
+const FIXED_START = /^[^*?[\\!+@]*/
+const FIXED_END = /[^*?\])\\/][^*?\])\\]*$/
 
 /**
  * The one matcher for every glob. A path matches if it is the glob to the letter (`app/[id]/page.tsx`), matches it
- * as minimatch reads it, or matches it as Python's fnmatch does, whole or by its last segment.
+ * as minimatch reads it, or matches it as Python's fnmatch does, whole or by its last segment. Braces are
+ * alternatives under either reading.
  */
 export function globMatcher(globs: readonly string[], options: GlobOptions = {}): PathMatcher {
-  const matchers = globs.map((glob) => matcherOf(fold(normalizeGlob(glob), options)))
+  const matchers = globs.flatMap((glob) => readingsOf(glob, options)).map(matcherOf)
   return (path) => {
     const folded = fold(path, options)
     return matchers.some((matches) => matches(folded))
@@ -43,7 +44,7 @@ export function mayMatch(globs: readonly string[], path: string, options: GlobOp
   const parts = fold(path, options).split(UNKNOWN)
   const [start = '', end = ''] = [parts[0], parts.at(-1)]
   return globs
-    .flatMap((glob) => alternativesOf(fold(normalizeGlob(glob), options)))
+    .flatMap((glob) => readingsOf(glob, options))
     .some((glob) => {
       const fixed = fixedEnds(glob)
       // A glob without a slash also matches the last segment, wherever the path starts.
@@ -54,11 +55,12 @@ export function mayMatch(globs: readonly string[], path: string, options: GlobOp
 
 /** Whether one of `globs` may match a path that `glob` describes. As with `mayMatch`, only a "no" is certain. */
 export function mayOverlap(globs: readonly string[], glob: string, options: GlobOptions = {}): boolean {
-  return alternativesOf(normalizeGlob(glob)).some((each) => {
-    const {start, end} = fixedEnds(each)
-    const folder = each[start.length] === '/' ? '/' : ''
-    return mayMatch(globs, hasWildcard(each) ? start + folder + UNKNOWN + end : each, options)
-  })
+  return alternativesOf(glob)
+    .map(normalizeGlob)
+    .some((each) => {
+      const {start, end} = fixedEnds(each)
+      return mayMatch(globs, hasWildcard(each) ? start + UNKNOWN + end : each, options)
+    })
 }
 
 /** Reads `./src/*` and `/src/*` as `src/*`, and `src/` as everything below `src`. */
@@ -94,11 +96,17 @@ function sizeProblem(glob: string): string | undefined {
   return undefined
 }
 
-function matcherOf(glob: string): PathMatcher {
-  const problem = sizeProblem(glob)
+/** The glob as it stands, and each alternative of its braces. */
+function readingsOf(typed: string, options: GlobOptions): string[] {
+  const problem = sizeProblem(typed)
   if (problem !== undefined) {
-    throw new WerkError(`The glob ${clip(glob, 60)} ${problem}`, {code: 'bad-glob', hint: 'Use simpler globs.'})
+    throw new WerkError(`The glob ${clip(typed, 60)} ${problem}`, {code: 'bad-glob', hint: 'Use simpler globs.'})
   }
+  const glob = fold(normalizeGlob(typed), options)
+  return glob.includes('{') ? [glob, ...alternativesOf(glob).map(normalizeGlob)] : [glob]
+}
+
+function matcherOf(glob: string): PathMatcher {
   const {start, end} = fixedEnds(glob)
   let compiled: Minimatch | undefined
   const matchesFlat = (text: string): boolean => text.startsWith(start) && (text === glob || fnmatch(text, glob))
@@ -107,7 +115,7 @@ function matcherOf(glob: string): PathMatcher {
     if (!path.endsWith(end)) return false
     if (matchesFlat(path) || matchesFlat(path.slice(path.lastIndexOf('/') + 1))) return true
     if (!path.startsWith(start) || !BEYOND_FNMATCH.test(glob)) return false
-    compiled ??= new (minimatch().Minimatch)(glob, {dot: true, nonegate: true, nocomment: true})
+    compiled ??= new (minimatch().Minimatch)(glob, {dot: true, nonegate: true, nocomment: true, nobrace: true})
     return compiled.match(path)
   }
 }

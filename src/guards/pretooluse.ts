@@ -2,25 +2,13 @@ import {asWerkError, messageOf, WerkError} from '../engine/errors.ts'
 import {resolveLinks} from '../engine/project/links.ts'
 import {isSwitchedOff, type Switch, wayOut} from '../engine/project/switches.ts'
 import {loadDeclaration} from '../engine/takt/declaration.ts'
-import type {Case, Objection} from './case.ts'
+import {BUILDER_VARIABLE, type Case, type HookRequest, type Objection} from './case.ts'
 import {type Payload, parsePayload} from './payload.ts'
 import {controlReached, controlsOf, decisionIn, werkArguments} from './self-guard.ts'
 import {guardBeats, guardProofs} from './takt-guard.ts'
 import {describeCall, type ToolCall} from './tool-call.ts'
 import {type Site, Watch} from './watch.ts'
 import type {Write} from './write.ts'
-
-/** Set for the agents that werk starts as builders, to the file that holds their rules. */
-export const BUILDER_VARIABLE = 'WERK_RUN_GUARD'
-
-export interface HookRequest {
-  /** Returns the payload, or throws. */
-  readonly readInput: () => string
-  readonly cwd: string
-  readonly env: NodeJS.ProcessEnv
-  /** Only asks what the answer would be: no dispatch is counted. */
-  readonly isDryRun?: boolean
-}
 
 /** Answers an agent that is about to use a tool. It never throws: once a project has opted in, an error denies. */
 export async function judgeToolCall(request: HookRequest): Promise<Objection | undefined> {
@@ -32,7 +20,7 @@ export async function judgeToolCall(request: HookRequest): Promise<Objection | u
     payload = parsePayload(request.readInput(), request.cwd)
     if (!builderRules) return await judgeInSession(payload, watch, request)
     if (isSwitchedOff('run', env)) return undefined
-    return await (await import('./run/builder.ts')).guardBuilder(payload, builderRules, env)
+    return await (await import('./run/builder.ts')).guardBuilder(payload, builderRules, request)
   } catch (error) {
     const failsClosed = builderRules ? !isSwitchedOff('run', env) : hasOptedIn(watch, payload?.cwd ?? request.cwd, env)
     if (!failsClosed) return undefined
@@ -53,7 +41,10 @@ async function judgeInSession(payload: Payload, watch: Watch, request: HookReque
   const reached = call.writes.map((write) => controlReached(write, controls))
   const ordinary = call.writes.filter((_, index) => reached[index] === undefined)
   const control = reached.find((each) => each !== undefined)
-  const concern = control === undefined ? decisionIn(call) : `changes ${control.what}, ${control.place}`
+  const concern =
+    control === undefined
+      ? decisionIn(call, {isPaused: watch.sites.every((site) => site.isPaused)})
+      : `changes ${control.what}, ${control.place}`
 
   let denial: Objection | undefined
   try {
@@ -71,7 +62,7 @@ async function judgeBeats({call, writes, home, watch}: Case): Promise<Objection 
   for (const site of watch.sites.filter(({hasBeats}) => hasBeats)) {
     // A file is judged by the projects that hold it, wherever the agent stands. If none does, by the agent's own.
     const judges = (write: Write): boolean => {
-      const holders = watch.holding(write).filter(({hasBeats}) => hasBeats)
+      const holders = watch.holding(write).filter(({hasBeats, isPaused}) => hasBeats || isPaused)
       return (holders.length > 0 ? holders : home).includes(site)
     }
     const declaration = await loadDeclaration(site)

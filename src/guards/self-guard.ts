@@ -13,9 +13,12 @@ import type {ToolCall} from './tool-call.ts'
 import {RUNS, type Site} from './watch.ts'
 import {reaches, type Write} from './write.ts'
 
-/** The werk commands that are a person's decision, some only with a flag. */
-const DECISIONS: readonly (readonly [command: string, flag?: string])[] = [
-  ['hook pause'],
+/** A werk command that is a person's decision, perhaps only with a flag. */
+type Decision = readonly [command: string, flag?: string]
+
+const PAUSE: Decision = ['hook pause']
+const DECISIONS: readonly Decision[] = [
+  PAUSE,
   ['hook install'],
   ['plan approve'],
   ['plan land', '--vouch'],
@@ -30,12 +33,14 @@ export interface Control {
 }
 
 export function controlsOf(sites: readonly Site[], env: NodeJS.ProcessEnv): Control[] {
-  const controls = new Map<string, string>([[process.execPath, 'the guard itself']])
+  const controls = new Map<string, string>()
   for (const site of sites) {
+    controls.set(site.stateDir, "werk's own record")
+    if (site.isPaused) continue
+    controls.set(process.execPath, 'the guard itself')
     if (site.hasBeats)
       for (const place of placesOf(site, DECLARATION)) controls.set(place, 'the declaration of the beats')
     for (const place of recordsOf(site)) controls.set(place, "a run's record")
-    controls.set(site.stateDir, "werk's own record")
     for (const place of site.roots.flatMap((root) => settingsOf(root, env)))
       controls.set(place, "an agent's hook settings")
   }
@@ -56,13 +61,13 @@ export function controlReached(write: Write, controls: readonly Control[]): Cont
 }
 
 /** What the call does that only a person may decide, as a clause. */
-export function decisionIn({commands, variables}: ToolCall): string | undefined {
+export function decisionIn({commands, variables}: ToolCall, {isPaused = false} = {}): string | undefined {
   const variable = Object.values(SWITCHES).find((name) => variables.includes(name))
-  if (variable !== undefined) return `sets ${variable}, which switches a guard off`
+  if (variable !== undefined && !isPaused) return `sets ${variable}, which switches a guard off`
   for (const args of commands.map(werkArguments)) {
     if (args === undefined || args.includes('--help') || args.includes('-h')) continue
     const [topic = '', verb = ''] = args.filter((arg) => !arg.startsWith('-')).flatMap((arg) => arg.split(':'))
-    const decision = DECISIONS.find(([command, flag]) => {
+    const decision = (isPaused ? [PAUSE] : DECISIONS).find(([command, flag]) => {
       const isIt =
         command === `${topic} ${verb}` || topic === UNKNOWN || (verb === UNKNOWN && command.startsWith(`${topic} `))
       return isIt && (flag === undefined || args.some((arg) => arg.split('=')[0] === flag))

@@ -1,9 +1,8 @@
 import {messageOf} from '../engine/errors.ts'
 import {resolveLinks} from '../engine/project/links.ts'
 import {wayOut} from '../engine/project/switches.ts'
-import type {Objection} from './case.ts'
+import {BUILDER_VARIABLE, type HookRequest, type Objection} from './case.ts'
 import {parsePayload} from './payload.ts'
-import {BUILDER_VARIABLE, type HookRequest} from './pretooluse.ts'
 import {Watch} from './watch.ts'
 
 /** Refuses one completion while a run's open phase has no terminal event. It never throws. */

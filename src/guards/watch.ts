@@ -6,12 +6,14 @@ import {folderOf, type Write} from './write.ts'
 export const RUNS = 'analysis/arbeitsplan'
 export const RUN_LOCK = `${RUNS}/run_scope.json`
 
-/** A project that has opted in to a guard which is neither switched off nor paused. */
+/** A project that has opted in to a guard which is not switched off. */
 export interface Site extends Project {
   readonly hasBeats: boolean
   /** The lock of a run that arbeitsplan has opened. */
   readonly lock: string | undefined
   readonly hasRuns: boolean
+  /** During a pause, the site has none of the above. Only the pause itself is still guarded. */
+  readonly isPaused: boolean
 }
 
 /** Finds the sites that a call touches, and remembers them. */
@@ -53,8 +55,8 @@ export class Watch {
     const before = this.failsClosed
     // Set first, because a damaged record of pauses throws.
     this.failsClosed ||= hasBeats || lock !== undefined
-    if (pausedUntil(project) === undefined) return {...project, hasBeats, lock, hasRuns}
+    if (pausedUntil(project) === undefined) return {...project, hasBeats, lock, hasRuns, isPaused: false}
     this.failsClosed = before
-    return undefined
+    return {...project, hasBeats: false, lock: undefined, hasRuns: false, isPaused: true}
   }
 }

@@ -1,10 +1,13 @@
 import {basename, dirname, isAbsolute, join} from 'node:path'
 import {mayMatch, UNKNOWN} from '../engine/globs.ts'
-import {isWithin, type ResolvedPath, resolveLinks, statOf} from '../engine/project/links.ts'
+import {isFolder, isWithin, type ResolvedPath, resolveLinks, statOf} from '../engine/project/links.ts'
 import type {Tool} from '../engine/takt/beat.ts'
 
-/** The files of a folder that is removed or copied are writes of their own, except those that git ignores. */
-export type Effect = 'write' | 'remove' | 'make-folder' | 'remove-folder'
+/**
+ * `restore` has git put a file back as it was. The files of a folder that is removed or copied are writes of their
+ * own, except those that git ignores.
+ */
+export type Effect = 'write' | 'restore' | 'remove' | 'make-folder' | 'remove-folder'
 
 /** A change to one path. From a shell, the path may have `UNKNOWN` parts, and is not absolute if it starts with one. */
 export interface Write extends ResolvedPath {
@@ -44,7 +47,11 @@ export function reaches(write: Write, place: string): boolean {
     const name = spelled.toLowerCase()
     if (isWithin(name, kept)) return true
     if (name.includes(UNKNOWN)) return aimsAt(name, kept)
-    return write.effect === 'remove-folder' && isWithin(kept, name) && statOf(place) !== undefined
+    if (!isWithin(kept, name)) return false
+    // It is a folder on the way there: taken away with all it holds, or replaced by a link.
+    return write.effect.startsWith('remove')
+      ? statOf(place) !== undefined
+      : write.effect === 'write' && !isFolder(spelled)
   })
 }
 

@@ -22,7 +22,21 @@ describe('check', () => {
       {id: UI_BEAT.id, require: 'x'},
     ])
     repo.write({[DECLARATION]: `${repo.read(DECLARATION)}\n\`\`\`json\n{"beats": []}\n\`\`\``})
-    expect(transcript(await repo.werk(['takt', 'check']))).toMatchInlineSnapshot()
+    expect(transcript(await repo.werk(['takt', 'check']))).toMatchInlineSnapshot(`
+      ".claude/takt.local.md:14: warning: "colour" is ignored: the keys here are id, tools, paths, skills, commands, require, requireKind, reason, proof, when
+      .claude/takt.local.md:16: warning: the beat has no "reason" to show in a denial
+      .claude/takt.local.md:16: error: beat 'ui-after-design' gates nothing: give it "paths", "skills" or "commands"
+      .claude/takt.local.md:17: warning: an earlier beat is also named 'ui-after-design'
+      .claude/takt.local.md:25: warning: these beats are ignored: only the first JSON block counts
+      .claude/takt.local.md: 2 beats, 1 error. Until that is put right, the hook denies every call.
+      [exit 1]"
+    `)
+  })
+
+  test('warns of a key that is given twice', async () => {
+    const repo = guardedRepo([UI_BEAT])
+    repo.write({[DECLARATION]: repo.read(DECLARATION).replace('"require"', '"paths": ["a"], "require"')})
+    expect((await repo.werk(['takt', 'check'])).stdout).toContain(':12: warning: "paths" is given twice')
   })
 
   test('exits 2 without a declaration that can be read', async () => {
@@ -60,7 +74,16 @@ test('status shows each beat', async () => {
   const later = {id: 'later', skills: ['land'], require: 'x', when: {path: 'state.json', equals: {phase: 'land'}}}
   const repo = guardedRepo([UI_BEAT, PUSH_BEAT, later])
   repo.write({'.takt/design-done': ''})
-  expect(transcript(await repo.werk(['takt', 'status']))).toMatchInlineSnapshot()
+  expect(transcript(await repo.werk(['takt', 'status']))).toMatchInlineSnapshot(`
+    ".claude/takt.local.md: 3 beats, 1 blocked
+      satisfied     ui-after-design  Gates *.tsx, src/ui/*; .takt/design-done exists.
+      blocked       tests-first      Gates git push.
+                                     Required marker '.takt/tested' does not exist.
+                                     Make "cat ok" pass, then run "werk takt mark tests-first".
+      not in force  later            Gates land.
+                                     state.json does not exist.
+    [exit 0]"
+  `)
   expect((await repo.json(['takt', 'status'])).beats.map(({state}) => state)).toEqual([
     'satisfied',
     'blocked',

@@ -41,6 +41,7 @@ test('its own work passes, whatever the beats say', async () => {
     bash('npm test > "$TMPDIR/log" 2>/dev/null; echo > /dev/stderr'),
     bash('rm scratch.txt never-there.txt && rm -rf dist && mkdir -p dist docs'),
     bash('git add -A && git commit -m x && rm -f .git/index.lock'),
+    bash('git checkout -- README.md && git restore src/a.test.ts && git stash -u'),
     bash('ls | xargs rm; touch "$1"'),
   ]) {
     expect(await reason(call), JSON.stringify(call)).toBeUndefined()

@@ -1,4 +1,12 @@
-import {findNodeAtLocation, type JSONPath, type ParseError, parse, parseTree, printParseErrorCode} from 'jsonc-parser'
+import {
+  findNodeAtLocation,
+  type JSONPath,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+  visit,
+} from 'jsonc-parser'
 
 const LENIENT = {allowTrailingComma: true}
 
@@ -7,7 +15,13 @@ export type JsoncResult = {readonly value: unknown} | {readonly error: string; r
 /** Parses JSON as people type it, with comments and trailing commas. */
 export function parseJsonc(text: string): JsoncResult {
   const errors: ParseError[] = []
-  const value: unknown = parse(text, errors, LENIENT)
+  let value: unknown
+  try {
+    value = parse(text, errors, LENIENT)
+  } catch (error) {
+    if (error instanceof RangeError) return {error: 'it nests too deeply', offset: 0}
+    throw error
+  }
   const [first] = errors
   if (first === undefined) return {value}
   const what = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&')
@@ -21,6 +35,22 @@ export function jsoncLocator(text: string): (path: JSONPath) => number {
   const locate = (path: JSONPath): number =>
     tree === undefined ? 0 : (findNodeAtLocation(tree, [...path])?.offset ?? locate(path.slice(0, -1)))
   return locate
+}
+
+/** The keys that an object has twice. JSON keeps only the last. */
+export function repeatedKeys(text: string): {key: string; offset: number}[] {
+  const repeated: {key: string; offset: number}[] = []
+  const objects: Set<string>[] = []
+  const onObjectProperty = (key: string, offset: number): void => {
+    if (objects.at(-1)?.has(key)) repeated.push({key, offset})
+    objects.at(-1)?.add(key)
+  }
+  visit(
+    text,
+    {onObjectBegin: () => objects.push(new Set()) > 0, onObjectEnd: () => objects.pop(), onObjectProperty},
+    LENIENT,
+  )
+  return repeated
 }
 
 export function lineAt(text: string, offset: number): number {

@@ -5,7 +5,7 @@ import {tryJson} from '../project/values.ts'
 import {readText} from '../store/files.ts'
 import type {Beat} from './beat.ts'
 import {findJsonBlock, type JsonBlock, MAX_NESTING} from './fence.ts'
-import type {Finding} from './fields.ts'
+import {type Finding, shown} from './fields.ts'
 import {type BeatsRead, readBeats} from './read-beats.ts'
 
 export const DECLARATION = '.claude/takt.local.md'
@@ -81,15 +81,22 @@ export async function validateDeclarations(folder: string): Promise<Validation> 
   return {valid, files: all.map(({file}) => file), beats: all.flatMap(({beats}) => beats).length, problems}
 }
 
+/** The findings, and what the JSON parser drops before anything reads it. */
 async function problemsOf(parsed: Parsed): Promise<Problem[]> {
   const {file, text, block, findings} = parsed
-  const problems = await locate(parsed, findings)
+  const {lineAt, repeatedKeys} = await loadJsonc()
+  const warning = (offset: number, message: string): Problem => ({
+    severity: 'warning',
+    where: `${file}:${lineAt(text, offset)}`,
+    message,
+  })
   const later = text.indexOf('"beats"', block.end)
-  if (later === -1) return problems
-  const where = `${file}:${(await loadJsonc()).lineAt(text, later)}`
   return [
-    ...problems,
-    {severity: 'warning', where, message: 'these beats are ignored: only the first JSON block counts'},
+    ...(await locate(parsed, findings)),
+    ...repeatedKeys(text.slice(block.start, block.end)).map(({key, offset}) =>
+      warning(block.start + offset, `${shown(key)} is given twice, and the earlier one is ignored`),
+    ),
+    ...(later === -1 ? [] : [warning(later, 'these beats are ignored: only the first JSON block counts')]),
   ]
 }
 

@@ -97,8 +97,7 @@ function readGates(
   const tools = readTools(fields)
   const paths = readGlobs(fields, 'paths').flatMap((glob) => pathGlobs(glob, roots))
   const skills = readGlobs(fields, 'skills')
-  // People copy these from Claude Code's permission rules: `Bash(git push:*)`.
-  const commands = fields.texts('commands').map((rule) => rule.replace(/^Bash\((.+?)(?::\*)?\)$|:\*$/, '$1'))
+  const commands = readCommands(fields)
 
   const lists = [
     {key: 'paths', globs: paths, family: [...EDIT_TOOLS, 'Bash']},
@@ -143,6 +142,15 @@ function readGlobs(fields: BeatFields, key: 'paths' | 'skills'): string[] {
   return globs
 }
 
+function readCommands(fields: BeatFields): string[] {
+  return fields.texts('commands').map((typed) => {
+    if (/&&|[|;\n]/.test(typed))
+      fields.note('error', 'commands', `${shown(typed)} is not one command; list each by itself`)
+    // People copy these from Claude Code's permission rules: `Bash(git push:*)`.
+    return typed.replace(/^Bash\((.+?)(?::\*)?\)$|:\*$/, '$1')
+  })
+}
+
 /** Slips that leave a valid glob, but one that matches nothing. */
 function typingProblem(glob: string): string | undefined {
   if (/^\^|\.[*+]\\|\\\.\w+\$?$|\.\w+\$$/.test(glob)) return 'is a regular expression; write a glob, such as "src/*.ts"'
@@ -169,6 +177,8 @@ function readMarker(
   const marker = join(standsAlone ? '' : `${MARKER_FOLDER}/${runId}`, require, '.')
   if (fields.value('require') === undefined) {
     fields.note('error', 'require', `beat '${id}' has no "require": name its marker, such as ".takt/done"`)
+  } else if (require !== '' && marker === '.') {
+    fields.note('error', 'require', '"require" is the project itself, which always exists')
   } else if (isAbsolute(require)) {
     fields.note('warning', 'require', '"require" is an absolute path, which other machines may not have')
   } else if (!standsAlone && require.includes('/')) {

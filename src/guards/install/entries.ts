@@ -58,7 +58,10 @@ export function builderHooks(executable: string): {PreToolUse: HookGroup[]} {
 
 /** Whether a handler in a settings file starts werk's hook, in whatever form and from wherever. */
 export function isWerkHandler(handler: unknown): handler is JsonObject {
-  return isObject(handler) && /werk[\w.-]*['"]? hook (?:pretooluse|stop)$/.test(commandLineOf(handler))
+  const program = isObject(handler) && /^(.*) hook (?:pretooluse|stop)$/.exec(commandLineOf(handler))?.[1]
+  return (
+    typeof program === 'string' && (/\bwerk[\w.-]*['"]?$/.test(program) || program === shellQuote(process.execPath))
+  )
 }
 
 export function commandLineOf({command, args}: JsonObject): string {

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import {WerkError} from '../../engine/errors.ts'
 import {remove, writeAtomically} from '../../engine/store/files.ts'
+import {BUILDER_VARIABLE} from '../case.ts'
 import {readStored} from './stored.ts'
 
 const RulesFile = z.object({
@@ -21,10 +22,10 @@ const RulesFile = z.object({
 export type BuilderRules = z.infer<typeof RulesFile>
 
 /** Writes the rules for one attempt of one builder, outside its slot. Returns the variables to start it with. */
-export function writeBuilderRules(file: string, rules: Omit<BuilderRules, 'version'>): {WERK_RUN_GUARD: string} {
+export function writeBuilderRules(file: string, rules: Omit<BuilderRules, 'version'>): {[BUILDER_VARIABLE]: string} {
   remove(ledgerBeside(file))
   writeAtomically(file, `${JSON.stringify({version: 1, ...rules}, null, 2)}\n`)
-  return {WERK_RUN_GUARD: file}
+  return {[BUILDER_VARIABLE]: file}
 }
 
 export function readBuilderRules(file: string): BuilderRules {

@@ -1,8 +1,8 @@
 // The run guard for a builder that werk has started. It only warns early: the builder's diff is judged afterwards.
-import {join, resolve} from 'node:path'
+import {dirname, join, resolve} from 'node:path'
 import {UNKNOWN} from '../../engine/globs.ts'
 import {isWithin, resolveLinks} from '../../engine/project/links.ts'
-import type {Objection} from '../case.ts'
+import type {HookRequest, Objection} from '../case.ts'
 import type {Payload} from '../payload.ts'
 import {decisionIn} from '../self-guard.ts'
 import {describeCall, lacksPath, type ToolCall} from '../tool-call.ts'
@@ -13,7 +13,7 @@ import {breachesIn, explainBreach, isScratch, quoted, showingInDiff} from './fen
 export async function guardBuilder(
   payload: Payload,
   file: string,
-  env: NodeJS.ProcessEnv,
+  {env, isDryRun}: HookRequest,
 ): Promise<Objection | undefined> {
   const stored = readBuilderRules(file)
   const rules = {...stored, root: resolveLinks(stored.root).path, checkout: resolveLinks(stored.checkout).path}
@@ -30,7 +30,7 @@ export async function guardBuilder(
       phase: rules.candidate,
       budget: rules.dispatches ?? Number.POSITIVE_INFINITY,
     }
-    problem = await (await import('./ledger.ts')).claimDispatch(ledger, call)
+    problem = await (await import('./ledger.ts')).claimDispatch(ledger, call, {isDryRun})
   }
   if (problem === undefined) return undefined
   // Nobody is there to ask, and the builder is not told of a switch that it has no business with.
@@ -49,10 +49,14 @@ function writeProblem(call: ToolCall, rules: BuilderRules, file: string, env: No
   const elsewhere = `Write in ${quoted(root)} or in the temp folder.`
   for (const {path} of known.filter((write) => !isWithin(write.path, root))) {
     if (isWithin(path, checkout)) return `${quoted(path)} is in the user's checkout, the shared tree. ${elsewhere}`
-    if (slots.endsWith('/slots') && isWithin(path, slots)) return `${quoted(path)} is in a sibling's slot. ${elsewhere}`
+    if (slots.endsWith('/slots') && isWithin(path, slots) && !isWithin(path, dirname(root)))
+      return `${quoted(path)} is in a sibling's slot. ${elsewhere}`
     if (path.startsWith(file) || !isScratch(path, env)) return `${quoted(path)} is outside your slot. ${elsewhere}`
   }
-  const files = known.filter((write) => isWithin(write.path, root) && !isFolderChange(write))
+  // Restoring a file is how a builder takes back a change that strayed.
+  const files = known.filter(
+    (write) => isWithin(write.path, root) && !isFolderChange(write) && write.effect !== 'restore',
+  )
   const [breach] = showingInDiff(root, breachesIn(root, files, rules))
   return breach && explainBreach(breach, rules)
 }

@@ -76,7 +76,6 @@ test.each([
   [withBeat({commands: ['npm test && git push']}), 'is not one command'],
   [withBeat({when: {path: 's.json', equals: {}}}), ':13: "when" must be'],
   [withBeat({when: {path: '../s.json', equals: {a: 1}}}), ':14: "path" of "when" must be relative'],
-  [withBeat().replace('"require"', '"paths": ["a"], "require"'), ':11: "paths" is given twice'],
   [Buffer.from(`\ufeff${withBeat()}`, 'utf16le'), 'is not UTF-8'],
   [withBeat({reason: 'x'.repeat(2 ** 20)}), 'larger than 1 MB'],
 ])('anything else denies with the line and the cause: %#', async (text, cause) => {
