@@ -7,6 +7,7 @@ import {placesOf} from '../engine/project/project.ts'
 import {SWITCHES} from '../engine/project/switches.ts'
 import {namesIn} from '../engine/store/files.ts'
 import {DECLARATION} from '../engine/takt/declaration.ts'
+import {BUILDER_VARIABLE} from './case.ts'
 import {AGENTS} from './payload.ts'
 import {LEVELS, settingsFile} from './settings-files.ts'
 import type {ToolCall} from './tool-call.ts'
@@ -62,7 +63,7 @@ export function controlReached(write: Write, controls: readonly Control[]): Cont
 
 /** What the call does that only a person may decide, as a clause. */
 export function decisionIn({commands, variables}: ToolCall, {isPaused = false} = {}): string | undefined {
-  const variable = Object.values(SWITCHES).find((name) => variables.includes(name))
+  const variable = [...Object.values(SWITCHES), BUILDER_VARIABLE].find((name) => variables.includes(name))
   if (variable !== undefined && !isPaused) return `sets ${variable}, which switches a guard off`
   for (const args of commands.map(werkArguments)) {
     if (args === undefined || args.includes('--help') || args.includes('-h')) continue

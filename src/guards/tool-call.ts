@@ -4,7 +4,7 @@ import {DISPATCH_TOOLS, isOneOf, TOOL_NAMES, type Tool} from '../engine/takt/bea
 import {badPayload, type Payload} from './payload.ts'
 import {locate, type Write, writeTo} from './write.ts'
 
-const DISPATCH_KEYS = ['skill', 'subagent_type', 'name', 'agent', 'command', 'agent_type']
+const DISPATCH_KEYS = ['skill', 'subagent_type', 'name', 'agent', 'command', 'agent_name', 'agent_type', 'task_name']
 // Codex trims a header before it reads it. A line of the patch's content starts with "+" or "-".
 const PATCH_HEADER = /^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm
 

@@ -73,6 +73,13 @@ test('every path of a call counts', async () => {
   expect(await repo.verdict(patch('*** Add File: a.md\n+*** Add File: a.tsx'))).toBe('pass')
 })
 
+test.each([
+  ['invoke_agent', {agent_name: 'reviewer', prompt: 'go'}],
+  ['collaborationspawn_agent', {task_name: 'reviewer', message: 'go'}],
+])('%s is a dispatch', async (tool_name, tool_input) => {
+  expect((await guardedRepo([EVERYTHING]).judge({tool_name, tool_input})).reason).toContain("'reviewer' runs ahead")
+})
+
 describe('input that cannot be checked', () => {
   test.each([
     ['{"tool_name": "Write", "tool_input": {"file_pa', 'not a whole JSON object'],

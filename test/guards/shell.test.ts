@@ -117,6 +117,7 @@ test('these only read or mention one', async () => {
     'ls > "$TMPDIR/$RANDOM" 2> /tmp/$$.tsx',
     'ls > "logs/$(date +%s).log"',
     'ls | tee >(wc -l)',
+    'for i in {1..100000}; do echo {1..999}{1..999} > "logs/$i.log"; done',
     "find . -name '*.pyc' -delete; find src/ui -name '*.tsx' -exec grep a {} +",
     'ls src/ui | xargs wc -l',
     'eval "$(ssh-agent)"',
@@ -180,12 +181,19 @@ describe('a beat on commands', () => {
 
 test.each([
   [`${'eval '.repeat(20)}ls`, 'more than 16 nested shells'],
-  ['touch {1..200}{1..200}', 'more than 20000 files'],
+  ['touch {a,b}{1..2500} {c,d}{1..2500} {e,f}{1..2500} {g,h}{1..2500} i', 'more than 20000 files'],
   ['for a in {1..400}; do for b in {1..400}; do :; done; done', 'more than 20000 commands'],
   [`a=xxxxxxxx; ${'a=$a$a; '.repeat(40)}`, 'characters'],
   [`${'('.repeat(5000)} ls ${') '.repeat(5000)}`, 'cannot be read'],
 ])('a command past a limit is refused: %#', async (command, cause) => {
   expect(await misjudged(cause, [command])).toEqual([])
+})
+
+test('a folder with too many files to list may hold anything', async () => {
+  const repo = guardedRepo([{...UI_BEAT, paths: ['src/ui/*']}])
+  repo.sh('mkdir big && cd big && seq 5001 | xargs touch')
+  expect(await repo.verdict(bash('mv big big.old'))).toBe('pass')
+  expect((await repo.judge(bash('cp -r big/. src'))).reason).toContain("'src/…' is not spelled out")
 })
 
 test('what it finds is what bash writes', () => {

@@ -38,7 +38,7 @@ export function statOf(path: string, stat: typeof statSync = statSync): Stats | 
   try {
     return stat(path, {throwIfNoEntry: false})
   } catch (error) {
-    if (hasCode(error, 'ENOTDIR', 'ENAMETOOLONG', 'EACCES', 'ELOOP')) return undefined
+    if (hasCode(error, 'ENOTDIR', 'ENAMETOOLONG', 'EACCES', 'ELOOP', 'ERR_INVALID_ARG_VALUE')) return undefined
     throw error
   }
 }

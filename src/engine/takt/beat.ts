@@ -11,11 +11,13 @@ export const TOOL_NAMES: ReadonlyMap<string, Tool> = new Map([
   ['Task', 'Agent'],
   ['Monitor', 'Bash'],
   ['apply_patch', 'Edit'],
-  ['spawn_agent', 'Agent'],
+  // Codex joins a tool's namespace and name with nothing between them.
+  ['collaborationspawn_agent', 'Agent'],
   ['write_file', 'Write'],
   ['replace', 'Edit'],
   ['run_shell_command', 'Bash'],
   ['activate_skill', 'Skill'],
+  ['invoke_agent', 'Agent'],
 ])
 
 export const MARKER_KINDS = ['any', 'file', 'dir'] as const

@@ -1,20 +1,9 @@
 import {isAbsolute, join} from 'node:path'
-import {globProblem, hasWildcard, normalizeGlob} from '../globs.ts'
 import {isWithin} from '../project/links.ts'
 import {isObject, isRunId, isText} from '../project/values.ts'
-import {didYouMean} from '../suggest.ts'
-import {
-  type Beat,
-  DISPATCH_TOOLS,
-  EDIT_TOOLS,
-  isOneOf,
-  MARKER_FOLDER,
-  MARKER_KINDS,
-  TOOL_NAMES,
-  TOOLS,
-  type Tool,
-} from './beat.ts'
+import {type Beat, MARKER_FOLDER, MARKER_KINDS} from './beat.ts'
 import {Fields, type Finding, shown} from './fields.ts'
+import {readGates} from './read-gates.ts'
 
 const MAX_BEATS = 2000
 // "arbeitsplan" says which plan a declaration was generated from.
@@ -31,8 +20,6 @@ const BEAT_KEYS = [
   'proof',
   'when',
 ] as const
-// Nothing can be wrong with most globs, and telling so at once spares the hook all the patterns that say what is.
-const PLAIN_GLOB = /^[\w*./:-]{1,200}$/
 type BeatFields = Fields<(typeof BEAT_KEYS)[number]>
 
 export interface BeatsRead {
@@ -87,84 +74,6 @@ function readBeat(fields: BeatFields, runId: string | undefined, roots: readonly
     proof: fields.text('proof'),
     when: readWhen(fields),
   }
-}
-
-function readGates(
-  fields: BeatFields,
-  id: string,
-  roots: readonly string[],
-): Pick<Beat, 'tools' | 'paths' | 'skills' | 'commands'> {
-  const tools = readTools(fields)
-  const paths = readGlobs(fields, 'paths').flatMap((glob) => pathGlobs(glob, roots))
-  const skills = readGlobs(fields, 'skills')
-  const commands = readCommands(fields)
-
-  const lists = [
-    {key: 'paths', globs: paths, family: [...EDIT_TOOLS, 'Bash']},
-    {key: 'skills', globs: skills, family: DISPATCH_TOOLS},
-  ] as const
-  const given = lists.filter(({globs}) => globs.length > 0)
-  const unused = given.filter(({family}) => !tools.some((tool) => isOneOf(family, tool)))
-  const severity = unused.length === given.length && commands.length === 0 ? 'error' : 'warning'
-  for (const {key, family} of unused) {
-    fields.note(severity, key, `"${key}" of beat '${id}' gates nothing: "tools" has none of ${family.join(', ')}`)
-  }
-  if (given.length === 0 && commands.length === 0) {
-    fields.note('error', 'paths', `beat '${id}' gates nothing: give it "paths", "skills" or "commands"`)
-  }
-  return {tools, paths, skills, commands}
-}
-
-function readTools(fields: BeatFields): readonly Tool[] {
-  const names = fields.texts('tools').flatMap((text) => text.split(/\s*[|,]\s*/))
-  if (names.length === 0 || names.includes('*')) return TOOLS
-  return names.flatMap((name) => {
-    const tool =
-      TOOL_NAMES.get(name) ?? TOOL_NAMES.entries().find(([each]) => each.toLowerCase() === name.toLowerCase())?.[1]
-    if (tool !== undefined) return tool
-    const guess = didYouMean(
-      name,
-      [...TOOL_NAMES.keys()].map((each) => each.toLowerCase()),
-    )
-    if (guess === undefined)
-      fields.note('warning', 'tools', `${shown(name)} is ignored: beats gate ${TOOLS.join(', ')}`)
-    else fields.note('error', 'tools', `${shown(name)} is not a tool; did you mean "${guess}"?`)
-    return []
-  })
-}
-
-function readGlobs(fields: BeatFields, key: 'paths' | 'skills'): string[] {
-  const globs = fields.texts(key)
-  for (const glob of globs.filter((each) => !PLAIN_GLOB.test(each))) {
-    const problem = globProblem(glob, {mayLeaveRoot: true}) ?? typingProblem(glob)
-    if (problem !== undefined) fields.note('error', key, `${shown(glob)} in "${key}" ${problem}`)
-  }
-  return globs
-}
-
-function readCommands(fields: BeatFields): string[] {
-  return fields.texts('commands').map((typed) => {
-    if (/&&|[|;\n]/.test(typed))
-      fields.note('error', 'commands', `${shown(typed)} is not one command; list each by itself`)
-    // People copy these from Claude Code's permission rules: `Bash(git push:*)`.
-    return typed.replace(/^Bash\((.+?)(?::\*)?\)$|:\*$/, '$1')
-  })
-}
-
-/** Slips that leave a valid glob, but one that matches nothing. */
-function typingProblem(glob: string): string | undefined {
-  if (/^\^|\.[*+]\\|\\\.\w+\$?$|\.\w+\$$/.test(glob)) return 'is a regular expression; write a glob, such as "src/*.ts"'
-  if (/\\(?![[\](){}])|[\b\f\n\r\t]/.test(glob)) return 'has a backslash; separate folders with "/"'
-  if (/,\s|[,;|\s]\*\./.test(glob.replace(/\{[^{}]*\}|\([^()]*\)/g, '')))
-    return 'is several globs; give each a string of its own'
-  return undefined
-}
-
-/** The glob relative to the project. A name without wildcards may be a folder, and then stands for all below it. */
-function pathGlobs(typed: string, roots: readonly string[]): string[] {
-  const root = roots.find((each) => isWithin(typed, each))
-  const glob = normalizeGlob(typed.slice(root?.length ?? 0))
-  return hasWildcard(glob) ? [glob] : [glob, `${glob}/**`]
 }
 
 function readMarker(

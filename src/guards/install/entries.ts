@@ -32,13 +32,13 @@ export const DIALECTS: Readonly<Record<Agent, Dialect>> = {
   },
   codex: {
     events: {pretooluse: 'PreToolUse', stop: 'Stop'},
-    tools: ['apply_patch', 'Bash', 'spawn_agent'],
+    tools: ['apply_patch', 'Bash', 'collaborationspawn_agent'],
     handler: {timeout: TIMEOUT_SECONDS},
     failClosed: {onFailure: 'block'},
   },
   gemini: {
     events: {pretooluse: 'BeforeTool', stop: 'AfterAgent'},
-    tools: ['write_file', 'replace', 'run_shell_command', 'activate_skill'],
+    tools: ['write_file', 'replace', 'run_shell_command', 'activate_skill', 'invoke_agent'],
     handler: {timeout: TIMEOUT_SECONDS * 1000},
     failClosed: {},
   },

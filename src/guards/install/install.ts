@@ -18,7 +18,8 @@ const EXCLUDE_NOTE = '# Has the path of werk on this machine'
 export const AFTER_INSTALL: Readonly<Record<Agent, string>> = {
   claude: 'Restart Claude Code, or review the hook in /hooks.',
   codex: 'Codex skips a hook until you trust it: start Codex, trust the project, and review the hook in /hooks.',
-  gemini: 'Restart Gemini CLI. It runs the hooks of a project only in a folder that you trust.',
+  gemini:
+    'Restart Gemini CLI. It runs the hooks of a project only in a folder that you trust, and not under --skip-trust.',
 }
 
 export interface InstallRequest {

@@ -8,7 +8,7 @@ import {decisionIn} from '../self-guard.ts'
 import {describeCall, lacksPath, type ToolCall} from '../tool-call.ts'
 import {isFolderChange} from '../write.ts'
 import {type BuilderRules, ledgerBeside, readBuilderRules} from './builder-rules.ts'
-import {breachesIn, explainBreach, isScratch, quoted, showingInDiff} from './fence.ts'
+import {breachesIn, explainBreach, isScratch, quoted, showingInDiff} from './scope.ts'
 
 export async function guardBuilder(
   payload: Payload,

@@ -12,9 +12,9 @@ import type {Case, Objection} from '../case.ts'
 import {lacksPath} from '../tool-call.ts'
 import {isFolderChange, type Write} from '../write.ts'
 import {isDelegation, judgeDelegation, readRecords} from './delegation.ts'
-import {breachesIn, explainBreach, type Fence, isScratch, quoted, showingInDiff} from './fence.ts'
 import {claimDispatch, signatureOf} from './ledger.ts'
 import {isPartOfRun, protectedIn, type RunLock, readRunLock, worktreeOf} from './run-lock.ts'
+import {breachesIn, explainBreach, isScratch, quoted, showingInDiff, type WriteRules} from './scope.ts'
 
 export async function guardOpenRun(file: string, stateDir: string, given: Case): Promise<Objection | undefined> {
   const {call, home, watch} = given
@@ -28,14 +28,14 @@ export async function guardOpenRun(file: string, stateDir: string, given: Case):
   if (isMember && call.dispatch !== undefined) problem = await dispatchProblem(lock, stateDir, given)
   else if (isMember && lacksPath(call)) problem = 'this call names no file path, so it cannot be checked. Name one.'
   else if (writes.length > 0) {
-    const fence = {scope: lock.writeScope ?? [], protect: protectedIn(lock), ignoreCase: foldsCase(file)}
-    problem = treeProblem(lock, fence, {...given, writes}) ?? siblingProblem(lock, stateDir, {...given, writes})
+    const rules = {scope: lock.writeScope ?? [], protect: protectedIn(lock), ignoreCase: foldsCase(file)}
+    problem = treeProblem(lock, rules, {...given, writes}) ?? siblingProblem(lock, stateDir, {...given, writes})
   }
   if (problem === undefined) return undefined
   return {kind: 'deny', reason: `werk: run '${lock.runId}', phase '${lock.phase}': ${problem} ${wayOut('run')}`}
 }
 
-function treeProblem(lock: RunLock, fence: Fence, {call, writes, env}: Case): string | undefined {
+function treeProblem(lock: RunLock, rules: WriteRules, {call, writes, env}: Case): string | undefined {
   const isShell = call.tool === 'Bash'
   const treeOf = ({path}: Write): string | undefined =>
     worktreeOf(lock, path) ?? (isWithin(path, lock.root) ? lock.root : undefined)
@@ -60,10 +60,10 @@ function treeProblem(lock: RunLock, fence: Fence, {call, writes, env}: Case): st
     }
 
     const isClosed = tree === lock.root && !lock.sharedTreeWritable
-    const breaches = breachesIn(tree, counted, isClosed ? {scope: [], protect: []} : fence)
+    const breaches = breachesIn(tree, counted, isClosed ? {scope: [], protect: []} : rules)
     const [breach] = isShell ? showingInDiff(tree, breaches) : breaches
     if (breach === undefined) continue
-    if (!isClosed) return explainBreach(breach, fence)
+    if (!isClosed) return explainBreach(breach, rules)
     return `${quoted(breach.path)} is in the shared tree, which nobody writes in this phase. Write in your candidate's worktree.`
   }
   return undefined

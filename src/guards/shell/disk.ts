@@ -5,7 +5,7 @@ import {isFolder, resolveLinks, statOf} from '../../engine/project/links.ts'
 import {listedByGit} from '../ask-git.ts'
 import type {Surroundings} from '../tool-call.ts'
 import {type Effect, locate, type Write, writeTo} from '../write.ts'
-import {enforceLimit} from './limits.ts'
+import {enforceLimit, MOST_SPELLED_OUT} from './limits.ts'
 
 /** The options of `git ls-files` for all that counts as somebody's work. Ignored files can be built again. */
 const WORK = ['--cached', '--others', '--exclude-standard']
@@ -60,7 +60,8 @@ export class Disk {
     const folder = locate(this.folder, path)
     if (!isFolder(folder)) return path.includes(UNKNOWN) ? [`${path}/${UNKNOWN}`] : [path]
     if (!this.watches(path)) return []
-    return (listedByGit(folder, WORK) ?? filesIn(folder)).map((file) => `${path}/${file}`)
+    const files = listedByGit(folder, WORK) ?? filesIn(folder)
+    return (files.length > MOST_SPELLED_OUT ? [UNKNOWN] : files).map((file) => `${path}/${file}`)
   }
 
   /** What `git ls-files` would list here. */
@@ -87,7 +88,7 @@ function filesIn(root: string): string[] {
     for (const entry of readdirSync(join(root, folder), {withFileTypes: true})) {
       if (entry.name !== '.git') (entry.isDirectory() ? folders : files).push(join(folder, entry.name))
     }
-    enforceLimit('files', files.length + folders.length)
+    if (files.length + folders.length > MOST_SPELLED_OUT) return [UNKNOWN]
   }
   return files
 }

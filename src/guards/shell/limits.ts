@@ -1,7 +1,10 @@
 import {WerkError} from '../../engine/errors.ts'
 
+/** More files in a folder, words in braces or rounds of a loop than this are taken as one that is unknown. */
+export const MOST_SPELLED_OUT = 5000
+
 /** A hook that runs out of time lets the call through in some agents, so a command past one of these is refused. */
-export const LIMITS = {
+const LIMITS = {
   characters: 8 * 1024 * 1024,
   commands: 20_000,
   files: 20_000,

@@ -5,14 +5,11 @@ import {UNKNOWN} from '../../engine/globs.ts'
 import type {Surroundings, ToolCall} from '../tool-call.ts'
 import {locate, type Write} from '../write.ts'
 import {Disk} from './disk.ts'
-import {enforceLimit} from './limits.ts'
+import {enforceLimit, MOST_SPELLED_OUT} from './limits.ts'
 import {programName, readArguments} from './options.ts'
 import {RUNNERS, SHELLS} from './runners.ts'
 import {copyOf, expandValue, expandWord, type Scope, variable} from './words.ts'
 import {WRITERS} from './writers.ts'
-
-// A longer loop is read once, with an unknown value.
-const MAX_ROUNDS = 500
 
 /** What a shell command would write and run. Every branch is taken to run, and every `cd` to succeed. */
 export function readScript(
@@ -57,7 +54,7 @@ class ScriptReader {
   private loop({name, wordlist, body}: For, scope: Scope): void {
     for (const word of wordlist ?? []) this.visit(word, scope)
     const values = wordlist?.flatMap((word) => expandWord(word, scope)) ?? [UNKNOWN]
-    for (const value of values.length > MAX_ROUNDS ? [UNKNOWN] : values) {
+    for (const value of values.length > MOST_SPELLED_OUT ? [UNKNOWN] : values) {
       scope.variables.set(name.value, value)
       this.visit(body, scope)
     }

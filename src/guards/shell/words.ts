@@ -4,7 +4,7 @@ import type {ParsedScript, Word, WordPart} from 'unbash'
 import {findRepo} from '../../engine/git/repo.ts'
 import {expandBraces, UNKNOWN} from '../../engine/globs.ts'
 import {isFolder} from '../../engine/project/links.ts'
-import {enforceLimit, LIMITS} from './limits.ts'
+import {enforceLimit, MOST_SPELLED_OUT} from './limits.ts'
 
 /** What a shell remembers from one command to the next. */
 export interface Scope {
@@ -55,8 +55,8 @@ export function variable(name: string, scope: Scope): string {
 function readingsOf(word: Word, scope: Scope): Reading[] {
   let readings = [literal(word.parts === undefined ? word.value : '')]
   for (const part of word.parts ?? []) {
-    const endings = readingsOfPart(part, scope)
-    enforceLimit('files', readings.length * endings.length)
+    const all = readingsOfPart(part, scope)
+    const endings = readings.length * all.length > MOST_SPELLED_OUT ? [literal(UNKNOWN)] : all
     readings = readings.flatMap((start) =>
       endings.map((end) => ({text: start.text + end.text, glob: start.glob + end.glob})),
     )
@@ -73,7 +73,7 @@ function readingsOfPart(part: WordPart, scope: Scope): Reading[] {
       return [{text: part.value, glob: part.value}]
     case 'BraceExpansion': {
       if (/[$`]/.test(part.text)) return [literal(UNKNOWN)]
-      const alternatives = expandBraces(part.text.replace(/["']/g, ''), LIMITS.files + 1)
+      const alternatives = expandBraces(part.text.replace(/["']/g, ''), MOST_SPELLED_OUT + 1)
       return alternatives.map((text) => ({text, glob: text}))
     }
     case 'SimpleExpansion':

@@ -6,7 +6,7 @@ import {clip, someOf} from '../../engine/words.ts'
 import {ignoredByGit, listedByGit} from '../ask-git.ts'
 import type {Write} from '../write.ts'
 
-export interface Fence extends GlobOptions {
+export interface WriteRules extends GlobOptions {
   readonly scope: readonly string[]
   readonly protect: readonly string[]
 }
@@ -18,10 +18,10 @@ export interface Breach {
   readonly rule: 'protected' | 'outside-scope'
 }
 
-/** The writes, all inside `tree`, that the fence does not allow. */
-export function breachesIn(tree: string, writes: readonly Write[], fence: Fence): Breach[] {
-  const isProtected = globMatcher(fence.protect, fence)
-  const isInScope = globMatcher(fence.scope, fence)
+/** The writes, all inside `tree`, that the rules do not allow. */
+export function breachesIn(tree: string, writes: readonly Write[], rules: WriteRules): Breach[] {
+  const isProtected = globMatcher(rules.protect, rules)
+  const isInScope = globMatcher(rules.scope, rules)
   return writes.flatMap((write): Breach[] => {
     const path = relative(tree, write.path)
     if (isProtected(path)) return [{write, path, rule: 'protected'}]
@@ -42,7 +42,7 @@ export function showingInDiff<T extends {readonly write: Write}>(tree: string, i
   return rest.filter((item) => item.write.effect !== 'remove' || (isTracked?.has(pathOf(item)) ?? true))
 }
 
-export function explainBreach({path, rule}: Breach, {scope}: Fence): string {
+export function explainBreach({path, rule}: Breach, {scope}: WriteRules): string {
   if (rule === 'protected') return `${quoted(path)} is protected: the work is judged by it. Leave it as it is.`
   if (scope.length === 0) return `${quoted(path)} is outside the write scope, which is empty.`
   return `${quoted(path)} is outside the write scope (${someOf(scope, 10)}). Keep to the scope, and put scratch files in the temp folder.`
