@@ -22,7 +22,8 @@ export async function judgeToolCall(request: HookRequest): Promise<Objection | u
     if (isSwitchedOff('run', env)) return undefined
     return await (await import('./run/builder.ts')).guardBuilder(payload, builderRules, request)
   } catch (error) {
-    const failsClosed = builderRules ? !isSwitchedOff('run', env) : hasOptedIn(watch, payload?.cwd ?? request.cwd, env)
+    const folders = payload === undefined ? [request.cwd, env.CLAUDE_PROJECT_DIR || request.cwd] : [payload.cwd]
+    const failsClosed = builderRules ? !isSwitchedOff('run', env) : hasOptedIn(watch, folders, env)
     if (!failsClosed) return undefined
     return failure(error, builderRules || !watch.sites.some(({hasBeats}) => hasBeats) ? 'run' : 'takt')
   }
@@ -90,9 +91,9 @@ function homeSites(watch: Watch, cwd: string, env: NodeJS.ProcessEnv): Site[] {
   return cwd.startsWith(`${folder}/`) ? watch.around(folder) : sites
 }
 
-function hasOptedIn(watch: Watch, cwd: string, env: NodeJS.ProcessEnv): boolean {
+function hasOptedIn(watch: Watch, folders: readonly string[], env: NodeJS.ProcessEnv): boolean {
   try {
-    homeSites(watch, resolveLinks(cwd).path, env)
+    for (const folder of folders) homeSites(watch, resolveLinks(folder).path, env)
   } catch {
     // What was found up to the failure is all there is to go by.
   }

@@ -7,6 +7,7 @@ import {decide, explain, markCommand, type Target} from '../engine/takt/decide.t
 import type {Declaration} from '../engine/takt/declaration.ts'
 import {stateOf} from '../engine/takt/state.ts'
 import type {Objection} from './case.ts'
+import {werkArguments} from './self-guard.ts'
 import {lacksPath, type ToolCall} from './tool-call.ts'
 import {namesOf, reaches, type Write} from './write.ts'
 
@@ -61,7 +62,10 @@ function otherTargets(call: ToolCall): Target[] {
   const {tool, dispatch, commands} = call
   if (dispatch !== undefined) return [{kind: 'dispatch', tool, name: dispatch.name}]
   if (lacksPath(call)) return [{kind: 'path', tool, name: undefined}]
-  return commands.map((words) => ({kind: 'command', name: words.join(' '), words}))
+  // Even a beat on every command has to let through the one that meets it.
+  return commands
+    .filter((words) => werkArguments(words)?.[0] !== 'takt')
+    .map((words) => ({kind: 'command', name: words.join(' '), words}))
 }
 
 function deny(reason: string): Objection {

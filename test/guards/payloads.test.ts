@@ -99,6 +99,11 @@ describe('input that cannot be checked', () => {
     expect(stderr).toContain('TAKT_DISABLE_GUARD=1')
   })
 
+  test('without a payload, the folder that the agent was started in counts', async () => {
+    const repo = guardedRepo([UI_BEAT])
+    expect(await repo.verdict('{"to', {cwd: repo.dir, env: {CLAUDE_PROJECT_DIR: repo.root}})).toBe('deny')
+  })
+
   test('any JSON gets an answer, never an exception', async () => {
     const repo = guardedRepo([UI_BEAT])
     const tool_input = fc.dictionary(
@@ -148,6 +153,15 @@ test('what a terminal would obey is shown as text', async () => {
 })
 
 describe('the same answer', () => {
+  test('inside a submodule and a nested repository', async () => {
+    const repo = guardedRepo([UI_BEAT])
+    repo.sh('git -c protocol.file.allow=always submodule -q add "$PWD" module && git init -q nested')
+    expect(await repo.verdict(write('a.tsx'), {cwd: join(repo.root, 'module')})).toBe('deny')
+    expect(await repo.verdict(bash('touch nested/a.tsx'))).toBe('deny')
+    const env = {CLAUDE_PROJECT_DIR: repo.root}
+    expect(await repo.verdict(write('a.tsx'), {cwd: join(repo.root, 'nested'), env})).toBe('deny')
+  })
+
   test('from the root, a subdirectory, a linked worktree and through a link', async () => {
     const repo = guardedRepo([{...UI_BEAT, paths: ['src/ui/*'], commands: ['git push']}])
     repo.sh('git worktree add -q ../linked && git worktree add -q .claude/worktrees/w1 && ln -s project ../link')

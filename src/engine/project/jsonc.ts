@@ -26,7 +26,10 @@ export function parseJsonc(text: string): JsoncResult {
   if (first === undefined) return {value}
   const what = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&')
   const near = /^[^\r\n]{1,30}/.exec(text.slice(first.offset))?.[0]
-  return {error: `${what.toLowerCase()} at ${near ?? 'the end'}`, offset: first.offset}
+  // A no-break space or a curly quote looks like the real thing.
+  const code = near?.codePointAt(0) ?? 0
+  const odd = code > 0x7e ? ` U+${code.toString(16).toUpperCase().padStart(4, '0')}` : ''
+  return {error: `${what.toLowerCase()}${odd} at ${near ?? 'the end'}`, offset: first.offset}
 }
 
 /** Finds where a value was typed, or else the nearest one around it. */

@@ -88,6 +88,11 @@ describe('markers', () => {
     expect(await guardedRepo([{...all('a'), paths: ['.takt/b']}, all('b')]).verdict(write('.takt/b'))).toBe('deny')
   })
 
+  test('a beat on every command lets its own be marked', async () => {
+    const repo = guardedRepo([{...all('a'), commands: ['*']}])
+    expect([await repo.verdict(bash('ls')), await repo.verdict(bash('werk takt mark a'))]).toEqual(['deny', 'pass'])
+  })
+
   test('one with a proof cannot be written any other way', async () => {
     const repo = guardedRepo([{...UI_BEAT, proof: 'true'}])
     repo.write({'../forged/design-done': ''})

@@ -56,7 +56,7 @@ describe('what the author plainly meant is enforced', () => {
 test.each([
   ['', ':1: there is no ```json fence'],
   [withBeat().replace('"b",', '"b"'), ':8: the JSON is broken: comma expected at "paths": ['],
-  [withBeat().replace('"b"', '\u201cb\u201d'), ':7: the JSON is broken: invalid symbol at \u201cb\u201d'],
+  [withBeat().replace('"b"', '\u201cb\u201d'), ':7: the JSON is broken: invalid symbol U+201C at \u201cb\u201d'],
   [`\`\`\`json\n\n${'['.repeat(100_000)}`, ':3: the JSON nests deeper than 32'],
   [fenced([BEAT]), ':4: the declaration must be {"beats": [...]}'],
   [fenced({beats: ['b']}), ':6: a beat must be an object'],
