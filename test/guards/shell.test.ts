@@ -56,7 +56,11 @@ test('these write a gated file', async () => {
     'git -C src mv ui view',
     'git checkout -- .',
     'git checkout HEAD -- src/ui/Button.tsx',
+    'git checkout HEAD~1 src/ui/Button.tsx',
     'git restore src',
+    'awk -i inplace 1 src/ui/theme.css',
+    'uv run touch src/ui/a.css',
+    'cd typo; touch src/ui/a.css',
     'git clean -fd src',
     'cd src && touch ui/a.css',
     'cd src; cd ui; echo > a.css',
@@ -112,6 +116,8 @@ test('these only read or mention one', async () => {
     'git rm --cached src/ui/theme.css; git checkout -b topic; git checkout main; git clean -n',
     '(cd src/ui && ls) > list.txt',
     'cd src/ui && ls; cd ../api && touch a.css',
+    'cd typo && touch src/ui/a.css',
+    'git checkout -b topic origin/main',
     'command -v touch src/ui/a.css',
     'out=$(mktemp); ls > "$out"; rm "$out"',
     'ls > "$TMPDIR/$RANDOM" 2> /tmp/$$.tsx',
@@ -180,7 +186,8 @@ describe('a beat on commands', () => {
 })
 
 test.each([
-  [`${'eval '.repeat(20)}ls`, 'more than 16 nested shells'],
+  [`${'eval '.repeat(20)}ls`, 'more than 16 commands inside one another'],
+  [`${'env '.repeat(9000)}ls`, 'more than 16 commands inside one another'],
   ['touch {a,b}{1..2500} {c,d}{1..2500} {e,f}{1..2500} {g,h}{1..2500} i', 'more than 20000 files'],
   ['for a in {1..400}; do for b in {1..400}; do :; done; done', 'more than 20000 commands'],
   [`a=xxxxxxxx; ${'a=$a$a; '.repeat(40)}`, 'characters'],

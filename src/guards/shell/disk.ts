@@ -49,6 +49,10 @@ export class Disk {
     }
   }
 
+  exists(path: string): boolean {
+    return statOf(locate(this.folder, path)) !== undefined
+  }
+
   /** Also true of a folder that an earlier part of the command makes. */
   isFolder(path: string): boolean {
     const real = this.real(path)

@@ -22,9 +22,11 @@ const VERBS: ReadonlyMap<string, Writer> = new Map(
       const split = args.indexOf('--')
       const operandsOf = (words: readonly string[]): readonly string[] =>
         readArguments(words, {valued: 'b B orphan'}).operands
-      if (split !== -1) checkOut(operandsOf(args.slice(0, split))[0], args.slice(split + 1), disk)
-      // Without "--", a word may as well be a branch. It counts if it is also the name of a changed file.
-      else if (operandsOf(args).length > 0) disk.note('restore', disk.listed(['--modified'], operandsOf(args)))
+      const [first = '', ...rest] = operandsOf(split === -1 ? args : args.slice(0, split))
+      if (split !== -1) checkOut(first || undefined, args.slice(split + 1), disk)
+      else if (rest.length > 0 && !disk.exists(first)) checkOut(first, rest, disk)
+      // One word may as well be a branch. It counts if it is also the name of a changed file.
+      else if (first !== '') disk.note('restore', disk.listed(['--modified'], [first, ...rest]))
     },
     clean: writer({valued: 'e exclude'}, ({option, operands}, disk) => {
       if (option('n', 'dry-run') !== undefined) return

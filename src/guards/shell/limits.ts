@@ -8,7 +8,7 @@ const LIMITS = {
   characters: 8 * 1024 * 1024,
   commands: 20_000,
   files: 20_000,
-  'nested shells': 16,
+  'commands inside one another': 16,
 }
 
 export function enforceLimit(what: keyof typeof LIMITS, amount: number): void {

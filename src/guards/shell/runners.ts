@@ -22,8 +22,7 @@ const npx: Runner = (args) => {
   const [program = '', ...rest] = readArguments(args, {valued: 'p package', stopsAtOperand: true}).operands
   return [{words: [program.replace(/(?<=.)@.*/, ''), ...rest]}]
 }
-const packageManager: Runner = ([verb = '', ...rest], disk) =>
-  ['exec', 'dlx', 'x'].includes(verb) ? npx(rest, disk) : []
+const packageManager = after(['exec', 'dlx', 'x'], npx)
 
 export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
   Object.entries({
@@ -45,6 +44,9 @@ export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
     pnpm: packageManager,
     yarn: packageManager,
     bun: packageManager,
+    uv: after(['run'], prefix('with p python project')),
+    poetry: after(['run'], prefix('')),
+    bundle: after(['exec'], prefix('')),
     xargs: (args) => {
       const {option, operands} = readArguments(args, {valued: 'a d E I L n P s', stopsAtOperand: true})
       const placeholder = option('I')
@@ -55,6 +57,10 @@ export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
     find,
   } satisfies Record<string, Runner>),
 )
+
+function after(verbs: readonly string[], runner: Runner): Runner {
+  return ([verb = '', ...rest], disk) => (verbs.includes(verb) ? runner(rest, disk) : [])
+}
 
 function prefix(valued: string, {ownOperands = 0} = {}): Runner {
   return (args) => {

@@ -1,7 +1,17 @@
 import {join} from 'node:path'
-import {type Assignment, type Command, type For, forEachChild, parse, type Redirect, type SyntaxNode} from 'unbash'
+import {
+  type Assignment,
+  type Command,
+  type For,
+  forEachChild,
+  parse,
+  type Redirect,
+  type Statement,
+  type SyntaxNode,
+} from 'unbash'
 import {WerkError} from '../../engine/errors.ts'
 import {UNKNOWN} from '../../engine/globs.ts'
+import {isFolder} from '../../engine/project/links.ts'
 import type {Surroundings, ToolCall} from '../tool-call.ts'
 import {locate, type Write} from '../write.ts'
 import {Disk} from './disk.ts'
@@ -11,7 +21,7 @@ import {RUNNERS, SHELLS} from './runners.ts'
 import {copyOf, expandValue, expandWord, type Scope, variable} from './words.ts'
 import {WRITERS} from './writers.ts'
 
-/** What a shell command would write and run. Every branch is taken to run, and every `cd` to succeed. */
+/** What a shell command would write and run. Every branch is taken to run. */
 export function readScript(
   source: string,
   folder: string,
@@ -33,9 +43,12 @@ class ScriptReader {
 
   read(source: string, scope: Scope): void {
     enforceLimit('characters', source.length)
-    enforceLimit('nested shells', ++this.depth)
-    this.visit(parse(source), scope)
-    this.depth -= 1
+    const script = parse(source)
+    const before = copyOf(scope)
+    this.visit(script, scope)
+    // In `cd typo; rm x` the rest runs where the shell stood. Later in a script, the folder may have been made.
+    const [first, ...rest] = script.commands
+    if (entersMissingFolder(first, before)) for (const statement of rest) this.visit(statement, before)
   }
 
   private visit(node: SyntaxNode, scope: Scope): void {
@@ -87,6 +100,7 @@ class ScriptReader {
     const [first, ...args] = words
     if (!first) return
     enforceLimit('commands', this.commands.push(words))
+    enforceLimit('commands inside one another', ++this.depth)
     const program = programName(first)
     const disk = this.diskAt(scope)
     WRITERS.get(program)?.(args, disk)
@@ -101,6 +115,7 @@ class ScriptReader {
     else if (program === 'eval') this.read(args.join(' '), scope)
     else if (program === 'read') for (const name of args) scope.variables.set(name, UNKNOWN)
     else changeFolder(program, args, scope)
+    this.depth -= 1
   }
 
   private runShell(args: readonly string[], scope: Scope, stdin: string | undefined): void {
@@ -131,6 +146,12 @@ function forksShell(node: SyntaxNode): boolean {
   if (node.type === 'Pipeline') return node.commands.length > 1
   if (node.type === 'Statement') return node.background === true
   return ['Subshell', 'CommandExpansion', 'ProcessSubstitution', 'Function'].includes(node.type)
+}
+
+function entersMissingFolder(statement: Statement | undefined, scope: Scope): boolean {
+  const command = statement?.command
+  const target = command?.type === 'Command' && command.name?.value === 'cd' ? command.args.at(-1) : undefined
+  return target?.type === 'Word' && !isFolder(locate(scope.folder, expandWord(target, scope)[0] ?? ''))
 }
 
 function changeFolder(program: string, args: readonly string[], scope: Scope): void {

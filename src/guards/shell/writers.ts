@@ -14,6 +14,10 @@ const sed = writer({valued: 'e expression f file l line-length', glued: 'iI'}, (
   disk.note('write', words.slice(option('e', 'expression', 'f', 'file') === undefined ? 1 : 0))
 })
 
+const awk = writer({valued: 'i f v F'}, ({option, operands}, disk) => {
+  if (option('i') === 'inplace') disk.note('write', operands.slice(option('f') === undefined ? 1 : 0))
+})
+
 export const WRITERS: ReadonlyMap<string, Writer> = new Map(
   Object.entries({
     tee: writesOperands(''),
@@ -30,6 +34,8 @@ export const WRITERS: ReadonlyMap<string, Writer> = new Map(
       ),
     sed,
     gsed: sed,
+    awk,
+    gawk: awk,
     perl: writer({valued: 'e E', glued: 'iIMmFx'}, ({option, operands}, disk) => {
       if (option('i') !== undefined) disk.note('write', operands.slice(option('e', 'E') === undefined ? 1 : 0))
     }),
