@@ -125,6 +125,11 @@ describe('the probe', () => {
 
   test.each([
     ['a werk that is gone', (text) => text.replaceAll(WERK, '/no-such-folder/werk'), 'exit 127'],
+    [
+      'a command that does more',
+      (text) => text.replace(/"args": \[[^\]]*\],/, '').replace(WERK, 'true; werk hook pretooluse'),
+      'was not run',
+    ],
     ['a narrowed matcher', (text) => text.replace('|Bash', ''), 'leaves out Bash'],
     ['hooks switched off', (text) => text.replace('{', '{"disableAllHooks": true,'), 'disableAllHooks'],
     ['broken settings', (text) => text.slice(0, -5), 'the JSON is broken'],

@@ -51,6 +51,8 @@ describe('writes', () => {
       [bash('rm README.md'), 'outside the write scope', C1],
       [write(`${C1}/src/a.test.ts`), 'is protected'],
       [write('src/a.ts'), 'shared tree'],
+      [bash('rm draft.md'), 'shared tree'],
+      [bash('rm draft.md && git restore README.md'), undefined, C1],
       [bash(`echo > ${repo.root}/src/a.ts`), 'shared tree', C1],
       [write('../c2/src/a.ts'), 'sibling', C1],
       [write(`${C1}/src/shared/a.ts`), 'a link leads'],

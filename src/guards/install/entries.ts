@@ -64,6 +64,12 @@ export function isWerkHandler(handler: unknown): handler is JsonObject {
   )
 }
 
+/** Whether a command starts werk, from PATH or by an absolute path, and does nothing else. */
+export function isPlainHookCommand(agent: Agent, command: string): boolean {
+  const isDirect = /^(?:werk|\/[\w@%+=:,./-]+|'\/(?:[^']|'\\'')+') hook pretooluse$/.test(command)
+  return isDirect || command === commandOf(agent, 'pretooluse', undefined).command
+}
+
 export function commandLineOf({command, args}: JsonObject): string {
   return Array.isArray(args)
     ? [command, ...listOf(args)].map((word) => shellQuote(String(word))).join(' ')

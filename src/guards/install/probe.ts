@@ -14,7 +14,7 @@ import {lastLines} from '../../engine/words.ts'
 import {BUILDER_VARIABLE} from '../case.ts'
 import {AGENTS, type Agent} from '../payload.ts'
 import {LEVELS, type Level, settingsFile} from '../settings-files.ts'
-import {commandLineOf, DIALECTS, isWerkHandler} from './entries.ts'
+import {commandLineOf, DIALECTS, isPlainHookCommand, isWerkHandler} from './entries.ts'
 import {AFTER_INSTALL, settingsRoot} from './install.ts'
 import {SettingsText} from './settings-text.ts'
 
@@ -107,6 +107,9 @@ async function groupProblem(agent: Agent, {matcher, hooks}: JsonObject): Promise
   if (missed.length > 0) return `Its matcher leaves out ${missed.join(', ')}. ${reinstall}`
 
   const command = commandLineOf(listOf(hooks).find(isWerkHandler) ?? {})
+  // The file may have come with a clone, and looking at a repository must not run its code.
+  if (!isPlainHookCommand(agent, command))
+    return `Its command is not one that werk writes, so it was not run. ${reinstall}`
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'werk-probe-')))
   try {
     writeAtomically(join(root, DECLARATION), JSON.stringify({beats: [PROBE_BEAT]}))

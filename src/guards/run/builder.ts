@@ -8,7 +8,7 @@ import {decisionIn} from '../self-guard.ts'
 import {describeCall, lacksPath, type ToolCall} from '../tool-call.ts'
 import {isFolderChange} from '../write.ts'
 import {type BuilderRules, ledgerBeside, readBuilderRules} from './builder-rules.ts'
-import {breachesIn, explainBreach, isScratch, quoted, showingInDiff} from './scope.ts'
+import {breachesIn, exceptIgnored, exceptTidying, explainBreach, isScratch, quoted} from './scope.ts'
 
 export async function guardBuilder(
   payload: Payload,
@@ -53,10 +53,7 @@ function writeProblem(call: ToolCall, rules: BuilderRules, file: string, env: No
       return `${quoted(path)} is in a sibling's slot. ${elsewhere}`
     if (path.startsWith(file) || !isScratch(path, env)) return `${quoted(path)} is outside your slot. ${elsewhere}`
   }
-  // Restoring a file is how a builder takes back a change that strayed.
-  const files = known.filter(
-    (write) => isWithin(write.path, root) && !isFolderChange(write) && write.effect !== 'restore',
-  )
-  const [breach] = showingInDiff(root, breachesIn(root, files, rules))
+  const files = known.filter((write) => isWithin(write.path, root) && !isFolderChange(write))
+  const [breach] = exceptTidying(root, exceptIgnored(root, breachesIn(root, files, rules)))
   return breach && explainBreach(breach, rules)
 }

@@ -6,15 +6,13 @@ import {foldsCase} from '../../engine/project/project.ts'
 import {wayOut} from '../../engine/project/switches.ts'
 import {readText, writeOnce} from '../../engine/store/files.ts'
 import {sha256} from '../../engine/store/hash.ts'
-import {appendToJournal} from '../../engine/store/journal.ts'
 import {MARKER_FOLDER} from '../../engine/takt/beat.ts'
 import type {Case, Objection} from '../case.ts'
 import {lacksPath} from '../tool-call.ts'
 import {isFolderChange, type Write} from '../write.ts'
-import {isDelegation, judgeDelegation, readRecords} from './delegation.ts'
-import {claimDispatch, signatureOf} from './ledger.ts'
+import {dispatchProblem} from './dispatch.ts'
 import {isPartOfRun, protectedIn, type RunLock, readRunLock, worktreeOf} from './run-lock.ts'
-import {breachesIn, explainBreach, isScratch, quoted, showingInDiff, type WriteRules} from './scope.ts'
+import {breachesIn, exceptIgnored, exceptTidying, explainBreach, isScratch, quoted, type WriteRules} from './scope.ts'
 
 export async function guardOpenRun(file: string, stateDir: string, given: Case): Promise<Objection | undefined> {
   const {call, home, watch} = given
@@ -39,29 +37,25 @@ function treeProblem(lock: RunLock, rules: WriteRules, {call, writes, env}: Case
   const isShell = call.tool === 'Bash'
   const treeOf = ({path}: Write): string | undefined =>
     worktreeOf(lock, path) ?? (isWithin(path, lock.root) ? lock.root : undefined)
+  // The run's own steps go through the shell, and they write markers and temp files.
+  const isHousekeeping = (write: Write): boolean =>
+    isShell && (treeOf(write) ? isWithin(write.path, join(lock.root, MARKER_FOLDER)) : isScratch(write.path, env))
+  const counted = writes.filter((write) => !isHousekeeping(write))
 
-  for (const [tree, inTree] of Map.groupBy(writes, treeOf)) {
-    const escaped = inTree.find(
-      ({path, aliases}) => !worktreeOf(lock, path) && aliases.some((alias) => worktreeOf(lock, alias)),
-    )
-    if (escaped !== undefined)
-      return `a link leads from a candidate's worktree to ${quoted(escaped.path)}. Write inside the worktree.`
-    // The run's own scripts go through the shell, and they write temp files, markers and build output.
-    const counted = inTree.filter(
-      ({path}) => !isShell || (tree ? !isWithin(path, join(tree, MARKER_FOLDER)) : !isScratch(path, env)),
-    )
-    const unknown = counted.find(({path}) => path.includes(UNKNOWN))
-    if (unknown !== undefined)
-      return `${quoted(unknown.path)} is not spelled out, so it cannot be checked. Name the file.`
-    if (tree === undefined) {
-      if (counted[0] !== undefined)
-        return `${quoted(counted[0].path)} is outside the repository. Write inside the scope.`
-      continue
-    }
-
+  for (const write of counted) {
+    const path = quoted(write.path)
+    const escapes = !worktreeOf(lock, write.path) && write.aliases.some((alias) => worktreeOf(lock, alias))
+    if (escapes) return `a link leads from a candidate's worktree to ${path}. Write inside the worktree.`
+    if (write.path.includes(UNKNOWN)) return `${path} is not spelled out, so it cannot be checked. Name the file.`
+    if (treeOf(write) === undefined) return `${path} is outside the repository. Write inside the scope.`
+  }
+  for (const [tree = lock.root, inTree] of Map.groupBy(counted, treeOf)) {
     const isClosed = tree === lock.root && !lock.sharedTreeWritable
-    const breaches = breachesIn(tree, counted, isClosed ? {scope: [], protect: []} : rules)
-    const [breach] = isShell ? showingInDiff(tree, breaches) : breaches
+    let breaches = breachesIn(tree, inTree, isClosed ? {scope: [], protect: []} : rules)
+    if (isShell) breaches = exceptIgnored(tree, breaches)
+    // In the shared tree, what is untracked or modified may be a person's work.
+    if (isShell && tree !== lock.root) breaches = exceptTidying(tree, breaches)
+    const [breach] = breaches
     if (breach === undefined) continue
     if (!isClosed) return explainBreach(breach, rules)
     return `${quoted(breach.path)} is in the shared tree, which nobody writes in this phase. Write in your candidate's worktree.`
@@ -82,45 +76,4 @@ function siblingProblem(lock: RunLock, stateDir: string, {call, writes, isDryRun
   const sibling = [first, ...others].find((worktree) => worktree !== (own ?? worktree))
   if (own === undefined || sibling === undefined) return undefined
   return `${quoted(relative(lock.root, sibling))} is a sibling candidate's worktree. Write in your own, ${quoted(own)}.`
-}
-
-async function dispatchProblem(lock: RunLock, stateDir: string, {call, isDryRun}: Case): Promise<string | undefined> {
-  const {runId, phase, folder, budget} = lock
-  if (budget === undefined) return 'the lock has no budget: "budget.totalDispatches" must be a whole number above 0.'
-  const ledger = {
-    folder: join(folder, 'dispatch'),
-    lock: join(stateDir, 'guards/dispatch.lock'),
-    phase,
-    budget: budget.totalDispatches,
-  }
-  const handoff = {
-    parent: lock.delegationParent ?? null,
-    source: lock.delegationSource || lock.plugin || 'arbeitsplan',
-    target: call.dispatch?.name ?? '',
-  }
-  if (!isDelegation(handoff)) return claimDispatch(ledger, call, {isDryRun})
-
-  const journal = join(folder, 'delegation.jsonl')
-  const {depth, problem} = judgeDelegation(readRecords(journal), handoff)
-  // A delegation that is refused costs nothing of the budget.
-  const unclaimed = problem === undefined ? await claimDispatch(ledger, call, {isDryRun}) : undefined
-  if (unclaimed === undefined && !isDryRun) {
-    const id = `d-${signatureOf(phase, call.payload.toolName ?? call.tool, call.payload.input).slice(0, 12)}`
-    const [status, timestamp] = [
-      problem === undefined ? 'in_progress' : 'denied',
-      `${new Date().toISOString().slice(0, 19)}Z`,
-    ]
-    appendToJournal(journal, {
-      id,
-      runId,
-      ...handoff,
-      depth,
-      pattern: 'serial',
-      chain: [handoff.target],
-      merge: null,
-      status,
-      timestamp,
-    })
-  }
-  return problem ?? unclaimed
 }

@@ -4,7 +4,7 @@ import {type GlobOptions, globMatcher, UNKNOWN} from '../../engine/globs.ts'
 import {isWithin, resolveLinks} from '../../engine/project/links.ts'
 import {clip, someOf} from '../../engine/words.ts'
 import {ignoredByGit, listedByGit} from '../ask-git.ts'
-import type {Write} from '../write.ts'
+import type {Effect, Write} from '../write.ts'
 
 export interface WriteRules extends GlobOptions {
   readonly scope: readonly string[]
@@ -12,7 +12,7 @@ export interface WriteRules extends GlobOptions {
 }
 
 export interface Breach {
-  readonly write: Write
+  readonly effect: Effect
   /** Relative to the tree. */
   readonly path: string
   readonly rule: 'protected' | 'outside-scope'
@@ -22,24 +22,30 @@ export interface Breach {
 export function breachesIn(tree: string, writes: readonly Write[], rules: WriteRules): Breach[] {
   const isProtected = globMatcher(rules.protect, rules)
   const isInScope = globMatcher(rules.scope, rules)
-  return writes.flatMap((write): Breach[] => {
-    const path = relative(tree, write.path)
-    if (isProtected(path)) return [{write, path, rule: 'protected'}]
-    return isInScope(path) ? [] : [{write, path, rule: 'outside-scope'}]
+  return writes.flatMap(({effect, path: absolute}): Breach[] => {
+    const path = relative(tree, absolute)
+    if (isProtected(path)) return [{effect, path, rule: 'protected'}]
+    return isInScope(path) ? [] : [{effect, path, rule: 'outside-scope'}]
   })
 }
 
-/** Leaves out what will be in no diff: files that git ignores, and the removal of files that it never had. */
-export function showingInDiff<T extends {readonly write: Write}>(tree: string, items: readonly T[]): T[] {
-  if (items.length === 0) return []
-  const pathOf = ({write}: T): string => relative(tree, write.path)
-  const ignored = new Set(ignoredByGit(tree, items.map(pathOf)))
-  const rest = items.filter((item) => !ignored.has(pathOf(item)) && !isWithin(pathOf(item), '.git'))
-  const tracked = rest.some(({write}) => write.effect === 'remove')
-    ? listedByGit(tree, ['--with-tree=HEAD'])
-    : undefined
-  const isTracked = tracked && new Set(tracked)
-  return rest.filter((item) => item.write.effect !== 'remove' || (isTracked?.has(pathOf(item)) ?? true))
+/** Leaves out build output and the like, which will be in no diff. */
+export function exceptIgnored(tree: string, breaches: readonly Breach[]): Breach[] {
+  if (breaches.length === 0) return []
+  const ignored = new Set(
+    ignoredByGit(
+      tree,
+      breaches.map(({path}) => path),
+    ),
+  )
+  return breaches.filter(({path}) => !ignored.has(path) && !isWithin(path, '.git'))
+}
+
+/** Leaves out tidying up, in a tree that one agent has to itself: removing an untracked file, restoring a tracked one. */
+export function exceptTidying(tree: string, breaches: readonly Breach[]): Breach[] {
+  const removes = breaches.some(({effect}) => effect === 'remove')
+  const tracked = new Set(removes ? listedByGit(tree, ['--with-tree=HEAD']) : [])
+  return breaches.filter(({effect, path}) => effect !== 'restore' && (effect !== 'remove' || tracked.has(path)))
 }
 
 export function explainBreach({path, rule}: Breach, {scope}: WriteRules): string {
