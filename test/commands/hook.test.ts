@@ -4,7 +4,7 @@ import {execa} from 'execa'
 import {afterEach, describe, expect, test, vi} from 'vitest'
 import {probeHooks} from '../../src/guards/install/probe.ts'
 import {guardedRepo, UI_BEAT, write} from '../guards/support.ts'
-import {WERK} from '../support/sandbox.ts'
+import {PROJECT, WERK} from '../support/sandbox.ts'
 
 const LOCAL = '.claude/settings.local.json'
 const ALL_AGENTS = ['--agent', 'claude', '--agent', 'codex', '--agent', 'gemini']
@@ -174,4 +174,15 @@ test.each(['pretooluse', 'stop'])('hook %s has help, and a wrong flag does not e
   const repo = guardedRepo()
   expect((await repo.werk(['hook', event, '--help'])).stdout).toContain('EXAMPLES')
   expect((await repo.werk(['hook', event, '--nope'])).exitCode).toBe(2)
+})
+
+test('nothing of oclif, ink or execa can load on the path of the hook', async () => {
+  const {stdout} = await execa(
+    join(PROJECT, 'node_modules/.bin/bun'),
+    ['build', '--target=bun', 'src/commands/hook/answer.ts'],
+    {cwd: PROJECT},
+  )
+  const packages = new Set(stdout.match(/(?<=^\/\/ node_modules\/)[^/]+/gm))
+  expect(packages).toContain('unbash')
+  expect(['@oclif', 'ink', 'execa'].filter((name) => packages.has(name))).toEqual([])
 })
