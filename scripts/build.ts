@@ -1,13 +1,15 @@
 import {execa} from 'execa'
 
-await execa(
+// Its warnings are about oclif's ways of loading plugins from disk, which werk never uses.
+const {failed, stderr} = await execa(
   process.execPath,
   [
     'build',
     'bin/werk.ts',
     '--outfile=dist/werk',
     '--compile',
-    '--bytecode',
+    // Machine code starts a third sooner than bytecode, and the hook starts before every tool call.
+    '--aot',
     '--splitting',
     '--format=esm',
     '--minify-syntax',
@@ -20,5 +22,9 @@ await execa(
     '--no-compile-autoload-dotenv',
     '--no-compile-autoload-bunfig',
   ],
-  {stdout: 'ignore', stderr: 'inherit'},
+  {reject: false},
 )
+if (failed) {
+  console.error(stderr)
+  process.exitCode = 1
+}

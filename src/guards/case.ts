@@ -2,9 +2,6 @@ import type {ToolCall} from './tool-call.ts'
 import type {Site, Watch} from './watch.ts'
 import type {Write} from './write.ts'
 
-/** Set for the agents that werk starts as builders, to the file that holds their rules. */
-export const BUILDER_VARIABLE = 'WERK_RUN_GUARD'
-
 export interface HookRequest {
   /** Returns the payload, or throws. */
   readonly readInput: () => string

@@ -1,17 +1,18 @@
 // Keeps an agent from lifting its own guard without a person's word.
+
 import {existsSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {UNKNOWN} from '../engine/globs.ts'
+import {RUNS_FOLDER} from '../engine/plan/folder.ts'
 import {resolveLinks} from '../engine/project/links.ts'
 import {placesOf} from '../engine/project/project.ts'
-import {SWITCHES} from '../engine/project/switches.ts'
+import {BUILDER_VARIABLE, SWITCHES} from '../engine/project/switches.ts'
 import {namesIn} from '../engine/store/files.ts'
 import {DECLARATION} from '../engine/takt/declaration.ts'
-import {BUILDER_VARIABLE} from './case.ts'
 import {AGENTS} from './payload.ts'
 import {LEVELS, settingsFile} from './settings-files.ts'
 import type {ToolCall} from './tool-call.ts'
-import {RUNS, type Site} from './watch.ts'
+import type {Site} from './watch.ts'
 import {reaches, type Write} from './write.ts'
 
 /** A werk command that is a person's decision, perhaps only with a flag. */
@@ -96,8 +97,8 @@ function settingsOf(root: string, env: NodeJS.ProcessEnv): string[] {
 /** While a lock is open, all that it rests on. Otherwise each run that has begun: a plan's draft is no record yet. */
 function recordsOf(site: Site): string[] {
   if (!site.hasRuns) return []
-  if (site.lock !== undefined) return placesOf(site, RUNS)
-  return placesOf(site, RUNS)
+  if (site.lock !== undefined) return placesOf(site, RUNS_FOLDER)
+  return placesOf(site, RUNS_FOLDER)
     .flatMap((runs) => namesIn(runs).map((name) => join(runs, name)))
     .filter((run) => ['state.json', 'run.jsonl'].some((file) => existsSync(join(run, file))))
 }

@@ -1,7 +1,7 @@
 import {messageOf} from '../engine/errors.ts'
 import {resolveLinks} from '../engine/project/links.ts'
-import {wayOut} from '../engine/project/switches.ts'
-import {BUILDER_VARIABLE, type HookRequest, type Objection} from './case.ts'
+import {BUILDER_VARIABLE, wayOut} from '../engine/project/switches.ts'
+import type {HookRequest, Objection} from './case.ts'
 import {parsePayload} from './payload.ts'
 import {Watch} from './watch.ts'
 

@@ -1,10 +1,10 @@
+import {RUNS_FOLDER} from '../engine/plan/folder.ts'
 import {findIn, type Project, projectsAround} from '../engine/project/project.ts'
 import {isSwitchedOff, pausedUntil} from '../engine/project/switches.ts'
 import {DECLARATION} from '../engine/takt/declaration.ts'
 import {folderOf, type Write} from './write.ts'
 
-export const RUNS = 'analysis/arbeitsplan'
-export const RUN_LOCK = `${RUNS}/run_scope.json`
+export const RUN_LOCK = `${RUNS_FOLDER}/run_scope.json`
 
 /** A project that has opted in to a guard which is not switched off. */
 export interface Site extends Project {
@@ -49,7 +49,7 @@ export class Watch {
 
   private inspect(project: Project): Site | undefined {
     const hasBeats = !isSwitchedOff('takt', this.env) && findIn(project, DECLARATION) !== undefined
-    const hasRuns = !isSwitchedOff('run', this.env) && findIn(project, RUNS) !== undefined
+    const hasRuns = !isSwitchedOff('run', this.env) && findIn(project, RUNS_FOLDER) !== undefined
     if (!hasBeats && !hasRuns) return undefined
     const lock = hasRuns ? findIn(project, RUN_LOCK) : undefined
     const before = this.failsClosed

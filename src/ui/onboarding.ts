@@ -1,9 +1,9 @@
-import type {Checkup} from '../engine/onboarding/doctor.ts'
+import type {Diagnosis} from '../engine/onboarding/doctor.ts'
 import type {Initialized} from '../engine/onboarding/init.ts'
 import {bad, good, show, unsure} from './marks.ts'
 import {oneLine, paint, plain, shortPath, table} from './text.ts'
 
-export function renderCheckup({checks}: Checkup): string {
+export function renderCheckup({checks}: {readonly checks: readonly Diagnosis[]}): string {
   const marks = {ok: good, warning: unsure, problem: bad}
   const rows = checks.map(({name, status, detail, hint}) => [
     show(marks[status](status)),

@@ -41,3 +41,7 @@ export function table(rows: readonly (readonly string[])[], indent = '  '): stri
     return (lead + (row.at(-1) ?? '').replaceAll('\n', `\n${' '.repeat(width(lead))}`)).trimEnd()
   })
 }
+
+export function warningLine(text: string): string {
+  return `${paint('yellow', 'Warning:')} ${oneLine(text)}`
+}

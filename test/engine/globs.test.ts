@@ -4,6 +4,7 @@ import {minimatch} from 'minimatch'
 import {describe, expect, test} from 'vitest'
 import {fnmatch} from '../../src/engine/fnmatch.ts'
 import {globMatcher, globProblem, mayMatch, mayOverlap, normalizeGlob, UNKNOWN} from '../../src/engine/globs.ts'
+import {findProgram} from '../../src/engine/process/environment.ts'
 
 const RUNS = {seed: 20_270_102, numRuns: 3000}
 const joined = (pieces, maxLength) =>
@@ -47,7 +48,7 @@ test('case is folded only on request', () => {
 })
 
 describe('properties', () => {
-  test("fnmatch agrees with Python's", () => {
+  test.runIf(findProgram('python3'))("fnmatch agrees with Python's", () => {
     const pairs = fc.sample(
       fc.tuple(joined([...'ab/-]!^\\\n😀'], 3), joined([...'ab/-[[]]!^**??\\😀', '[a-b]', '[!a]'], 5)),
       {...RUNS, numRuns: 20_000},

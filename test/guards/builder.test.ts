@@ -1,6 +1,6 @@
 import {join} from 'node:path'
 import {expect, test} from 'vitest'
-import {writeBuilderRules} from '../../src/guards/run/builder-rules.ts'
+import {writeBuilderRules} from '../../src/engine/agents/builder-rules.ts'
 import {agent, bash, guardedRepo, write} from './support.ts'
 
 const SLOT = '../cache/slots/pool/0/project'

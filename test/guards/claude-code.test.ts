@@ -2,8 +2,6 @@
 import {join} from 'node:path'
 import {execa} from 'execa'
 import {expect, test} from 'vitest'
-import {builderHooks} from '../../src/guards/install/entries.ts'
-import {writeBuilderRules} from '../../src/guards/run/builder-rules.ts'
 import {WERK} from '../support/sandbox.ts'
 import {startModel, steps, tool} from '../support/scripted-model.ts'
 import {guardedRepo, UI_BEAT} from './support.ts'
@@ -70,23 +68,4 @@ test('is sent back once while a phase is open', async () => {
   repo.write({'analysis/arbeitsplan/run_scope.json': JSON.stringify({runId: 'r1', phase: 'build'})})
   await repo.werk(['hook', 'install'])
   expect(await session(repo, [])).toMatchObject({turn: 1, everything: expect.stringContaining('no terminal event')})
-})
-
-test('as a builder is held to its scope, and not to the beats', async () => {
-  const repo = guardedRepo([UI_BEAT])
-  const rules = {
-    runId: 'r1',
-    candidate: 'c1',
-    root: repo.root,
-    checkout: join(repo.dir, 'checkout'),
-    scope: ['src/**'],
-    protect: [],
-    ignoreCase: false,
-  }
-  const options = {
-    env: writeBuilderRules(join(repo.dir, 'rules.json'), rules),
-    args: ['--settings', JSON.stringify({hooks: builderHooks(WERK)})],
-  }
-  const replies = ['a.md', 'src/a.tsx'].map((path) => tool('Write', {file_path: join(repo.root, path), content: ''}))
-  expect((await session(repo, replies, options)).results).toEqual([refused('outside the write scope'), done])
 })

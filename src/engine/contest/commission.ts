@@ -1,6 +1,7 @@
 import {dirname, join} from 'node:path'
 import * as z from 'zod'
 import type {Agent} from '../agents/agent.ts'
+import {writeBuilderRules} from '../agents/builder-rules.ts'
 import {dispatch} from '../agents/dispatch.ts'
 import type {Cost, Setback} from '../agents/role.ts'
 import {gateCommands} from '../config/settings.ts'
@@ -15,7 +16,7 @@ import type {Start} from '../slots/start.ts'
 import {lastLines} from '../words.ts'
 import type {Unsaved} from './records.ts'
 import {freshLog, type Site} from './site.ts'
-import {commandsOf} from './task.ts'
+import {commandsOf, type Task} from './task.ts'
 
 // A writer need not answer at all.
 const declineSchema = z.object({impossible: z.string().min(1).optional().describe('Why it cannot be done')}).catch({})
@@ -28,6 +29,8 @@ export interface Commission {
   readonly agent: Agent
   readonly brief: string
   readonly base: Revision
+  /** What the run guard holds it to. That is only an early warning. */
+  readonly bounds: Pick<Task, 'scope' | 'protect'>
   readonly env?: Env
   readonly wantedUsd: number
   /** Where an earlier process left off. */
@@ -70,7 +73,7 @@ export async function commission(site: Site, job: Commission): Promise<Setback |
       brief: job.brief,
       slot,
       log: freshLog(site, `${job.name}.${job.role}`),
-      env: {WERK_RUN: runId, ...job.env},
+      env: {WERK_RUN: runId, ...job.env, ...guardOf(site, slot, job)},
       maxUsd: grant.maxUsd,
       commands: [...commandsOf(site.task), ...gateCommands(pool.settings)],
       signal,
@@ -90,6 +93,11 @@ export async function commission(site: Site, job: Commission): Promise<Setback |
 /** What a slot is held under while it has this run's work in it. */
 export function holderName({objects}: ObjectStore, name = ''): string {
   return `${objects}\n${name}`
+}
+
+function guardOf({runId, pool}: Site, {root, control}: Slot, {name, bounds: {scope, protect}}: Commission): Env {
+  const place = {root, checkout: pool.store.repo.root, ignoreCase: pool.traits.ignoreCase}
+  return writeBuilderRules(join(control, 'guard.json'), {runId, candidate: name, scope, protect, ...place})
 }
 
 /** Saves what an earlier process left in a slot. Says whether that was the finished work. */

@@ -116,6 +116,7 @@ class Runner implements Disposable {
       agent,
       brief: builderBrief(task, candidate.angle),
       base,
+      bounds: task,
       env: {WERK_CANDIDATE: id},
       wantedUsd: this.#builderUsd,
       unsaved: candidate.unsaved,

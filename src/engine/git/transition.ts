@@ -11,6 +11,7 @@ import {
 } from 'node:fs'
 import {dirname, join, relative} from 'node:path'
 import {EXIT, hasCode, WerkError} from '../errors.ts'
+import {statOf} from '../project/links.ts'
 import {remove} from '../store/files.ts'
 import {git, joinNul} from './git.ts'
 import {type ObjectStore, scratchIndex, storeGit} from './object-store.ts'
@@ -42,7 +43,7 @@ export async function surveyFiles(store: ObjectStore, {from, to}: Move): Promise
   const {root} = store.repo
   const changes = await changesBetween(store, from, to)
   const isOnDisk = ({path}: Change): boolean =>
-    blockingParent(root, path) === undefined && statOf(root, path)?.isDirectory() === false
+    blockingParent(root, path) === undefined && entryAt(root, path)?.isDirectory() === false
   const {present = [], absent = []} = Object.groupBy(changes, (change) => (isOnDisk(change) ? 'present' : 'absent'))
 
   using scratch = scratchIndex(store)
@@ -133,10 +134,10 @@ async function replaceFiles(
     removeEmptyFolders(root, dirname(path))
   }
   for (const {path, before, after} of writes) {
-    const old = statOf(root, path)
+    const old = entryAt(root, path)
     if (old?.isDirectory()) remove(join(root, path)) // The survey found no file in it.
     // Git knows only the executable bit. A file that was private stays so.
-    if (old?.isFile() && before?.mode === after?.mode && statOf(staging, path)?.isFile())
+    if (old?.isFile() && before?.mode === after?.mode && entryAt(staging, path)?.isFile())
       chmodSync(join(staging, path), old.mode)
     mkdirSync(dirname(join(root, path)), {recursive: true})
     renameSync(join(staging, path), join(root, path))
@@ -148,7 +149,7 @@ async function replaceFiles(
 function inTheWayOf(root: string, path: string): string[] {
   const parent = blockingParent(root, path)
   if (parent !== undefined) return [parent]
-  if (!statOf(root, path)?.isDirectory()) return []
+  if (!entryAt(root, path)?.isDirectory()) return []
   const entries = readdirSync(join(root, path), {recursive: true, withFileTypes: true})
   return entries
     .filter((entry) => !entry.isDirectory())
@@ -158,7 +159,7 @@ function inTheWayOf(root: string, path: string): string[] {
 function blockingParent(root: string, path: string): string | undefined {
   const parent = dirname(path)
   if (parent === '.') return undefined
-  return blockingParent(root, parent) ?? (statOf(root, parent)?.isDirectory() === false ? parent : undefined)
+  return blockingParent(root, parent) ?? (entryAt(root, parent)?.isDirectory() === false ? parent : undefined)
 }
 
 function removeEmptyFolders(root: string, folder: string): void {
@@ -173,11 +174,6 @@ function removeEmptyFolders(root: string, folder: string): void {
   removeEmptyFolders(root, dirname(folder))
 }
 
-function statOf(root: string, path: string): Stats | undefined {
-  try {
-    return lstatSync(join(root, path))
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined
-    throw error
-  }
+function entryAt(root: string, path: string): Stats | undefined {
+  return statOf(join(root, path), lstatSync)
 }

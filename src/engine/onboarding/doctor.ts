@@ -2,7 +2,7 @@ import {DEFAULT_AGENT, describeAgent, resolveAgent} from '../agents/agent.ts'
 import {checkLogin} from '../agents/claude/login.ts'
 import {shellOf} from '../agents/claude/settings.ts'
 import {loadSettings, parseSettings, type Settings, settingsFileIn} from '../config/settings.ts'
-import {asWerkError, EXIT, type ExitCode} from '../errors.ts'
+import {asWerkError} from '../errors.ts'
 import {filesIn} from '../git/files.ts'
 import {gitVersion, settledHead} from '../git/head.ts'
 import {findRepo, openRepo, type Repo} from '../git/repo.ts'
@@ -20,17 +20,12 @@ export interface Diagnosis {
   readonly hint?: string | undefined
 }
 
-export interface Checkup {
-  readonly ok: boolean
-  readonly checks: readonly Diagnosis[]
-}
-
 type Finding = Omit<Diagnosis, 'name'>
 
 const SANDBOX_HINT = 'Install bubblewrap and socat, and allow unprivileged user namespaces.'
 
 /** Looks at everything that a run depends on. It calls no model and runs none of the project's commands. */
-export async function examine(folder: string): Promise<Checkup> {
+export async function examine(folder: string): Promise<Diagnosis[]> {
   const repo = findRepo(folder)
   const confiner = await findConfiner()
   let settings = parseSettings('')
@@ -41,7 +36,7 @@ export async function examine(folder: string): Promise<Checkup> {
 
   const {agents = [DEFAULT_AGENT], referee = DEFAULT_AGENT} = settings.plan
   const used = [...agents, ...(isNoReferee(referee) ? [] : [referee])]
-  const checks = await Promise.all([
+  return Promise.all([
     diagnose('git', async () => ok(await gitVersion(folder))),
     diagnose('repository', async () =>
       ok(`${openRepo(folder).root} at ${(await settledHead(openRepo(folder))).slice(0, 12)}`),
@@ -59,14 +54,9 @@ export async function examine(folder: string): Promise<Checkup> {
       ? []
       : [diagnose('setup', () => examineSetup(repo, settings)), diagnose('slots', () => examineSlots(repo))]),
   ])
-  return {ok: checks.every(({status}) => status !== 'problem'), checks}
 }
 
-export function exitOfCheckup({ok}: Checkup): ExitCode {
-  return ok ? EXIT.done : EXIT.unmeasured
-}
-
-async function diagnose(name: string, look: () => Promise<Finding>): Promise<Diagnosis> {
+export async function diagnose(name: string, look: () => Promise<Finding>): Promise<Diagnosis> {
   try {
     return {name, ...(await look())}
   } catch (error) {

@@ -7,11 +7,11 @@ import {sha256} from '../store/hash.ts'
 import {isLocked, tryLock} from '../store/lock.ts'
 import {recordJson} from '../store/python-json.ts'
 import {didYouMean} from '../suggest.ts'
+import {RUNS_FOLDER} from './folder.ts'
 import {type Plan, planOf} from './plan.ts'
 import {STATE_VERSION, type State, stateSchema} from './state.ts'
 import {type Workflow, workflowSchema} from './workflow.ts'
 
-export const RUNS_FOLDER = 'analysis/arbeitsplan'
 /** In the git directory of a checkout that `plan open` made: the root of the repository that it belongs to. */
 export const HOME_POINTER = 'werk-home'
 // A look at the lock, as `status` takes, holds it for a moment.

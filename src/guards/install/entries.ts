@@ -51,11 +51,6 @@ export function hookGroup(agent: Agent, name: HookName, executable: string | und
   return name === 'stop' ? {hooks: [start]} : {matcher: tools.join('|'), hooks: [{...start, ...failClosed}]}
 }
 
-/** The `hooks` of the settings that Claude Code gets as one of werk's builders. */
-export function builderHooks(executable: string): {PreToolUse: HookGroup[]} {
-  return {PreToolUse: [hookGroup('claude', 'pretooluse', executable)]}
-}
-
 /** Whether a handler in a settings file starts werk's hook, in whatever form and from wherever. */
 export function isWerkHandler(handler: unknown): handler is JsonObject {
   const program = isObject(handler) && /^(.*) hook (?:pretooluse|stop)$/.exec(commandLineOf(handler))?.[1]

@@ -1,5 +1,6 @@
 // The run guard for a builder that werk has started. It only warns early: the builder's diff is judged afterwards.
 import {dirname, join, resolve} from 'node:path'
+import {type BuilderRules, ledgerBeside, readBuilderRules} from '../../engine/agents/builder-rules.ts'
 import {UNKNOWN} from '../../engine/globs.ts'
 import {isWithin, resolveLinks} from '../../engine/project/links.ts'
 import type {HookRequest, Objection} from '../case.ts'
@@ -7,7 +8,6 @@ import type {Payload} from '../payload.ts'
 import {decisionIn} from '../self-guard.ts'
 import {describeCall, lacksPath, type ToolCall} from '../tool-call.ts'
 import {isFolderChange} from '../write.ts'
-import {type BuilderRules, ledgerBeside, readBuilderRules} from './builder-rules.ts'
 import {breachesIn, exceptIgnored, exceptTidying, explainBreach, isScratch, quoted} from './scope.ts'
 
 export async function guardBuilder(

@@ -3,7 +3,7 @@ import * as z from 'zod/mini'
 import {WerkError} from '../../engine/errors.ts'
 import {isWithin, resolveLinks} from '../../engine/project/links.ts'
 import {isRunId} from '../../engine/project/values.ts'
-import {readStored} from './stored.ts'
+import {readStored} from '../../engine/store/stored.ts'
 
 const HINT = 'Repair that file, or delete it if no run is open.'
 const name = z.nullish(z.string())

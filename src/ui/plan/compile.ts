@@ -1,7 +1,7 @@
 import type {Compiled, Question, Rejection} from '../../engine/plan/compile/compile.ts'
 import type {PlanSummary} from '../../engine/plan/compile/summary.ts'
 import {count, dollars} from '../../engine/words.ts'
-import {oneLine, paint, plain, shortPath, table} from '../text.ts'
+import {oneLine, paint, plain, shortPath, table, warningLine} from '../text.ts'
 import {costOf} from './marks.ts'
 
 const SHELLS = {
@@ -64,7 +64,7 @@ function renderSummary(plan: PlanSummary): string {
     '',
     ...table(rows),
     '',
-    ...plan.warnings.map((warning) => `${paint('yellow', 'Warning:')} ${oneLine(warning)}`),
+    ...plan.warnings.map(warningLine),
     `Wrote ${shortPath(plan.workflow)}. No check has run yet.${cost}`,
     `Next  ${paint('cyan', plan.next)}`,
   ].join('\n')

@@ -5,7 +5,7 @@ import type {Progress} from '../../engine/plan/run/session.ts'
 import type {CandidateView, RunView} from '../../engine/plan/view.ts'
 import {duration} from '../../engine/words.ts'
 import {absent, type Mark} from '../marks.ts'
-import {oneLine, paint} from '../text.ts'
+import {oneLine, paint, warningLine} from '../text.ts'
 import {candidateMark, costOf, STAGE_WORDS} from './marks.ts'
 import {renderSpending} from './run.ts'
 
@@ -41,6 +41,8 @@ export function openLiveView(): {readonly show: (progress: Progress) => void} & 
 
 function update(scene: Scene, progress: Progress): void {
   if (progress.kind === 'note') scene.note = progress.text
+  // A warning comes before anything is drawn, and stays on the screen.
+  else if (progress.kind === 'warning') process.stderr.write(`${warningLine(progress.text)}\n`)
   else if (progress.kind === 'view') Object.assign(scene, {view: progress.view, viewedAt: performance.now()})
   else if (progress.stage === undefined) scene.activities.delete(progress.who)
   else {

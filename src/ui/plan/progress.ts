@@ -1,5 +1,5 @@
 import type {Progress} from '../../engine/plan/run/session.ts'
-import {oneLine, plain} from '../text.ts'
+import {oneLine, plain, warningLine} from '../text.ts'
 import {candidateMark, STAGE_WORDS} from './marks.ts'
 
 export interface ProgressView extends Disposable {
@@ -21,6 +21,7 @@ export function plainLines(): ProgressView {
 
   const show = (progress: Progress): void => {
     if (progress.kind === 'note') say(plain(progress.text))
+    else if (progress.kind === 'warning') say(warningLine(progress.text))
     else if (progress.kind === 'activity') {
       if (progress.stage === undefined) justEnded = progress.who
       else if (progress.action === undefined) say(`${progress.who} ${STAGE_WORDS[progress.stage]}`)

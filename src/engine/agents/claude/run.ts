@@ -8,7 +8,7 @@ import {lastLines} from '../../words.ts'
 import type {ClaudeAgent} from '../agent.ts'
 import {type Assignment, type Ending, jsonSchemaOf, type Role} from '../role.ts'
 import {claudeProgram} from './login.ts'
-import {shellOf, shellSettings, userLoginSettings} from './settings.ts'
+import {guardSettings, shellOf, shellSettings, userLoginSettings} from './settings.ts'
 import {Transcript} from './transcript.ts'
 
 const MOST_TURNS = {write: 100, read: 40}
@@ -20,10 +20,13 @@ const READER_PROMPT = 'You read a repository and answer with structured output. 
 /** Runs the Claude Code CLI headless. Never with --bare, which cannot use a subscription login. */
 export async function runClaude(agent: ClaudeAgent, role: Role<unknown>, assignment: Assignment): Promise<Ending> {
   const {slot, brief, log, commands = [], onAction} = assignment
-  const shell = role.access === 'write' ? shellSettings(shellOf(agent, slot.pool.confiner), commands) : {}
+  const rights = role.access === 'write' && {
+    ...shellSettings(shellOf(agent, slot.pool.confiner), commands),
+    ...guardSettings(),
+  }
   // In a file, since the user's part may hold a key and arguments are public.
   const settingsFile = join(slot.control, `claude-${randomUUID()}.json`)
-  writeOnce(settingsFile, JSON.stringify({...userLoginSettings(), ...shell}), {mode: 0o600})
+  writeOnce(settingsFile, JSON.stringify({...userLoginSettings(), ...rights}), {mode: 0o600})
 
   const transcript = new Transcript()
   const giveUp = new AbortController()

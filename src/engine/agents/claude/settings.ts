@@ -47,6 +47,12 @@ export function shellSettings(shell: Shell, commands: readonly string[]): object
   }
 }
 
+/** Has a builder's writes checked by the run guard, whatever the project's own settings say of hooks. */
+export function guardSettings(): object {
+  const hook = {type: 'command', command: process.execPath, args: ['hook', 'pretooluse']}
+  return {disableAllHooks: false, hooks: {PreToolUse: [{matcher: 'Write|Edit|Bash', hooks: [hook]}]}}
+}
+
 export function userLoginSettings(): object {
   const text = readText(join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json'))
   try {

@@ -1,10 +1,10 @@
-import {type ParseError, parse, printParseErrorCode} from 'jsonc-parser'
 import * as z from 'zod'
 import {loadSettings} from '../../config/settings.ts'
 import {WerkError} from '../../errors.ts'
 import {filesIn} from '../../git/files.ts'
 import {settledHead} from '../../git/head.ts'
 import type {Repo} from '../../git/repo.ts'
+import {lineAt, parseJsonc} from '../../project/jsonc.ts'
 import {readText} from '../../store/files.ts'
 import {runIdSchema} from '../workflow.ts'
 import {type Compiled, refuseQuestion, storeWorkflow} from './compile.ts'
@@ -34,20 +34,8 @@ function readSpec(file: string): unknown {
       code: 'unreadable',
       hint: 'Give --spec the path of a workflow.json.',
     })
-  const errors: ParseError[] = []
+  const parsed = parseJsonc(text)
+  if ('value' in parsed) return parsed.value
   const hint = 'Correct the file. Its format is in docs/formats.md.'
-  let spec: unknown
-  try {
-    spec = parse(text, errors, {allowTrailingComma: true})
-    JSON.stringify(spec)
-  } catch (cause) {
-    throw new WerkError(`${file} is nested too deeply`, {code: 'invalid-spec', hint, cause})
-  }
-  const [error] = errors
-  if (error === undefined) return spec
-  const line = text.slice(0, error.offset).split('\n').length
-  const what = printParseErrorCode(error.error)
-    .replace(/\B[A-Z]/g, ' $&')
-    .toLowerCase()
-  throw new WerkError(`${file}:${line}: this is not JSON: ${what}`, {code: 'invalid-spec', hint})
+  throw new WerkError(`${file}:${lineAt(text, parsed.offset)}: ${parsed.error}`, {code: 'invalid-spec', hint})
 }

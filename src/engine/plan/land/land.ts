@@ -4,8 +4,9 @@ import type {Bench} from '../../contest/site.ts'
 import {describeResult, standingOf} from '../../contest/standing.ts'
 import {asWerkError, EXIT, WerkError} from '../../errors.ts'
 import {type Snapshot, snapshot} from '../../git/snapshot.ts'
-import type {Transition} from '../../git/transition.ts'
+import type {Move, Transition} from '../../git/transition.ts'
 import {carryOver, changesBetween, commitTree, treeOf} from '../../git/trees.ts'
+import {beatsGating} from '../../takt/unmet.ts'
 import {clip, shellQuote} from '../../words.ts'
 import {takeAmendments} from '../amend.ts'
 import {type Built, builtCandidate} from '../candidates.ts'
@@ -143,6 +144,7 @@ async function prepare(run: Run, bench: Bench, attempt: Attempt, request: LandRe
     again,
   )
   const files = {from: now.tree, to}
+  await obeyBeats(run, bench, files)
   const combined = {tree: to, parent: now.commit, what: `${id} together with what changed since`, hint: again}
   if (!request.commit) {
     await prove(run, bench, attempt, combined, request)
@@ -168,6 +170,14 @@ async function prepare(run: Run, bench: Bench, attempt: Attempt, request: LandRe
     request,
   )
   return {files, index, head: {from: now.head, to: await commitAsUser(run, store, id, {tree, parent: now.head})}}
+}
+
+async function obeyBeats({repo}: Run, {pool}: Bench, {from, to}: Move): Promise<void> {
+  const paths = (await changesBetween(pool.store, from, to)).map(({path}) => path)
+  const [unmet] = await beatsGating(repo, paths)
+  if (unmet === undefined) return
+  const hint = 'Meet that beat, then run the same command again. To see all beats, run: werk takt status'
+  throw refusal('beat-unmet', `The diff runs ahead of beat '${unmet.beat}'`, {reason: unmet.message, hint})
 }
 
 async function prove(

@@ -87,6 +87,7 @@ async function writeTests(session: Session, agent: Agent, files: readonly string
     agent,
     brief: fixtureBrief(task, files),
     base,
+    bounds: {scope: files, protect: []},
     wantedUsd: budget.freeUsd * FIXTURE_SHARE,
     unsaved: run.state.fixtureInSlot,
     onAction: (action) => onProgress({kind: 'activity', who: TEST_WRITER, stage: 'build', action}),

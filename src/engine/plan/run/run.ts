@@ -10,6 +10,7 @@ import {settledHead} from '../../git/head.ts'
 import {readablePatch} from '../../git/patch.ts'
 import {maskSecrets} from '../../secrets.ts'
 import {expireIdleSlots} from '../../slots/inventory.ts'
+import {beatsAheadOfScope} from '../../takt/unmet.ts'
 import {clip} from '../../words.ts'
 import {takeAmendments} from '../amend.ts'
 import {type Cast, type Casting, castOf} from '../cast.ts'
@@ -52,6 +53,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
     hasReferee: cast.referee !== undefined,
   })
 
+  for (const text of await beatWarnings(run)) request.onProgress({kind: 'warning', text})
   using session = await openSession(run, settings, request)
   request.onProgress({kind: 'view', view: viewOf(run, true)})
   await finish(session, await play(session, cast, playing))
@@ -146,6 +148,14 @@ async function withTestChanges({run, pool}: Session, halt: Halt): Promise<Halt> 
   if (halt.kind !== 'needs-person' || held?.build === undefined || paths === undefined) return halt
   const patch = await readablePatch(pool.store, baseOf(run).tree, held.build.tree, paths)
   return {...halt, changes: clip(maskSecrets(patch), LONGEST_TEST_CHANGES)}
+}
+
+/** Beats bind the landing, not the building. So nothing here stops the run, not even a broken declaration. */
+function beatWarnings({repo, plan}: Run): Promise<string[]> {
+  return beatsAheadOfScope(repo, plan.task.scope).then(
+    (unmet) => unmet.map(({message}) => message),
+    (error: unknown) => [`Nothing can land until this is put right: ${asWerkError(error).message}`],
+  )
 }
 
 /** The run's candidates. One that is not built yet goes to the agent that is cast for it now. */

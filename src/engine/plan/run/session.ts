@@ -14,6 +14,7 @@ const SAVE_CLOCK_EVERY_MS = 5000
 
 export type Progress =
   | {readonly kind: 'note'; readonly text: string}
+  | {readonly kind: 'warning'; readonly text: string}
   /** `who` is a candidate, or the test writer. Without a stage it is idle. */
   | {
       readonly kind: 'activity'

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
-import {WerkError} from '../../engine/errors.ts'
-import {remove, writeAtomically} from '../../engine/store/files.ts'
-import {BUILDER_VARIABLE} from '../case.ts'
-import {readStored} from './stored.ts'
+import {WerkError} from '../errors.ts'
+import {BUILDER_VARIABLE} from '../project/switches.ts'
+import {remove, writeAtomically} from '../store/files.ts'
+import {readStored} from '../store/stored.ts'
 
 const RulesFile = z.object({
   version: z.literal(1),

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
-import {WerkError} from '../../engine/errors.ts'
-import {tryJson} from '../../engine/project/values.ts'
-import {readText} from '../../engine/store/files.ts'
+import {WerkError} from '../errors.ts'
+import {tryJson} from '../project/values.ts'
+import {readText} from './files.ts'
 
 /** Reads a JSON file that a program wrote. Undefined if there is none. */
 export function readStored<T>(file: string, schema: z.ZodMiniType<T>, hint: string): T | undefined {
