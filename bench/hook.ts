@@ -1,13 +1,12 @@
 // Times the hook from start to exit, beside the least that a Python hook and that any Bun executable must spend.
-import {execFileSync, spawnSync} from 'node:child_process'
-import {existsSync, mkdtempSync, realpathSync} from 'node:fs'
-import {tmpdir} from 'node:os'
-import {join, resolve} from 'node:path'
-import {remove, writeAtomically} from '../src/engine/store/files.ts'
+import {execFileSync} from 'node:child_process'
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
+import {writeAtomically} from '../src/engine/store/files.ts'
 import {DECLARATION} from '../src/engine/takt/declaration.ts'
 import {table} from '../src/ui/text.ts'
+import {type Argv, median, ms, peakMemory, scratchDir, time, WERK} from './support.ts'
 
-const WERK = resolve(import.meta.dirname, '../dist/werk')
 const ROUNDS = 61
 const BASELINE = 'import json,os,sys,fnmatch;json.load(sys.stdin)'
 
@@ -18,8 +17,6 @@ interface Scenario {
   readonly input: object
   readonly exit?: number
 }
-
-type Argv = readonly [string, ...string[]]
 
 const EDIT = {tool: 'Edit', input: {file_path: 'src/api/orders.ts', old_string: 'a', new_string: 'b'}}
 const BASH = {
@@ -42,19 +39,17 @@ const SCENARIOS: readonly Scenario[] = [
   {name: '500 beats, Bash', beats: 500, ...BASH},
 ]
 
-export async function benchHook(): Promise<string[]> {
-  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'werk-bench-')))
-  try {
-    const python = fastestPython()
-    const empty = buildEmptyExecutable(dir)
-    const rows = SCENARIOS.map((scenario, index) => measure(scenario, join(dir, `project${index}`), python, empty))
-    return [
-      `werk hook pretooluse: median of ${ROUNDS} interleaved runs; the baseline is ${python}`,
-      ...table([['', 'werk', 'Python', 'faster', 'empty Bun', 'peak memory'], ...rows]),
-    ]
-  } finally {
-    remove(dir)
-  }
+export function benchHook(): string[] {
+  using scratch = scratchDir()
+  const python = fastestPython()
+  const empty = buildEmptyExecutable(scratch.dir)
+  const rows = SCENARIOS.map((scenario, index) =>
+    measure(scenario, join(scratch.dir, `project${index}`), python, empty),
+  )
+  return [
+    `werk hook pretooluse: median of ${ROUNDS} interleaved runs; the baseline is ${python}`,
+    ...table([['', 'werk', 'Python', 'faster', 'empty Bun', 'peak memory'], ...rows]),
+  ]
 }
 
 function measure({name, beats, tool, input, exit = 0}: Scenario, cwd: string, python: string, empty: string): string[] {
@@ -62,19 +57,15 @@ function measure({name, beats, tool, input, exit = 0}: Scenario, cwd: string, py
   execFileSync('git', ['init', '-q'], {cwd})
   if (beats > 0) writeAtomically(join(cwd, DECLARATION), declarationOf(beats))
   const options = {cwd, env: {HOME: cwd}, input: JSON.stringify({cwd, tool_name: tool, tool_input: input})}
-  const time = ([program, ...args]: Argv, expected = 0): number => {
-    const start = performance.now()
-    const {status, stderr} = spawnSync(program, args, options)
-    if (status !== expected) throw new Error(`${name}: ${program} exited ${status}: ${stderr}`)
-    return performance.now() - start
-  }
-
   const hook: Argv = [WERK, 'hook', 'pretooluse']
-  const rounds = Array.from({length: ROUNDS}, () => [time(hook, exit), time([python, '-c', BASELINE]), time([empty])])
+  const rounds = Array.from({length: ROUNDS}, () => [
+    time(hook, options, exit),
+    time([python, '-c', BASELINE], options),
+    time([empty], options),
+  ])
   const [werkMs = 0, pythonMs = 0, emptyMs = 0] = [0, 1, 2].map((column) =>
     median(rounds.map((round) => round[column] ?? 0)),
   )
-  const ms = (value: number): string => `${value.toFixed(1)} ms`
   return [name, ms(werkMs), ms(pythonMs), `${(pythonMs / werkMs).toFixed(1)}x`, ms(emptyMs), peakMemory(hook, options)]
 }
 
@@ -98,18 +89,6 @@ function fastestPython(): string {
 
 function buildEmptyExecutable(dir: string): string {
   writeAtomically(join(dir, 'empty.ts'), '')
-  execFileSync(process.execPath, ['build', 'empty.ts', '--compile', '--bytecode', '--outfile=empty'], {cwd: dir})
+  execFileSync(process.execPath, ['build', 'empty.ts', '--compile', '--aot', '--outfile=empty'], {cwd: dir})
   return join(dir, 'empty')
-}
-
-function peakMemory(argv: Argv, options: object): string {
-  const isMac = process.platform === 'darwin'
-  const {stderr} = spawnSync('/usr/bin/time', [isMac ? '-l' : '-v', ...argv], options)
-  const [, kilobytes, bytes] = /resident set size \(kbytes\): (\d+)|(\d+) +maximum resident/.exec(String(stderr)) ?? []
-  if (kilobytes === undefined && bytes === undefined) return 'needs /usr/bin/time'
-  return `${Math.round(Number(kilobytes ?? Number(bytes) / 1024) / 1024)} MB`
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0
 }

@@ -46,7 +46,7 @@ export function asWerkError(thrown: unknown): WerkError {
     return new WerkError('Interrupted', {code: 'interrupted', hint, exit: EXIT.interrupted})
   }
   const details = {reason: messageOf(thrown), exit: EXIT.unmeasured, cause: thrown}
-  if (thrown instanceof Error && 'syscall' in thrown) {
+  if ((thrown instanceof Error && 'syscall' in thrown) || hasCode(thrown, 'ERR_SQLITE_ERROR')) {
     const hint = 'Check the free space and the permissions there, then run the same command again.'
     return new WerkError('The system refused an operation', {...details, code: 'system', hint})
   }

@@ -39,8 +39,8 @@ export async function dispatch<Answer>(
 /** The JSON object that some text is, or ends with. Agents like to chat first, and to fence their answer. */
 export function jsonIn(text: string): unknown {
   const body = text.trim().replace(/\s*```$/, '')
-  const starts = [...body.matchAll(/^[ \t]*\{/gm)].map(({index}) => index)
-  for (const start of [...starts.slice(0, 1), ...starts.slice(-50)]) {
+  const starts = [...body.matchAll(/^\{/gm)].map(({index}) => index)
+  for (const start of [0, ...starts.slice(-50)]) {
     try {
       return JSON.parse(body.slice(start))
     } catch {

@@ -21,9 +21,14 @@ const agent = typedObject({
   model: name.optional(),
   shell: word('confined', 'unconfined').optional(),
   command: command.optional(),
-}).refine((entry) => entry.command === undefined || (entry.use ?? entry.model ?? entry.shell) === undefined, {
-  message: 'an agent with a "command" takes no "use", "model" or "shell"',
 })
+  .refine((entry) => entry.command === undefined || (entry.use ?? entry.model ?? entry.shell) === undefined, {
+    message: 'an agent with a "command" takes no "use", "model" or "shell"',
+  })
+  .refine((entry) => Object.values(entry).some((value) => value !== undefined), {
+    // Or a wrongly indented script would quietly become a paid model.
+    message: 'an agent needs a "command", or "use: claude"',
+  })
 
 const gateStage = z.union([
   z.literal(false),

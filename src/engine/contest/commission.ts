@@ -5,6 +5,7 @@ import {writeBuilderRules} from '../agents/builder-rules.ts'
 import {dispatch} from '../agents/dispatch.ts'
 import type {Cost, Setback} from '../agents/role.ts'
 import {gateCommands} from '../config/settings.ts'
+import {asWerkError, WerkError} from '../errors.ts'
 import type {ObjectStore} from '../git/object-store.ts'
 import type {Revision} from '../git/trees.ts'
 import type {Env} from '../process/environment.ts'
@@ -111,6 +112,11 @@ async function recover(site: Site, job: Commission): Promise<boolean> {
 }
 
 async function saveSlot(slot: Slot, start: Start, finished: Unsaved['finished'], job: Commission): Promise<void> {
-  await job.save(await captureSlot(slot, start, job.isNoise), finished)
+  try {
+    await job.save(await captureSlot(slot, start, job.isNoise), finished)
+  } catch (cause) {
+    const {message, reason = message, hint, code, exit} = asWerkError(cause)
+    throw new WerkError(`It could not be saved, so its work stays in ${slot.root}`, {code, reason, hint, exit, cause})
+  }
   releaseHold(dirname(slot.root))
 }

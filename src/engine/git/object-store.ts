@@ -1,7 +1,7 @@
 import {randomUUID} from 'node:crypto'
 import {mkdirSync} from 'node:fs'
 import {basename, join, relative} from 'node:path'
-import {remove, writeOnce} from '../store/files.ts'
+import {readText, remove, writeAtomically} from '../store/files.ts'
 import {type GitOptions, type GitResult, runGit} from './git.ts'
 import {type Repo, werkDir} from './repo.ts'
 
@@ -39,8 +39,16 @@ export function storeAt(repo: Repo, name: string): ObjectStore {
 export function openStore(repo: Repo, name: string): ObjectStore {
   const store = storeAt(repo, name)
   mkdirSync(join(store.objects, 'pack'), {recursive: true})
+  return borrowObjects(store)
+}
+
+/** Lets a store's folder see the objects of its repository. */
+export function borrowObjects(store: ObjectStore): ObjectStore {
+  const file = join(store.objects, 'info/alternates')
+  const borrowed = readText(file) ?? ''
   // Relative, so that the repository can be moved.
-  writeOnce(join(store.objects, 'info/alternates'), `${relative(store.objects, join(repo.commonDir, 'objects'))}\n`)
+  const line = relative(store.objects, join(store.repo.commonDir, 'objects'))
+  if (!borrowed.split('\n').includes(line)) writeAtomically(file, `${borrowed}${line}\n`)
   return store
 }
 

@@ -5,7 +5,8 @@ import {someOf} from '../words.ts'
 import {joinNul, splitNul} from './git.ts'
 import {settledHead} from './head.ts'
 import {type ObjectStore, runStoreGit, scratchIndex, storeGit, type Workspace} from './object-store.ts'
-import {commitTree, type Revision, treeOf} from './trees.ts'
+import {submodulesIn} from './submodules.ts'
+import {type Change, commitTree, type Revision, SUBMODULE_MODE, treeOf, withChanges} from './trees.ts'
 
 /** The user's working tree at one moment. If it is clean, `commit` is `head`. */
 export interface Snapshot extends Revision {
@@ -22,9 +23,21 @@ const TOOL_DROPPINGS = [
 export async function snapshot(store: ObjectStore): Promise<Snapshot> {
   const head = await settledHead(store.repo)
   using scratch = copyOfUserIndex(store)
-  const [tree, headTree] = await Promise.all([recordWorkTree(store, scratch), treeOf(store, head)])
+  const [outer, headTree] = await Promise.all([recordWorkTree(store, scratch), treeOf(store, head)])
+  const tree = await withChanges(store, outer, await uncommittedSubmodules(store, scratch))
   if (tree === headTree) return {head, commit: head, tree}
   return {head, ...(await commitTree(store, tree, head, 'Uncommitted work'))}
+}
+
+/** Points each submodule that has uncommitted work at a snapshot of its own. */
+async function uncommittedSubmodules(store: ObjectStore, workspace: Workspace): Promise<Change[]> {
+  const changes: Change[] = []
+  for (const {path, commit, store: nested} of await submodulesIn(store, workspace)) {
+    const id = nested === undefined ? commit : (await snapshot(nested)).commit
+    if (id !== commit)
+      changes.push({path, before: {mode: SUBMODULE_MODE, id: commit}, after: {mode: SUBMODULE_MODE, id}})
+  }
+  return changes
 }
 
 /** The user's index, to work on without touching it. An empty one would drop tracked files that are ignored. */
@@ -45,15 +58,16 @@ export function copyIndex(from: string, to: string): void {
 export interface RecordOptions {
   /** Untracked files to leave out. */
   readonly isNoise?: (path: string) => boolean
-  /** Whether a submodule that moved to another commit counts. */
-  readonly submodules?: boolean
 }
 
-/** Brings an index up to its working tree and returns the tree. Nested repositories are left out. */
+/**
+ * Brings an index up to its working tree and returns the tree. Submodules stay as they are, and
+ * other nested repositories are left out.
+ */
 export async function recordWorkTree(
   store: ObjectStore,
   workspace: Workspace,
-  {isNoise = () => false, submodules = true}: RecordOptions = {},
+  {isNoise = () => false}: RecordOptions = {},
 ): Promise<string> {
   // File names are bytes. Latin-1 takes any of them through a string and back.
   const list = async (args: readonly string[]): Promise<string[]> =>
@@ -65,7 +79,7 @@ export async function recordWorkTree(
   const readable = (path: string): string => Buffer.from(path, 'latin1').toString()
 
   const [statuses, untracked] = await Promise.all([
-    list(['diff-files', '-z', '--name-status', '--no-renames', `--ignore-submodules=${submodules ? 'dirty' : 'all'}`]),
+    list(['diff-files', '-z', '--name-status', '--no-renames', '--ignore-submodules=all']),
     list(['ls-files', '-z', '--others', '--exclude-standard', ...TOOL_DROPPINGS.map((glob) => `--exclude=${glob}`)]),
   ])
   const having = (letters: string): string[] =>

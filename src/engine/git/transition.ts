@@ -13,7 +13,7 @@ import {dirname, join, relative} from 'node:path'
 import {EXIT, hasCode, WerkError} from '../errors.ts'
 import {statOf} from '../project/links.ts'
 import {remove} from '../store/files.ts'
-import {git, joinNul} from './git.ts'
+import {git, joinNul, splitNul} from './git.ts'
 import {type ObjectStore, scratchIndex, storeGit} from './object-store.ts'
 import {type Change, changesBetween, indexInfo, SUBMODULE_MODE} from './trees.ts'
 
@@ -44,7 +44,10 @@ export async function surveyFiles(store: ObjectStore, {from, to}: Move): Promise
   const changes = await changesBetween(store, from, to)
   const isOnDisk = ({path}: Change): boolean =>
     blockingParent(root, path) === undefined && entryAt(root, path)?.isDirectory() === false
-  const {present = [], absent = []} = Object.groupBy(changes, (change) => (isOnDisk(change) ? 'present' : 'absent'))
+  const {present = [], missing = []} = Object.groupBy(changes, (change) => (isOnDisk(change) ? 'present' : 'missing'))
+  // A file outside a sparse checkout is not deleted, only not there. Once it is written, git takes it in.
+  const sparse = missing.some(({before}) => before) ? await outsideSparseCheckout(root) : new Set()
+  const absent = missing.filter(({path}) => !sparse.has(path))
 
   using scratch = scratchIndex(store)
   const paths = (some: readonly Change[]): {index: string; input: string} => ({
@@ -62,7 +65,7 @@ export async function surveyFiles(store: ObjectStore, {from, to}: Move): Promise
   const obstacles = pending.flatMap(({path, before, after}) => {
     // A name that is not UTF-8 has been read wrongly, and a submodule is a repository of its own.
     const isBeyondUs = path.includes('\ufffd') || before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE
-    if (moved.has(path) || isBeyondUs) return [path]
+    if (moved.has(path) || isBeyondUs || (after === undefined && sparse.has(path))) return [path]
     return after === undefined ? [] : inTheWayOf(root, path).filter((other) => !deleted.has(other))
   })
   return {pending, done: changes.length - pending.length, obstacles: [...new Set(obstacles)]}
@@ -143,6 +146,11 @@ async function replaceFiles(
     renameSync(join(staging, path), join(root, path))
   }
   remove(staging)
+}
+
+async function outsideSparseCheckout(root: string): Promise<Set<string>> {
+  const entries = splitNul(await git(['ls-files', '-t', '-z'], {cwd: root}))
+  return new Set(entries.flatMap((entry) => (entry.startsWith('S ') ? [entry.slice(2)] : [])))
 }
 
 /** What has to go for a file to be at `path`: a file or a link where a folder is needed, or a folder's contents. */

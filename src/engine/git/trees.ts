@@ -22,7 +22,10 @@ export interface Change {
 export const SUBMODULE_MODE = '160000'
 const ABSENT_MODE = '000000'
 
+// With a fixed date, the same tree on the same parent is always the same commit.
 const IDENTITY = {
+  GIT_AUTHOR_DATE: '2000-01-01T00:00:00Z',
+  GIT_COMMITTER_DATE: '2000-01-01T00:00:00Z',
   GIT_AUTHOR_NAME: 'werk',
   GIT_AUTHOR_EMAIL: 'werk@localhost',
   GIT_COMMITTER_NAME: 'werk',

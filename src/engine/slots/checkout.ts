@@ -1,13 +1,14 @@
-import {existsSync, lstatSync, mkdirSync} from 'node:fs'
+import {lstatSync, mkdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {execa} from 'execa'
 import {splitNul} from '../git/git.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
-import {findRepo} from '../git/repo.ts'
-import {SUBMODULE_MODE} from '../git/trees.ts'
+import {submodulesIn} from '../git/submodules.ts'
 import {remove} from '../store/files.ts'
 import {sha256} from '../store/hash.ts'
 import {type RepoTraits, traitsOf, writeOwnRepo} from './own-repo.ts'
+
+const FOLDER_MODE = '040000'
 
 export interface Checkout {
   readonly store: ObjectStore
@@ -23,7 +24,7 @@ export async function checkOut(checkout: Checkout, commit: string, head: string)
   ensureFolder(workTree)
   await storeGit(store, ['read-tree', '--reset', '-u', commit], {workTree, index})
   writeOwnRepo({root: workTree, source: store.repo, traits, objects: store.objects, head, index})
-  if (existsSync(join(workTree, '.gitmodules'))) await checkOutSubmodules(checkout)
+  await checkOutSubmodules(checkout)
 }
 
 /** Puts an empty folder where whatever ran there has left none, or a link to somewhere else. */
@@ -34,9 +35,21 @@ export function ensureFolder(path: string): void {
 }
 
 /** Removes every untracked and ignored file, but for the paths in `keep`. */
-export async function removeUntracked({store, workTree, index}: Checkout, keep: readonly string[]): Promise<void> {
+export async function removeUntracked(
+  {store, workTree, index}: Checkout,
+  commit: string,
+  keep: readonly string[],
+): Promise<void> {
   const spared = keep.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, '\\$&')}`)
-  await storeGit(store, ['clean', '-ffdxq', ...spared], {workTree, index})
+  const [folders] = await Promise.all([
+    storeGit(store, ['ls-tree', '-r', '-d', '-z', commit]),
+    storeGit(store, ['clean', '-ffdxq', ...spared], {workTree, index}),
+  ])
+  // Git itself never sees a .git in a tracked folder.
+  for (const folder of splitNul(folders).filter((entry) => entry.startsWith(FOLDER_MODE))) {
+    const dotGit = join(workTree, folder.slice(folder.indexOf('\t') + 1), '.git')
+    if (lstatSync(dotGit, {throwIfNoEntry: false})) remove(dotGit)
+  }
 }
 
 /** Removes a folder even if something made parts of it read-only, as Go does with its modules. */
@@ -50,24 +63,21 @@ export async function removeStubborn(folder: string): Promise<void> {
 }
 
 /** Fills each submodule that the user has checked out, from the user's copy of it. */
-async function checkOutSubmodules({store, workTree, index}: Checkout): Promise<void> {
-  const entries = splitNul(await storeGit(store, ['ls-files', '--stage', '-z'], {workTree, index}))
-  for (const entry of entries.filter((each) => each.startsWith(SUBMODULE_MODE))) {
-    const [, commit = '', path = ''] = /^\d+ (\w+) \d\t(.*)$/s.exec(entry) ?? []
-    const home = join(store.repo.root, path)
-    const repo = existsSync(join(home, '.git')) ? findRepo(home) : undefined
-    if (repo?.root !== home) {
-      remove(join(workTree, path))
-      mkdirSync(join(workTree, path))
+async function checkOutSubmodules(checkout: Checkout): Promise<void> {
+  for (const {path, commit, store} of await submodulesIn(checkout.store, checkout)) {
+    const workTree = join(checkout.workTree, path)
+    if (store === undefined) {
+      remove(workTree)
+      mkdirSync(workTree)
       continue
     }
     const nested = {
-      store: {repo, objects: join(repo.commonDir, 'objects')},
-      traits: await traitsOf(repo),
-      workTree: join(workTree, path),
-      index: `${index}-${sha256(path).slice(0, 8)}`,
+      store,
+      traits: await traitsOf(store.repo),
+      workTree,
+      index: `${checkout.index}-${sha256(path).slice(0, 8)}`,
     }
     await checkOut(nested, commit, commit)
-    await removeUntracked(nested, [])
+    await removeUntracked(nested, commit, [])
   }
 }

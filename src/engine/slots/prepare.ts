@@ -36,7 +36,7 @@ export async function prepareSlot(slot: Slot, {revision, head, setupLog, signal}
       head === undefined || head === revision.commit || git(['reset', '-qN', '--no-refresh'], {cwd: slot.root}),
     ])
     const installed = intactInstall(slot, plan.key)
-    await removeUntracked(checkout, installed?.paths ?? [])
+    await removeUntracked(checkout, revision.commit, installed?.paths ?? [])
     return {plan, installed}
   }
   // Whatever was left in a slot that git cannot reset, a new one has none of it.
@@ -58,7 +58,7 @@ export async function prepareSlot(slot: Slot, {revision, head, setupLog, signal}
   const written = splitNul(await storeGit(store, ['ls-files', '-z', '--others', '--directory'], checkout))
   const paths = written.filter((path) => DEPENDENCY_PATH.test(path))
   const provided = [...included, ...paths]
-  const afterSetup = await recordWorkTree(store, checkout, {isNoise: isBelow(provided), submodules: false})
+  const afterSetup = await recordWorkTree(store, checkout, {isNoise: isBelow(provided)})
   const isIncluded = (path: string): boolean => included.some((file) => file === path || file.startsWith(path))
   const onlyDependencies = written.every(
     (path) => paths.includes(path) || isIncluded(path) || path.endsWith('__pycache__/'),
@@ -75,7 +75,6 @@ export async function captureSlot(slot: Slot, start: Start, isNoise?: (path: str
   const isProvided = isBelow(start.provided)
   const tree = await recordWorkTree(store, checkoutOf(slot), {
     isNoise: (path) => isProvided(path) || (isNoise?.(path) ?? false),
-    submodules: false,
   })
   if (start.afterSetup === start.tree) return tree
   return withChanges(store, start.tree, await changesBetween(store, start.afterSetup, tree))

@@ -17,7 +17,7 @@ const RUNNER_CONFIG = new RegExp(
 // `node src/cli.js` runs the product, so only a script whose path says that it judges is taken for a judge.
 const JUDGING_WORD = /(?:^|[/._-])(?:tests?|specs?|checks?|verify|lint|ci|smoke|accept(?:ance)?)(?:[/._-]|$)/i
 const RUN_SCRIPT =
-  /(?:^|[;&|(]|\b(?:sh|bash|zsh|node|bun|tsx|python[\d.]*|ruby|perl|php)(?: +-\S+)* )\s*["']?([^\s;&|()"']+)/g
+  /(?<=(?:^|[;&|(\n])\s*|\b(?:sh|bash|zsh|node|bun|tsx|python[\d.]*|ruby|perl|php)(?: +-\S+)* +)["']?([^\s;&|()"']+)/g
 
 export function isTestFile(path: string): boolean {
   return TEST_FOLDER.test(path) || TEST_NAME.test(posix.basename(path))

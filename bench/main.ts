@@ -1,0 +1,19 @@
+// `npm run bench [NAME…]`. Each benchmark measures werk and its peer in the same run. None is a test.
+import {availableParallelism, cpus} from 'node:os'
+import {benchHook} from './hook.ts'
+import {benchPlan} from './plan.ts'
+import {benchSlots} from './slots.ts'
+
+const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
+  hook: benchHook,
+  plan: benchPlan,
+  slots: benchSlots,
+}
+
+const asked = process.argv.slice(2)
+console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, ${process.platform}`)
+for (const name of asked.length > 0 ? asked : Object.keys(BENCHMARKS)) {
+  const benchmark = BENCHMARKS[name]
+  if (benchmark === undefined) throw new Error(`There is no benchmark "${name}". There are: ${Object.keys(BENCHMARKS)}`)
+  console.log(`\n${(await benchmark()).join('\n')}`)
+}
