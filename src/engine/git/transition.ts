@@ -92,17 +92,8 @@ export async function applyTransition(
     message,
   }: {readonly pending: readonly Change[]; readonly staging: string; readonly message: string},
 ): Promise<void> {
-  const {root, commonDir} = store.repo
-  const borrowed = [index?.to, head?.to].filter((id) => id !== undefined)
-  if (borrowed.length > 0) {
-    const input = [...borrowed, ...(head ? [`^${head.from}`] : []), ''].join('\n')
-    const pack = join(commonDir, 'objects/pack/pack')
-    await storeGit(
-      store,
-      ['pack-objects', '--quiet', '--revs', '--local', '--non-empty', '--missing=allow-any', pack],
-      {input},
-    )
-  }
+  const {root} = store.repo
+  for (const move of [index, head]) if (move !== undefined) await handOver(store, move)
   await replaceFiles(store, files.to, pending, staging)
   if (index !== undefined) {
     await git(['update-index', '-z', '--index-info'], {
@@ -114,6 +105,12 @@ export async function applyTransition(
   if (head !== undefined && (await git(['rev-parse', 'HEAD'], {cwd: root})) !== head.to) {
     await git(['update-ref', '-m', message, 'HEAD', head.to, head.from], {cwd: root})
   }
+}
+
+/** Copies the objects that a move adds into the user's repository, whichever store or submodule they are in now. */
+async function handOver(store: ObjectStore, {from, to}: Move): Promise<void> {
+  const args = ['pack-objects', '--quiet', '--revs', '--non-empty', '--missing=allow-promisor']
+  await storeGit(store, [...args, join(store.repo.commonDir, 'objects/pack/pack')], {input: `${to}\n^${from}\n`})
 }
 
 /** Every file is written in full elsewhere and then renamed into place, so a full disk leaves the checkout as it was. */
