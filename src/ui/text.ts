@@ -1,4 +1,5 @@
 import {stripVTControlCharacters, styleText} from 'node:util'
+import {clip} from '../engine/words.ts'
 
 export type Tone = 'green' | 'red' | 'yellow' | 'cyan' | 'dim' | 'bold'
 
@@ -26,6 +27,14 @@ export function shortPath(path: string): string {
 /** Colours text when it goes to a terminal that wants colour. */
 export function paint(tone: Tone, text: string, stream: NodeJS.WriteStream = process.stdout): string {
   return stream.isTTY && !process.env.NO_COLOR ? styleText(tone, text, {validateStream: false}) : text
+}
+
+/** Shortens the uncoloured end of a line that would wrap. */
+export function fitToTerminal(line: string): string {
+  const excess = stripVTControlCharacters(line).length - (process.stdout.columns || Number.POSITIVE_INFINITY)
+  const lastCell = line.slice(line.lastIndexOf('  ') + 2)
+  const canShorten = excess < lastCell.length && lastCell === stripVTControlCharacters(lastCell)
+  return excess > 0 && canShorten ? clip(line, line.length - excess) : line
 }
 
 /** Aligns rows in columns. The last cell of a row may be long or have several lines. */

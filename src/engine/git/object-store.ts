@@ -69,7 +69,9 @@ export function runStoreGit(
 ): Promise<GitResult> {
   // A sparse checkout is the user's view. Any other tree is whole.
   const whole =
-    workTree === repo.root ? [] : ['core.sparseCheckout=false', 'core.trustctime=true', 'core.checkStat=default']
+    workTree === repo.root
+      ? []
+      : ['core.sparseCheckout=false', 'checkout.workers=0', 'core.trustctime=true', 'core.checkStat=default']
   const settings = [...QUIET_SETTINGS, ...whole, 'index.sparse=false'].flatMap((setting) => ['-c', setting])
   const env = {
     GIT_DIR: repo.gitDir,

@@ -1,7 +1,7 @@
 import type {CandidateView, RunView} from '../../engine/plan/view.ts'
 import {clip, count, dollars, duration, lastLines} from '../../engine/words.ts'
 import {show} from '../marks.ts'
-import {oneLine, paint, plain, shortPath, table} from '../text.ts'
+import {fitToTerminal, oneLine, paint, plain, shortPath, table} from '../text.ts'
 import {CRITERION_MARKS, candidateMark, costOf} from './marks.ts'
 
 const TAIL_LINES = 12
@@ -46,9 +46,9 @@ function matrix(view: RunView): string[] {
     ...criteria.map(({id}) => show(CRITERION_MARKS[candidate.criteria[id] ?? 'unmeasured'])),
     candidate.diff ? `+${candidate.diff.added} -${candidate.diff.removed}` : '–',
     costOf(candidate.usd, spent),
-    clip(oneLine(candidate.angle), 50) + (candidate.amended ? ' (amended)' : ''),
+    (candidate.amended ? 'amended: ' : '') + clip(oneLine(candidate.angle), 50),
   ])
-  return [...table([header, ...rows]), '', ...legend]
+  return [...table([header, ...rows]).map(fitToTerminal), '', ...legend]
 }
 
 function verdicts({candidates, winner, reasons}: RunView): string[] {
