@@ -10,6 +10,7 @@ export const FINDINGS = [
   'missing-file',
   'no-service',
   'not-prepared',
+  'read-only',
 ] as const
 export type Finding = (typeof FINDINGS)[number]
 
@@ -57,6 +58,9 @@ const SERVICES: readonly (readonly [string, RegExp])[] = [
   ['Docker', /Cannot connect to the Docker daemon/],
 ]
 
+// How the system itself words it, so that a test which merely names the error does not count.
+const READ_ONLY = /(?:: |\] )[Rr]ead-only file system\b/
+
 const NETWORK = [
   'The network',
   /ENOTFOUND|EAI_AGAIN|ETIMEDOUT|ECONN(?:RESET|REFUSED)|failure in name resolution|Could not resolve host/,
@@ -76,12 +80,14 @@ export function readEnding({exit, timedOut, output}: {exit: number; timedOut: bo
   }
   const pythonTool = NO_PYTHON_TOOL.exec(text)?.[1]
   if (pythonTool !== undefined) return {finding: 'missing-tool', subject: pythonTool}
+  if (READ_ONLY.test(text)) return {finding: 'read-only'}
   const service = SERVICES.find(([, pattern]) => pattern.test(text))?.[0]
   return service === undefined ? {finding: 'failed'} : {finding: 'no-service', subject: service}
 }
 
 /** Reads the failure of a command that prepares for a check, such as the install. */
 export function readFailedPreparation(command: string, output: string): Reading {
+  if (READ_ONLY.test(output)) return {finding: 'read-only'}
   const service = [...SERVICES, NETWORK].find(([, pattern]) => pattern.test(output))?.[0]
   return service === undefined ? {finding: 'not-prepared', subject: command} : {finding: 'no-service', subject: service}
 }
@@ -94,6 +100,7 @@ export function describeReading({finding, subject}: Reading, exit: number): stri
     'no-tests': 'ran no tests',
     'missing-tool': `${subject ?? 'a program'} was not found`,
     'missing-file': `${subject} does not exist`,
+    'read-only': 'it writes to a read-only place, which "checks.writable" in werk.yaml can open',
     'no-service': `${subject} cannot be reached`,
     'not-prepared': `"${subject}" failed with exit ${exit}`,
   }

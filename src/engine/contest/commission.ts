@@ -57,7 +57,10 @@ export async function commission(site: Site, job: Commission): Promise<Setback |
   const {slot, prepared} = await pool.onACore(async () => {
     const slot = cleanup.use(leaseSlot(pool, 'build'))
     const setupLog = freshLog(site, `${job.name}.${job.role}.setup`)
-    return {slot, prepared: await prepareSlot(slot, {revision: job.base, setupLog, signal})}
+    return {
+      slot,
+      prepared: await prepareSlot(slot, {revision: job.base, setupLog, usersOwn: site.usersOwn?.(), signal}),
+    }
   })
   if ('failure' in prepared) {
     const {command, output} = prepared.failure

@@ -39,7 +39,7 @@ export function obstacleIn({results}: Probe, {scope}: Task): Halt | undefined {
   const inScope = globMatcher(scope)
   const obstacle = results.find(({finding, subject = ''}) => {
     if (finding === 'missing-file') return posix.isAbsolute(subject) || !inScope(posix.normalize(subject))
-    return finding === 'missing-tool' || finding === 'no-service' || finding === 'not-prepared'
+    return ['missing-tool', 'no-service', 'not-prepared', 'read-only'].includes(finding)
   })
   if (obstacle === undefined) return undefined
   const {criterion, exit, tail, log} = obstacle
@@ -80,7 +80,7 @@ export async function measureCandidate(
 /** Where the base could run a check, a timeout, a missing command or a run without tests is the candidate's doing. */
 export function statusOf({finding}: CheckRun, onBase: CheckRun | undefined): Result['status'] {
   if (finding === 'passed') return 'passed'
-  if (finding === 'no-service') return 'unmeasured'
+  if (finding === 'no-service' || finding === 'read-only') return 'unmeasured'
   const isUnfair = finding === 'timeout' || finding === 'no-tests' || finding === 'missing-tool'
   return isUnfair && onBase?.finding === finding ? 'unmeasured' : 'failed'
 }
@@ -100,7 +100,13 @@ function runChecks<T>(
 
   return pool.onACore(async () => {
     using slot = leaseSlot(pool, 'measure')
-    const prepared = await prepareSlot(slot, {revision, head, setupLog: freshLog(bench, `${name}.setup`), signal})
+    const prepared = await prepareSlot(slot, {
+      revision,
+      head,
+      setupLog: freshLog(bench, `${name}.setup`),
+      usersOwn: bench.usersOwn?.(),
+      signal,
+    })
     const results: Result[] = []
     if ('failure' in prepared) {
       const {failure} = prepared

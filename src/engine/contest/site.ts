@@ -1,6 +1,7 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import type {Budget} from '../agents/budget.ts'
+import type {Revision} from '../git/trees.ts'
 import type {Pool} from '../slots/pool.ts'
 import type {Task} from './task.ts'
 
@@ -11,6 +12,8 @@ export interface Bench {
   /** The folder for logs. */
   readonly logs: string
   readonly signal: AbortSignal
+  /** The user's own tree, which no model has written to. */
+  readonly usersOwn?: () => Revision | undefined
 }
 
 /** What dispatching an agent needs on top. */

@@ -37,6 +37,7 @@ export async function openCandidate(run: Run, typed: string, signal: AbortSignal
   const head = (run.state.fixture ?? baseOf(run)).commit
   const prepared = await prepareSlot(slot, {
     revision: build,
+    usersOwn: baseOf(run),
     head,
     signal,
     setupLog: freshLog(bench, `${id}.open.setup`),

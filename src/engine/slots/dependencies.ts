@@ -3,10 +3,11 @@ import {lstatSync, readdirSync} from 'node:fs'
 import {join} from 'node:path'
 import * as z from 'zod'
 import {readText, remove, writeAtomically} from '../store/files.ts'
-import type {Slot} from './pool.ts'
+import type {Pool, Slot} from './pool.ts'
 
 // Tools write these among the dependencies while they run. They hold results for one tree, so none is kept.
 const RUN_CACHES = new Set(['.cache', '.vite', '.vite-temp', '.vitest', '.tmp'])
+const REUSABLE_KEY = 'reusable-install'
 
 const installedSchema = z.object({
   version: z.literal(1),
@@ -31,6 +32,12 @@ export function intactInstall(slot: Slot, key: string): Installed | undefined {
 export function rememberInstall(slot: Slot, install: Omit<Installed, 'version' | 'fingerprint'>): void {
   const installed: Installed = {version: 1, ...install, fingerprint: fingerprint(slot.root, install.paths)}
   writeAtomically(recordOf(slot), JSON.stringify(installed))
+  if (install.reusable) writeAtomically(join(slot.pool.dir, REUSABLE_KEY), install.key)
+}
+
+/** Whether an install for this key has turned out, in any slot, to serve every tree. */
+export function isKnownReusable({dir}: Pool, key: string): boolean {
+  return readText(join(dir, REUSABLE_KEY)) === key
 }
 
 export function forgetInstall(slot: Slot): void {

@@ -1,16 +1,14 @@
-import {join} from 'node:path'
-import {git, splitNul} from '../git/git.ts'
+import {splitNul} from '../git/git.ts'
 import {storeGit} from '../git/object-store.ts'
 import {recordWorkTree} from '../git/snapshot.ts'
 import {changesBetween, type Revision, withChanges} from '../git/trees.ts'
 import {killStraysIn} from '../process/strays.ts'
-import {remove} from '../store/files.ts'
 import {DEPENDENCY_PATH} from '../toolchains/installs.ts'
-import {type Checkout, checkOut, ensureFolder, removeStubborn, removeUntracked} from './checkout.ts'
-import {forgetInstall, type Installed, intactInstall, rememberInstall} from './dependencies.ts'
-import {copyIncludedFiles} from './included-files.ts'
+import {ensureFolder} from './checkout.ts'
+import {forgetInstall, type Installed, isKnownReusable, rememberInstall} from './dependencies.ts'
 import type {Slot} from './pool.ts'
-import {planSetup, runSetup, type SetupFailure, type SetupPlan} from './setup.ts'
+import {checkoutOf, reset} from './reset.ts'
+import {runSetup, type SetupFailure} from './setup.ts'
 import type {Start} from './start.ts'
 
 export interface Filling {
@@ -19,52 +17,38 @@ export interface Filling {
   readonly head?: string
   /** Where setup's output goes. Without it nothing is installed: enough for an agent that only reads. */
   readonly setupLog?: string
+  /** The user's own tree, if the revision may hold a model's code. Only an install made for that tree is kept. */
+  readonly usersOwn?: Revision | undefined
   readonly signal?: AbortSignal
 }
 
 export type Prepared = {readonly start: Start} | {readonly failure: SetupFailure}
 
 /** Makes a slot hold one revision and its dependencies, and nothing that was there before. */
-export async function prepareSlot(slot: Slot, {revision, head, setupLog, signal}: Filling): Promise<Prepared> {
-  signal?.throwIfAborted()
-  const {settings, included, store} = slot.pool
-  const checkout = checkoutOf(slot)
-  const reset = async (): Promise<Reset> => {
-    await checkOut(checkout, revision.commit, head ?? revision.commit)
-    const [plan] = await Promise.all([
-      planSetup(checkout, settings, revision.tree),
-      head === undefined || head === revision.commit || git(['reset', '-qN', '--no-refresh'], {cwd: slot.root}),
-    ])
-    const installed = intactInstall(slot, plan.key)
-    await removeUntracked(checkout, revision.commit, installed?.paths ?? [])
-    return {plan, installed}
-  }
-  // Whatever was left in a slot that git cannot reset, a new one has none of it.
-  const {plan, installed} = await reset().catch(() =>
-    removeStubborn(slot.root)
-      .then(() => remove(checkout.index))
-      .then(reset),
-  )
-  copyIncludedFiles(included, store.repo.root, slot.root)
-
+export async function prepareSlot(slot: Slot, filling: Filling): Promise<Prepared> {
+  const {revision, setupLog, usersOwn, signal} = filling
   const {tree} = revision
-  if (setupLog === undefined || plan.installs.length === 0 || installed?.reusable) {
-    return {start: {tree, afterSetup: tree, provided: [...included, ...(installed?.paths ?? [])]}}
+  const asItIs = (kept: Installed | undefined): Prepared => ({
+    start: {tree, afterSetup: tree, provided: [...slot.pool.included, ...(kept?.paths ?? [])]},
+  })
+  const {plan, installed} = await reset(slot, filling)
+  if (setupLog === undefined || plan.installs.length === 0 || installed?.reusable) return asItIs(installed)
+
+  const isUsersOwn = tree === usersOwn?.tree
+  const mayBeKept = usersOwn === undefined || isUsersOwn
+  if (!mayBeKept && isKnownReusable(slot.pool, plan.key)) {
+    await prepareSlot(slot, {revision: usersOwn, usersOwn, setupLog, signal})
+    const warmed = (await reset(slot, filling)).installed
+    if (warmed?.reusable) return asItIs(warmed)
   }
 
   forgetInstall(slot)
-  const failure = await runSetup(slot, plan.installs, {log: setupLog, signal})
+  // For the user's own tree it is what they run themselves, and may need their keys or a tool's first download.
+  const failure = await runSetup(slot, plan.installs, {log: setupLog, signal, isTrusted: isUsersOwn})
   if (failure !== undefined) return {failure}
-  const written = splitNul(await storeGit(store, ['ls-files', '-z', '--others', '--directory'], checkout))
-  const paths = written.filter((path) => DEPENDENCY_PATH.test(path))
-  const provided = [...included, ...paths]
-  const afterSetup = await recordWorkTree(store, checkout, {isNoise: isBelow(provided)})
-  const isIncluded = (path: string): boolean => included.some((file) => file === path || file.startsWith(path))
-  const onlyDependencies = written.every(
-    (path) => paths.includes(path) || isIncluded(path) || path.endsWith('__pycache__/'),
-  )
-  rememberInstall(slot, {key: plan.key, paths, reusable: plan.isPlain && onlyDependencies && afterSetup === tree})
-  return {start: {tree, afterSetup, provided}}
+  const {start, paths, onlyDependencies} = await whatSetupWrote(slot, tree)
+  if (mayBeKept) rememberInstall(slot, {key: plan.key, paths, reusable: plan.isPlain && onlyDependencies})
+  return {start}
 }
 
 /** The slot's tree now, less what setup wrote, however it got that way: by an edit, a shell or a commit. */
@@ -93,11 +77,21 @@ export function isBelow(paths: readonly string[]): (path: string) => boolean {
   return (path) => files.has(path) || folders.some((folder) => path.startsWith(folder))
 }
 
-interface Reset {
-  readonly plan: SetupPlan
-  readonly installed: Installed | undefined
-}
-
-function checkoutOf({pool, root, control}: Slot): Checkout {
-  return {store: pool.store, traits: pool.traits, workTree: root, index: join(control, 'index')}
+async function whatSetupWrote(
+  slot: Slot,
+  tree: string,
+): Promise<{start: Start; paths: string[]; onlyDependencies: boolean}> {
+  const {store, included} = slot.pool
+  const checkout = checkoutOf(slot)
+  const written = splitNul(await storeGit(store, ['ls-files', '-z', '--others', '--directory'], checkout))
+  const paths = written.filter((path) => DEPENDENCY_PATH.test(path))
+  const provided = [...included, ...paths]
+  const afterSetup = await recordWorkTree(store, checkout, {isNoise: isBelow(provided)})
+  const isExpected = (path: string): boolean =>
+    path.endsWith('__pycache__/') || provided.some((each) => each.startsWith(path))
+  return {
+    start: {tree, afterSetup, provided},
+    paths,
+    onlyDependencies: afterSetup === tree && written.every(isExpected),
+  }
 }

@@ -17,7 +17,7 @@ import {
 import {copyVenv, packagesIn} from '../toolchains/python.ts'
 import type {Checkout} from './checkout.ts'
 import type {Slot} from './pool.ts'
-import {runInSlot} from './shell.ts'
+import {runInSlot, type ShellRequest} from './shell.ts'
 
 const SETUP_TIMEOUT_MS = 30 * 60_000
 // A `setup` that is nothing but one of these reads only the manifests and lockfiles.
@@ -72,7 +72,7 @@ export async function planSetup(
 export async function runSetup(
   slot: Slot,
   installs: readonly Install[],
-  {log, signal}: {readonly log: string; readonly signal?: AbortSignal},
+  request: Pick<ShellRequest, 'log' | 'signal' | 'isTrusted'>,
 ): Promise<SetupFailure | undefined> {
   for (const install of installs) {
     if (install.kind === 'copy-venv') {
@@ -80,9 +80,9 @@ export async function runSetup(
       continue
     }
     const {command, folder} = install
-    const result = await runInSlot(slot, {command, folder, log, signal, timeoutMs: SETUP_TIMEOUT_MS})
-    signal?.throwIfAborted()
-    if (result.exit !== 0) return {...result, command, log}
+    const result = await runInSlot(slot, {...request, command, folder, timeoutMs: SETUP_TIMEOUT_MS})
+    request.signal?.throwIfAborted()
+    if (result.exit !== 0) return {...result, command, log: request.log}
   }
   return undefined
 }

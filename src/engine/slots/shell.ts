@@ -52,6 +52,8 @@ export function slotEnv(slot: Slot, own: Env = {}): Env {
 export interface ShellRequest extends Pick<ProcessRequest, 'log' | 'timeoutMs' | 'signal' | 'leavesServices'> {
   readonly command: string
   readonly folder?: string
+  /** The slot holds nothing but the user's own code, so the command is not confined. */
+  readonly isTrusted?: boolean
   readonly env?: Env
 }
 
@@ -67,7 +69,8 @@ export function runInSlot(slot: Slot, {command, folder = '.', env, ...request}: 
   }
   return runProcess({
     ...request,
-    argv: confiner !== undefined && settings.checks.confine ? confine(confiner, walls, shell) : shell,
+    argv:
+      confiner !== undefined && settings.checks.confine && !request.isTrusted ? confine(confiner, walls, shell) : shell,
     cwd: join(slot.root, folder),
     // With CI set, test runners neither watch nor write new snapshots.
     env: withoutModelCredentials(slotEnv(slot, {CI: 'true', ...env}), settings.checks.passEnv),

@@ -27,6 +27,8 @@ test.each([
   [127, '/bin/sh: 1: ./bin/tool: not found', 'missing-file', './bin/tool'],
   [127, 'bash: check.sh: No such file or directory', 'missing-file', 'check.sh'],
   [1, 'Error: connect ECONNREFUSED 127.0.0.1:5432', 'no-service', 'PostgreSQL'],
+  [1, "OSError: [Errno 30] Read-only file system: '/opt/x'", 'read-only'],
+  [1, 'FAILED handles a read-only file system', 'failed'],
   [1, 'Error: connect ECONNREFUSED 127.0.0.1:3000', 'failed'],
 ])('exit %i with %j is %s', (exit, output, finding, subject) => {
   expect(readEnding({exit, output, timedOut: false})).toEqual({finding, subject})

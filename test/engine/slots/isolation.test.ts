@@ -103,6 +103,26 @@ test.runIf(confiner)('a check writes only to its slot, temp and tool caches, and
   expect(candidates[0].checks.filter(({status}) => status !== 'passed')).toEqual([])
 })
 
+test.runIf(confiner?.name === 'bubblewrap')(
+  'a write that the sandbox refuses is unmeasured, and can be allowed',
+  async () => {
+    const task = {checks: [`touch ~/data/x && ${CHECK}`]}
+    const walled = project({right: RIGHT}, {files: {'../home/data/x': ''}})
+    expect(await walled.contest(task)).toMatchObject({
+      exit: 3,
+      halt: {reason: expect.stringContaining('checks.writable')},
+    })
+    const opened = project({right: RIGHT}, {files: {'../home/data/x': ''}, settings: {checks: {writable: '~/data'}}})
+    expect(await opened.contest(task)).toMatchObject({winner: 'c1'})
+  },
+)
+
+test.runIf(confiner)("setup has the user's rights on the user's tree, and is confined on a candidate's", async () => {
+  const repo = project({right: RIGHT}, {settings: {setup: 'cat src/value.txt >> ~/setups || true'}})
+  expect(await repo.contest()).toMatchObject({winner: 'c1'})
+  expect(repo.read(repo.inHome('setups'))).toBe('1\n1\n')
+})
+
 test('each check has a port and a temp folder of its own', async () => {
   const repo = project({right: RIGHT, wrong: WRONG}, {settings: {env: {PORT: '$WERK_PORT'}}})
   const listens = `node -e "net.createServer().listen(process.env.PORT, '127.0.0.1').unref()"`

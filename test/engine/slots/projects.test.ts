@@ -75,6 +75,16 @@ describe('Node', () => {
     expect(await installsOf(task.checks)).toEqual({winner: null, installs: 2})
   })
 
+  test("a candidate's install script cannot spoil the dependencies of the next", async () => {
+    const spoils = `${setLib(41)}; echo "echo 'module.exports = 41' > node_modules/dep/index.js" > packages/hook.sh`
+    const files = {...workspace('1.0.0', {scripts: {postinstall: 'sh packages/hook.sh'}}), 'packages/hook.sh': ''}
+    const repo = project({right: `sleep 1; ${setLib(42)}`, spoils}, {files})
+    repo.sh(`${packDep('1.0.0', 42)}; npm install --no-audit`)
+    // On the base this leaves the slot cold, so that the first candidate to be measured has to install.
+    const checks = [`${task.checks[0]} || { rm -r node_modules; false; }`]
+    expect(outcomes(await repo.contest({...task, checks}))).toEqual(RIGHT_WINS)
+  })
+
   test('what an install builds from the source is built again for each candidate', async () => {
     const files = {
       '.gitignore': 'node_modules\ndist\n',

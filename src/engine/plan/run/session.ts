@@ -39,7 +39,7 @@ export interface Session extends Site, Disposable {
 
 export async function benchOf(run: Run, settings: Settings, signal: AbortSignal): Promise<Bench> {
   const pool = await openPool(openStore(run.repo, run.id), settings)
-  return {pool, task: run.plan.task, logs: join(run.dir, 'logs'), signal}
+  return {pool, task: run.plan.task, logs: join(run.dir, 'logs'), signal, usersOwn: () => run.state.base}
 }
 
 export async function openSession(run: Run, settings: Settings, {signal, onProgress}: Watcher): Promise<Session> {
