@@ -15,7 +15,7 @@ export const UNKNOWN = '\ufffc'
 
 const MAX_GLOB_LENGTH = 1024
 // Past a limit of its own, minimatch drops alternatives without a word.
-const MAX_ALTERNATIVES = 1000
+export const MAX_ALTERNATIVES = 1000
 // Without one of these, fnmatch matches all that minimatch would, and compiling the glob can be spared.
 const BEYOND_FNMATCH = /\*\*\/|[([\\]/
 // What every match starts and ends with. A slash after a wildcard is left out, as `**/` may match nothing.

@@ -104,9 +104,12 @@ function isDiscarded({path}: Write): boolean {
   return path === '/dev/null'
 }
 
-/** `werk takt check` has to get through, since every error points to it. */
+/** `werk takt check` has to get through, since every error points to it, and so does a look at the broken file. */
 function onlyAsksWerk({commands}: ToolCall): boolean {
-  return commands.length > 0 && commands.every((words) => words[0] === 'cd' || werkArguments(words) !== undefined)
+  const looks = /^(?:cd|cat|echo|grep|head|ls|nl|tail)$/
+  return (
+    commands.length > 0 && commands.every((words) => looks.test(words[0] ?? '') || werkArguments(words) !== undefined)
+  )
 }
 
 function askPerson(concern: string, {agent}: Payload): Objection {

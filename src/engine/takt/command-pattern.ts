@@ -1,5 +1,14 @@
 import {fnmatch} from '../fnmatch.ts'
-import {mayMatch, UNKNOWN} from '../globs.ts'
+import {expandBraces, MAX_ALTERNATIVES, mayMatch, UNKNOWN} from '../globs.ts'
+
+/** The patterns that one entry of `commands` stands for, as people type them. */
+export function commandPatterns(typed: string): string[] {
+  // It may be copied from Claude Code's permission rules or a terminal. A program is known by its name, not its folder.
+  const bare = typed.replace(/^Bash\((.+)\)$/, '$1').replace(/^(?:\$ +)?(?:\w+=\S* +)*(?:\S*\/(?=\S))?/, '')
+  // `git push:*` and `git push.*` mean "with anything after it", but `npm run deploy:*` is also a glob.
+  const readings = new Set([bare, bare.replace(/(?<=\w)[:.]\*$/, '')])
+  return [...readings].flatMap((pattern) => expandBraces(pattern, MAX_ALTERNATIVES))
+}
 
 /**
  * Whether a command is one that `pattern` names. The pattern's words must start the command, where options may come
@@ -10,10 +19,10 @@ export function commandMatches(pattern: string, [program = '', ...args]: readonl
   if (/^\w/.test(pattern) && pattern[0] !== name[0] && !name.includes(UNKNOWN)) return false
   if (fnmatch([name, ...args].join(' '), pattern)) return true
 
-  const [wantedProgram = '', ...wanted] = pattern.replace(/\s+\*$/, '').split(/\s+/)
-  if (!wordMatches(baseName(wantedProgram), name)) return false
-  // A command that is nothing but a variable would match every pattern of one word.
-  if (name === UNKNOWN && wanted.length === 0) return false
+  const [wantedProgram = '', ...wanted] = wordsOf(pattern.replace(/\s+\*$/, ''))
+  if (!wordMatches(wantedProgram, name)) return false
+  // A command that is nothing but variables would match every pattern.
+  if (name === UNKNOWN && (wanted.length === 0 || args.every((arg) => arg === UNKNOWN))) return false
   const hasOptions = wanted.filter(isOption).every((option) => args.some((arg) => optionMatches(option, arg)))
   return (
     hasOptions &&
@@ -24,15 +33,21 @@ export function commandMatches(pattern: string, [program = '', ...args]: readonl
   )
 }
 
+function wordsOf(pattern: string): string[] {
+  const words = pattern.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))
+}
+
 function startsWith(args: readonly string[], operands: readonly string[]): boolean {
   let matched = 0
   for (const [index, arg] of args.entries()) {
     const operand = operands[matched]
     if (operand === undefined) break
-    const mayBeValue = isOption(args[index - 1] ?? '')
+    const mayBeValue = /^-(?!-no-)[^=]*$/.test(args[index - 1] ?? '')
     if (isOption(arg) || (mayBeValue && arg.includes(UNKNOWN))) continue
     if (wordMatches(operand, arg)) matched += 1
-    else if (!mayBeValue) return false
+    // `make ENV=prod deploy`
+    else if (!mayBeValue && !/^\w+=/.test(arg)) return false
   }
   return matched === operands.length
 }

@@ -1,5 +1,9 @@
+import {distance} from 'fastest-levenshtein'
 import {isText, type JsonObject} from '../project/values.ts'
 import {clip} from '../words.ts'
+
+// Without one of these a beat may still be valid, but holds back less. So a misspelling is no mere unknown key.
+const RULE_KEYS = new Set(['paths', 'skills', 'commands', 'proof'])
 
 export type JsonPath = (string | number)[]
 
@@ -26,8 +30,12 @@ export class Fields<Key extends string> {
     for (const typed of Object.keys(object)) {
       if (keys.includes(typed as Key)) continue
       const key = keys.find((each) => stem(each) === stem(typed))
+      const meant = keys.find((each) => RULE_KEYS.has(each) && distance(stem(each), stem(typed)) === 1)
       if (key !== undefined && !(key in object)) this.typed.set(key, typed)
-      else {
+      else if (meant !== undefined) {
+        const message = `"${typed}" is not a key; did you mean "${meant}"?`
+        findings.push({severity: 'error', path: [...path, typed], message})
+      } else {
         const message = `"${clip(typed, 40)}" is ignored: the keys here are ${keys.join(', ')}`
         findings.push({severity: 'warning', path: [...path, typed], message})
       }

@@ -1,7 +1,8 @@
-import {globProblem, hasWildcard, normalizeGlob} from '../globs.ts'
+import {globProblem, normalizeGlob} from '../globs.ts'
 import {isWithin} from '../project/links.ts'
 import {didYouMean} from '../suggest.ts'
 import {type Beat, DISPATCH_TOOLS, EDIT_TOOLS, isOneOf, TOOL_NAMES, TOOLS, type Tool} from './beat.ts'
+import {commandPatterns} from './command-pattern.ts'
 import {type Fields, shown} from './fields.ts'
 
 // Nothing can be wrong with most globs, and telling so at once spares the hook all the patterns that say what is.
@@ -47,7 +48,8 @@ function readTools(fields: GateFields): readonly Tool[] {
       name,
       [...TOOL_NAMES.keys()].map((each) => each.toLowerCase()),
     )
-    if (guess === undefined)
+    if (name.startsWith('Bash(')) fields.note('error', 'tools', `${shown(name)} belongs in "commands"`)
+    else if (guess === undefined)
       fields.note('warning', 'tools', `${shown(name)} is ignored: beats gate ${TOOLS.join(', ')}`)
     else fields.note('error', 'tools', `${shown(name)} is not a tool; did you mean "${guess}"?`)
     return []
@@ -64,26 +66,33 @@ function readGlobs(fields: GateFields, key: 'paths' | 'skills'): string[] {
 }
 
 function readCommands(fields: GateFields): string[] {
-  return fields.texts('commands').map((typed) => {
-    if (/&&|[|;\n]/.test(typed))
-      fields.note('error', 'commands', `${shown(typed)} is not one command; list each by itself`)
-    // People copy these from Claude Code's permission rules: `Bash(git push:*)`.
-    return typed.replace(/^Bash\((.+?)(?::\*)?\)$|:\*$/, '$1')
+  return fields.texts('commands').flatMap((typed) => {
+    const problem = commandProblem(typed)
+    if (problem !== undefined) fields.note('error', 'commands', `${shown(typed)} ${problem}`)
+    return commandPatterns(typed)
   })
+}
+
+function commandProblem(typed: string): string | undefined {
+  if (/^\^|\\[bsSwd]|\w\$$/.test(typed)) return 'is a regular expression; write the command, such as "git push"'
+  if (/&&|[|;\n]|, /.test(typed.replace(/"[^"]*"|'[^']*'/g, ''))) return 'is not one command; list each by itself'
+  return undefined
 }
 
 /** Slips that leave a valid glob, but one that matches nothing. */
 function typingProblem(glob: string): string | undefined {
   if (/^\^|\.[*+]\\|\\\.\w+\$?$|\.\w+\$$/.test(glob)) return 'is a regular expression; write a glob, such as "src/*.ts"'
   if (/\\(?![[\](){}])|[\b\f\n\r\t]/.test(glob)) return 'has a backslash; separate folders with "/"'
-  if (/,\s|[,;|\s]\*\./.test(glob.replace(/\{[^{}]*\}|\([^()]*\)/g, '')))
+  if (glob.startsWith('~/')) return 'starts with "~"; write it relative to the project'
+  if (/,\s|[,;|\s]\*\.|\*[,;|\s]\S*\//.test(glob.replace(/\{[^{}]*\}|\([^()]*\)/g, '')))
     return 'is several globs; give each a string of its own'
   return undefined
 }
 
-/** The glob relative to the project. A name without wildcards may be a folder, and then stands for all below it. */
+/** The glob relative to the project. A last name without wildcards may be a folder, and then stands for all below it. */
 function pathGlobs(typed: string, roots: readonly string[]): string[] {
   const root = roots.find((each) => isWithin(typed, each))
   const glob = normalizeGlob(typed.slice(root?.length ?? 0))
-  return hasWildcard(glob) ? [glob] : [glob, `${glob}/**`]
+  // After a wildcard, a name with a dot is taken for a file, or any path that is partly unknown might lie below it.
+  return /[*?][^/]*$|[*?].*\.[^/]*$/.test(glob) ? [glob] : [glob, `${glob}/**`]
 }

@@ -74,7 +74,7 @@ export class Disk {
     return listedByGit(this.folder, [...options, '--', ...pathspecs]) ?? []
   }
 
-  private watches(path: string): boolean {
+  watches(path: string): boolean {
     const real = this.real(path)
     return real.includes(UNKNOWN) || this.isWatched(real)
   }

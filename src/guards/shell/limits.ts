@@ -3,6 +3,9 @@ import {WerkError} from '../../engine/errors.ts'
 /** More files in a folder, words in braces or rounds of a loop than this are taken as one that is unknown. */
 export const MOST_SPELLED_OUT = 5000
 
+/** The same for the paths that `find` hands to a loop or a pipe, where each may cost many commands. */
+export const MOST_PASSED_ON = 200
+
 /** A hook that runs out of time lets the call through in some agents, so a command past one of these is refused. */
 const LIMITS = {
   characters: 8 * 1024 * 1024,

@@ -1,8 +1,7 @@
 // The programs that run another command, named in their arguments.
-import {basename} from 'node:path'
-import {fnmatch} from '../../engine/fnmatch.ts'
 import {UNKNOWN} from '../../engine/globs.ts'
 import type {Disk} from './disk.ts'
+import {Find} from './find.ts'
 import {programName, readArguments} from './options.ts'
 import {WRITERS} from './writers.ts'
 
@@ -13,16 +12,23 @@ export interface InnerCommand {
   readonly assignments?: readonly string[]
 }
 
-export type Runner = (args: readonly string[], disk: Disk) => InnerCommand[]
+/** `piped` are the paths on its standard input, where they can be told. */
+export type Runner = (args: readonly string[], disk: Disk, piped?: readonly string[]) => InnerCommand[]
 
 export const SHELLS: ReadonlySet<string> = new Set(['sh', 'bash', 'dash', 'zsh', 'ksh'])
-const FIND_ACTIONS = new Set(['-exec', '-execdir', '-ok', '-okdir'])
 
 const npx: Runner = (args) => {
   const [program = '', ...rest] = readArguments(args, {valued: 'p package', stopsAtOperand: true}).operands
   return [{words: [program.replace(/(?<=.)@.*/, ''), ...rest]}]
 }
-const packageManager = after(['exec', 'dlx', 'x'], npx)
+const packageManager: Runner = (args, disk) => {
+  const {operands} = readArguments(args, {valued: 'F filter prefix workspace', stopsAtOperand: true})
+  return after(['exec', 'dlx', 'x'], npx)(operands, disk)
+}
+const python: Runner = (args) => {
+  const start = args.findIndex((arg) => !/^-[a-zA-Z]$/.test(arg))
+  return args[start - 1] === '-m' ? [{words: args.slice(start)}] : []
+}
 
 export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
   Object.entries({
@@ -37,6 +43,9 @@ export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
     stdbuf: prefix('i o e'),
     time: prefix('f format o output'),
     timeout: prefix('s signal k kill-after', {ownOperands: 1}),
+    flock: prefix('w timeout E', {ownOperands: 1}),
+    python,
+    python3: python,
     command: (args, disk) => (/^-[vV]/.test(args[0] ?? '') ? [] : prefix('')(args, disk)),
     npx,
     bunx: npx,
@@ -47,12 +56,12 @@ export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
     uv: after(['run'], prefix('with p python project')),
     poetry: after(['run'], prefix('')),
     bundle: after(['exec'], prefix('')),
-    xargs: (args) => {
-      const {option, operands} = readArguments(args, {valued: 'a d E I L n P s', stopsAtOperand: true})
-      const placeholder = option('I')
-      return [
-        {words: placeholder ? operands.map((word) => word.replaceAll(placeholder, UNKNOWN)) : [...operands, UNKNOWN]},
-      ]
+    xargs: (args, _, piped = [UNKNOWN]) => {
+      const {option, operands} = readArguments(args, {valued: 'a d E I L n P s', glued: 'i', stopsAtOperand: true})
+      const items = option('a') === undefined ? piped : [UNKNOWN]
+      const placeholder = option('I') ?? (option('i') === undefined ? undefined : option('i') || '{}')
+      if (placeholder) return items.map((item) => filledIn(operands, placeholder, item))
+      return [{words: [...operands, ...items]}]
     },
     find,
   } satisfies Record<string, Runner>),
@@ -73,40 +82,17 @@ function prefix(valued: string, {ownOperands = 0} = {}): Runner {
   }
 }
 
-/** `-delete` and `-exec`, once for each file that is there now and has a wanted name. Other tests are taken to pass. */
+/** `-delete` and `-exec`, once for each file that may get that far. */
 function find(args: readonly string[], disk: Disk): InnerCommand[] {
-  const actions = args.flatMap((arg, index) => {
-    if (arg === '-delete') return [['rm', '{}']]
-    if (!FIND_ACTIONS.has(arg)) return []
-    const end = args.findIndex((word, at) => at > index && (word === ';' || word === '+'))
-    return [args.slice(index + 1, end === -1 ? undefined : end)]
-  })
-  return actions.flatMap((words) => {
+  const search = new Find(args)
+  return search.actions().flatMap(({primary, words}) => {
     const program = programName(words[0] ?? '')
     const mayWrite = WRITERS.has(program) || SHELLS.has(program) || RUNNERS.has(program)
-    const files = mayWrite ? foundFiles(args, disk) : [UNKNOWN]
-    return files.map((file) => ({words: words.map((word) => word.replaceAll('{}', () => file))}))
+    const files = mayWrite ? search.reaching([primary], disk) : [UNKNOWN]
+    return files.map((file) => filledIn(words, '{}', file))
   })
 }
 
-function foundFiles(args: readonly string[], disk: Disk): string[] {
-  const rest = args.filter((arg) => !/^-[HLP]$/.test(arg))
-  const starts = rest.slice(
-    0,
-    rest.findIndex((arg) => /^[-(!]/.test(arg)),
-  )
-  const names = rest.filter(
-    (_, index) => /^-i?name$/.test(rest[index - 1] ?? '') && !/^(?:!|-not)$/.test(rest[index - 2] ?? ''),
-  )
-  const isWanted = (name: string): boolean =>
-    name.includes(UNKNOWN) || names.some((glob) => fnmatch(name.toLowerCase(), glob.toLowerCase()))
-  // What is found may be a folder, which the action then takes whole.
-  const found = (file: string): string[] =>
-    names.length === 0
-      ? [file]
-      : file.split('/').flatMap((_, index, parts) => {
-          const path = parts.slice(0, index + 1).join('/')
-          return isWanted(basename(path)) ? path : []
-        })
-  return [...new Set((starts.length > 0 ? starts : ['.']).flatMap((start) => disk.filesBelow(start)).flatMap(found))]
+function filledIn(words: readonly string[], placeholder: string, item: string): InnerCommand {
+  return {words: words.map((word) => word.replaceAll(placeholder, () => item))}
 }

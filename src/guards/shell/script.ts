@@ -1,25 +1,31 @@
 import {join} from 'node:path'
 import {
+  type AndOr,
   type Assignment,
   type Command,
   type For,
   forEachChild,
+  type Pipeline,
   parse,
   type Redirect,
   type Statement,
   type SyntaxNode,
+  type While,
 } from 'unbash'
 import {WerkError} from '../../engine/errors.ts'
 import {UNKNOWN} from '../../engine/globs.ts'
 import {isFolder} from '../../engine/project/links.ts'
 import type {Surroundings, ToolCall} from '../tool-call.ts'
 import {locate, type Write} from '../write.ts'
+import {joinBranches} from './branches.ts'
 import {Disk} from './disk.ts'
 import {enforceLimit, MOST_SPELLED_OUT} from './limits.ts'
 import {programName, readArguments} from './options.ts'
 import {RUNNERS, SHELLS} from './runners.ts'
-import {copyOf, expandValue, expandWord, type Scope, variable} from './words.ts'
+import {copyOf, expandArray, expandValue, expandWord, linesOf, type Scope, variable} from './words.ts'
 import {WRITERS} from './writers.ts'
+
+const POSITIONALS = [...'123456789']
 
 /** What a shell command would write and run. Every branch is taken to run. */
 export function readScript(
@@ -27,8 +33,8 @@ export function readScript(
   folder: string,
   surroundings: Surroundings,
 ): Pick<ToolCall, 'writes' | 'commands' | 'variables'> {
-  const reader = new ScriptReader(surroundings)
-  reader.read(source, {folder, variables: new Map(), env: surroundings.env})
+  const reader = new ScriptReader()
+  reader.read(source, {...surroundings, folder, variables: new Map()})
   return {writes: reader.writes, commands: reader.commands, variables: [...reader.variables]}
 }
 
@@ -36,10 +42,9 @@ class ScriptReader {
   readonly writes: Write[] = []
   readonly commands: (readonly string[])[] = []
   readonly variables = new Set<string>()
+  private readonly functions = new Map<string, SyntaxNode>()
   private steps = 0
   private depth = 0
-
-  constructor(private readonly surroundings: Surroundings) {}
 
   read(source: string, scope: Scope): void {
     enforceLimit('characters', source.length)
@@ -56,6 +61,17 @@ class ScriptReader {
     if (node.type === 'Statement') enforceLimit('commands', ++this.steps)
 
     if (node.type === 'For') this.loop(node, scope)
+    else if (node.type === 'While' && scope.piped !== undefined) this.readLoop(node, scope)
+    else if (node.type === 'Pipeline' && node.commands.length > 1) this.pipeline(node, scope)
+    else if (node.type === 'AndOr') this.andOr(node, scope)
+    else if (node.type === 'Function') this.functions.set(node.name.value, node.body)
+    else if (node.type === 'If') {
+      for (const {clause} of [node, ...node.elif]) this.visit(clause, scope)
+      this.oneOf([node.then, ...node.elif.map((branch) => branch.then), node.else], scope)
+    } else if (node.type === 'Case') {
+      this.visit(node.word, scope)
+      this.oneOf([...node.items, undefined], scope)
+    }
     // The redirections of `{ cd x; … } > log` are opened before its commands run.
     else if (node.type === 'Redirected') for (const child of [...node.redirects, node.command]) this.visit(child, scope)
     else forEachChild(node, (child) => this.visit(child, forksShell(node) ? copyOf(scope) : scope))
@@ -71,6 +87,52 @@ class ScriptReader {
       scope.variables.set(name.value, value)
       this.visit(body, scope)
     }
+  }
+
+  /** `find … | while read file` */
+  private readLoop({clause, body}: While, scope: Scope): void {
+    const own = {...scope, piped: undefined}
+    const command = clause.commands.length === 1 ? clause.commands[0]?.command : undefined
+    const isRead = command?.type === 'Command' && command.name?.value === 'read'
+    const words = isRead ? command.args.map((arg) => (arg.type === 'Word' ? arg.value : '')) : []
+    const [name, ...more] = readArguments(words, {valued: 'd'}).operands
+    this.visit(clause, own)
+    if (name === undefined || more.length > 0) this.visit(body, own)
+    else
+      for (const path of scope.piped ?? []) {
+        own.variables.set(name, path)
+        this.visit(body, own)
+      }
+  }
+
+  /** Each command runs in a shell of its own. */
+  private pipeline({commands}: Pipeline, scope: Scope): void {
+    for (const [index, node] of commands.entries())
+      this.visit(node, {...copyOf(scope), piped: takesPaths(node) ? linesOf(commands[index - 1], scope) : undefined})
+  }
+
+  private andOr({commands, operators}: AndOr, scope: Scope): void {
+    let before = scope.folder
+    for (const [index, node] of commands.entries()) {
+      const after = scope.folder
+      // What follows `cd x ||` runs only if that failed. Unless it goes somewhere else, it is taken to end the script.
+      const start = operators[index - 1] === '||' ? before : after
+      scope.folder = start
+      this.visit(node, scope)
+      if (scope.folder === start) scope.folder = after
+      else if (start !== after) joinBranches(scope, [scope, {...scope, folder: after}])
+      before = start
+    }
+  }
+
+  /** Undefined is the branch in which nothing happens. */
+  private oneOf(branches: readonly (SyntaxNode | undefined)[], scope: Scope): void {
+    const outcomes = branches.map((branch) => {
+      const own = copyOf(scope)
+      if (branch !== undefined) this.visit(branch, own)
+      return own
+    })
+    joinBranches(scope, outcomes)
   }
 
   private redirect({operator, target}: Redirect, scope: Scope): void {
@@ -104,31 +166,51 @@ class ScriptReader {
     const program = programName(first)
     const disk = this.diskAt(scope)
     WRITERS.get(program)?.(args, disk)
-    for (const inner of RUNNERS.get(program)?.(args, disk) ?? []) {
+    for (const inner of RUNNERS.get(program)?.(args, disk, scope.piped) ?? []) {
       const keepsShell = program === 'builtin' || program === 'command'
-      const own = keepsShell ? scope : {...copyOf(scope), folder: disk.at(inner.folder ?? '.').folder}
+      const own = keepsShell ? scope : {...copyOf(scope), folder: disk.at(inner.folder ?? '.').folder, piped: undefined}
       for (const [name = '', value = ''] of inner.assignments?.map((word) => word.split(/=(.*)/s)) ?? [])
         this.set(name, value, own)
       this.run(inner.words, own, stdin)
     }
     if (SHELLS.has(program)) this.runShell(args, scope, stdin)
     else if (program === 'eval') this.read(args.join(' '), scope)
-    else if (program === 'read') for (const name of args) scope.variables.set(name, UNKNOWN)
-    else changeFolder(program, args, scope)
+    else if (program === 'trap' && args.length > 1) this.read(readArguments(args).operands[0] ?? '', copyOf(scope))
+    else if (this.functions.has(first)) this.call(first, args, scope)
+    else {
+      forgetVariables(program, args, scope)
+      changeFolder(program, args, scope)
+    }
     this.depth -= 1
+  }
+
+  private call(name: string, args: readonly string[], scope: Scope): void {
+    const body = this.functions.get(name)
+    if (body === undefined) return
+    const outer = POSITIONALS.map((number) => [number, variable(number, scope)] as const)
+    for (const [index, number] of POSITIONALS.entries()) scope.variables.set(number, args[index] ?? '')
+    // A function that calls itself is read once.
+    this.functions.delete(name)
+    this.visit(body, scope)
+    this.functions.set(name, body)
+    for (const [number, value] of outer) scope.variables.set(number, value)
   }
 
   private runShell(args: readonly string[], scope: Scope, stdin: string | undefined): void {
     const {option, operands} = readArguments(args, {valued: 'o O', stopsAtOperand: true})
-    const [source, ...positionals] = option('c') !== undefined ? operands : operands.length === 0 ? [stdin] : []
+    if (option('n') !== undefined) return
     const inner = copyOf(scope)
+    const readsInput = option('s') !== undefined || (operands[0] ?? '-') === '-'
+    const [source, ...positionals] = option('c') !== undefined ? operands : readsInput ? [stdin, '', ...operands] : []
     for (const [index, value] of positionals.entries()) inner.variables.set(String(index), value ?? '')
     if (source !== undefined) this.read(source, inner)
+    // A script file is not read, but a beat may name it.
+    else if (!readsInput) this.commands.push(operands)
   }
 
   private assign({name, value, append, index}: Assignment, scope: Scope): void {
-    const isPlain = value.type === 'Word' && !append && index === undefined
-    this.set(name, isPlain ? expandValue(value, scope) : UNKNOWN, scope)
+    if (append || index !== undefined) this.set(name, UNKNOWN, scope)
+    else this.set(name, value.type === 'Word' ? expandValue(value, scope) : expandArray(value, scope), scope)
   }
 
   private set(name: string, value: string, scope: Scope): void {
@@ -136,16 +218,30 @@ class ScriptReader {
     this.variables.add(name)
   }
 
-  private diskAt({folder}: Scope): Disk {
-    return new Disk(folder, this.writes, this.surroundings.isWatched)
+  private diskAt({folder, isWatched}: Scope): Disk {
+    return new Disk(folder, this.writes, isWatched)
   }
 }
 
 /** Whether each child runs in a shell of its own, which takes its `cd` and its variables with it. */
 function forksShell(node: SyntaxNode): boolean {
-  if (node.type === 'Pipeline') return node.commands.length > 1
   if (node.type === 'Statement') return node.background === true
-  return ['Subshell', 'CommandExpansion', 'ProcessSubstitution', 'Function'].includes(node.type)
+  return ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type)
+}
+
+function takesPaths(node: SyntaxNode): boolean {
+  if (node.type !== 'Command') return node.type === 'While'
+  return node.name?.value === 'xargs' && !node.redirects.some(({operator}) => operator.startsWith('<'))
+}
+
+/** For the builtins that change variables in a way that is not followed. */
+function forgetVariables(program: string, args: readonly string[], scope: Scope): void {
+  const forget = (names: readonly string[]): void => {
+    for (const name of names) scope.variables.set(name, UNKNOWN)
+  }
+  if (['read', 'mapfile', 'readarray', 'unset'].includes(program)) forget(args)
+  else if (program === 'printf' && args[0] === '-v') forget(args.slice(1, 2))
+  else if (program === 'shift' || (program === 'set' && args.includes('--'))) forget(POSITIONALS)
 }
 
 function entersMissingFolder(statement: Statement | undefined, scope: Scope): boolean {

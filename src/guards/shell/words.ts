@@ -1,16 +1,20 @@
 import {globSync} from 'node:fs'
 import {isAbsolute} from 'node:path'
-import type {ParsedScript, Word, WordPart} from 'unbash'
-import {findRepo} from '../../engine/git/repo.ts'
+import type {ArrayValue, ParameterExpansionPart, SyntaxNode, Word, WordPart} from 'unbash'
 import {expandBraces, UNKNOWN} from '../../engine/globs.ts'
 import {isFolder} from '../../engine/project/links.ts'
+import type {Surroundings} from '../tool-call.ts'
+import {Disk} from './disk.ts'
 import {enforceLimit, MOST_SPELLED_OUT} from './limits.ts'
+import {PRINTERS, SOME_NUMBER} from './output.ts'
+import {replaced, trimmed} from './parameters.ts'
 
 /** What a shell remembers from one command to the next. */
-export interface Scope {
+export interface Scope extends Surroundings {
   folder: string
   readonly variables: Map<string, string>
-  readonly env: NodeJS.ProcessEnv
+  /** The paths that come down a pipe, where they can be told. */
+  readonly piped?: readonly string[] | undefined
 }
 
 /** One reading of a word: its text, and the same as a glob in which only unquoted wildcards are special. */
@@ -44,11 +48,26 @@ export function expandValue(word: Word, scope: Scope): string {
     .join(' ')
 }
 
+/** An array is kept as one value, which falls apart again wherever it is used. */
+export function expandArray({elements}: ArrayValue, scope: Scope): string {
+  return elements.flatMap((word) => expandWord(word, scope)).join(BREAK)
+}
+
+/** The lines that a command prints, where they can be told. */
+export function linesOf(node: SyntaxNode | undefined, scope: Scope): readonly string[] | undefined {
+  if (node?.type !== 'Command') return undefined
+  const printer = PRINTERS.get(node.name?.value ?? '')
+  if (printer === undefined) return undefined
+  const args = node.args.flatMap((arg) => (arg.type === 'Word' ? expandWord(arg, scope) : []))
+  return printer(args, new Disk(scope.folder, [], scope.isWatched), scope.env.TMPDIR ?? '/tmp')
+}
+
 export function copyOf(scope: Scope): Scope {
   return {...scope, variables: new Map(scope.variables)}
 }
 
 export function variable(name: string, scope: Scope): string {
+  if (name === '$' || name === 'RANDOM') return SOME_NUMBER
   return name === 'PWD' ? scope.folder : (scope.variables.get(name) ?? scope.env[name] ?? UNKNOWN)
 }
 
@@ -78,6 +97,7 @@ function readingsOfPart(part: WordPart, scope: Scope): Reading[] {
     }
     case 'SimpleExpansion':
     case 'ParameterExpansion':
+    case 'CommandExpansion':
       return [literal(textOf(part, scope).replace(/\s+/g, BREAK))]
     default:
       return [literal(textOf(part, scope))]
@@ -95,17 +115,12 @@ function textOf(part: WordPart, scope: Scope): string {
       return part.parts.map((child) => textOf(child, scope)).join('')
     case 'SimpleExpansion':
       return variable(part.text.slice(1), scope)
-    case 'ParameterExpansion': {
-      const {parameter, prefix, index, operation} = part
-      if (prefix !== undefined || index !== undefined) return UNKNOWN
-      const value = variable(parameter, scope)
-      if (operation === undefined) return value
-      if (operation.type !== 'Default' || operation.operator.endsWith('+')) return UNKNOWN
-      const isUnset = value === '' || (value === UNKNOWN && !scope.variables.has(parameter))
-      return isUnset && !operation.operator.endsWith('?') ? expandValue(operation.operand, scope) : value
+    case 'ParameterExpansion':
+      return parameterOf(part, scope)
+    case 'CommandExpansion': {
+      const [only, ...more] = part.script?.commands ?? []
+      return (more.length === 0 ? linesOf(only?.command, scope)?.join('\n') : undefined) ?? UNKNOWN
     }
-    case 'CommandExpansion':
-      return outputOf(part.script, scope)
     case 'ProcessSubstitution':
       return '/dev/fd/63'
     default:
@@ -113,16 +128,17 @@ function textOf(part: WordPart, scope: Scope): string {
   }
 }
 
-/** What a substitution prints, for the few that agents use to build a path. */
-function outputOf(script: ParsedScript | undefined, scope: Scope): string {
-  const command = script?.commands.length === 1 ? script.commands[0]?.command : undefined
-  if (command?.type !== 'Command') return UNKNOWN
-  const line = [command.name, ...command.args].map((word) => word?.text).join(' ')
-  if (line === 'pwd') return scope.folder
-  if (/^mktemp(?: -[dqu]+)*(?: -t \S+| --suffix[= ]\S+| \/tmp\/\S+)?$/.test(line))
-    return `${scope.env.TMPDIR ?? '/tmp'}/tmp.XXXXXX`
-  if (line === 'git rev-parse --show-toplevel' && isFolder(scope.folder)) return findRepo(scope.folder)?.root ?? UNKNOWN
-  return UNKNOWN
+function parameterOf({parameter, prefix, index, operation}: ParameterExpansionPart, scope: Scope): string {
+  if (prefix !== undefined || (index !== undefined && (index.text !== '@' || operation !== undefined))) return UNKNOWN
+  const value = variable(parameter, scope)
+  const text = (word: Word): string => expandValue(word, scope)
+  if (operation === undefined) return value
+  if (operation.type === 'Remove') return trimmed(value, operation.operator, text(operation.operand))
+  if (operation.type === 'Replace')
+    return replaced(value, operation.operator, text(operation.pattern), text(operation.replacement))
+  if (operation.type !== 'Default' || operation.operator.endsWith('+')) return UNKNOWN
+  const isUnset = value === '' || (value === UNKNOWN && !scope.variables.has(parameter))
+  return isUnset && !operation.operator.endsWith('?') ? text(operation.operand) : value
 }
 
 function matchFiles(pattern: string, cwd: string): string[] {
