@@ -1,0 +1,32 @@
+import {shellQuote} from '../../words.ts'
+import {type Stack, when} from '../stack.ts'
+
+const SOLUTION = /\.slnx?$/
+const PROJECT = /\.(?:cs|fs|vb)proj$/
+const TEST_PROJECT = /Microsoft\.NET\.Test\.Sdk|MSTest|xunit|NUnit|TUnit|IsTestProject/i
+
+export const dotnet: Stack = {
+  name: '.NET',
+  markers: /\.(?:slnx?|(?:cs|fs|vb)proj)$/,
+  isLoose: true,
+  oneAtATime: true,
+  programs: ['dotnet'],
+  variables: ['DOTNET_ROOT'],
+  covers: (parent) => parent.find(SOLUTION) !== undefined,
+  detect(folder, nested) {
+    const solution = folder.find(SOLUTION)
+    const target = solution ?? folder.find(PROJECT)
+    const isTestProject = (file: string): boolean => folder.mentions(TEST_PROJECT, file) !== undefined
+    const command = (verb: string, file = ''): string => `dotnet ${verb} ${shellQuote(file)}`
+    // Without a solution nothing leads to the projects in tests/, where no others are looked for.
+    const hasSolution = [folder, ...nested].some((each) => each.find(SOLUTION))
+    const inTests = folder.files.filter((file) => !hasSolution && /^tests?\//i.test(file) && PROJECT.test(file))
+    const reached = solution ? folder.files.filter((file) => PROJECT.test(file)) : folder.names.filter((name) => name === target)
+    return [
+      when(target, 'typecheck', command('build --nologo', target)),
+      when(target && folder.ciRuns(/dotnet format/), 'lint', command('format --verify-no-changes', target)),
+      when(reached.find(isTestProject), 'unit', command('test --nologo', target)),
+      ...inTests.filter(isTestProject).map((file) => when(file, 'unit', command('test --nologo', file))),
+    ]
+  },
+}
