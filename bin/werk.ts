@@ -5,6 +5,9 @@ const [topic, event] = argv
 if (topic === 'hook' && (event === 'pretooluse' || event === 'stop') && argv.length === 2) {
   const {answerHook} = await import('../src/commands/hook/answer.ts')
   await answerHook(event)
+} else if (topic === 'hook' && event === 'prepush' && !argv.some((arg) => arg.startsWith('-'))) {
+  const {answerPrePush} = await import('../src/commands/hook/answer-push.ts')
+  await answerPrePush(argv[2])
 } else {
   const {main} = await import('../src/cli/main.ts')
   await main(argv)

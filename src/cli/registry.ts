@@ -3,8 +3,11 @@ import type {Command} from '@oclif/core'
 /** Every command, loaded on demand: a single executable has no folder for oclif to scan. */
 export const COMMANDS: Readonly<Record<string, () => Promise<{default: Command.Class}>>> = {
   doctor: () => import('../commands/doctor.ts'),
+  'gate:install': () => import('../commands/gate/install.ts'),
+  'gate:verify': () => import('../commands/gate/verify.ts'),
   'hook:install': () => import('../commands/hook/install.ts'),
   'hook:pause': () => import('../commands/hook/pause.ts'),
+  'hook:prepush': () => import('../commands/hook/prepush.ts'),
   'hook:pretooluse': () => import('../commands/hook/pretooluse.ts'),
   'hook:stop': () => import('../commands/hook/stop.ts'),
   init: () => import('../commands/init.ts'),

@@ -1,6 +1,7 @@
 import {Command, Flags} from '@oclif/core'
 import {EXIT, type ExitCode} from '../engine/errors.ts'
 import {plain} from '../ui/text.ts'
+import {interruptible} from './interruptible.ts'
 
 /** What every command shares. Errors are left to `main`, which has the one renderer for them. */
 export abstract class WerkCommand extends Command {
@@ -19,16 +20,5 @@ export abstract class WerkCommand extends Command {
     process.stderr.write(`${plain(line)}\n`)
   }
 
-  /** Gives `work` a signal that aborts on Ctrl-C, so that it can stop its children and keep what is finished. */
-  protected async interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const controller = new AbortController()
-    const names = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
-    const abort = (): void => controller.abort()
-    for (const name of names) process.on(name, abort)
-    try {
-      return await work(controller.signal)
-    } finally {
-      for (const name of names) process.off(name, abort)
-    }
-  }
+  protected readonly interruptible = interruptible
 }

@@ -15,8 +15,12 @@ export function ignoredByGit(root: string, paths: readonly string[]): string[] {
   return ignored.map((path) => path.slice(2))
 }
 
-/** Few calls need git, so the module that starts it is loaded here. The engine's way, execa, costs several hooks. */
-function askGit(cwd: string, args: readonly string[], input = ''): string[] | undefined {
+function askGit(cwd: string, args: readonly string[], input?: string): string[] | undefined {
+  return answerOfGit(cwd, args, input)?.split('\0').slice(0, -1)
+}
+
+/** Undefined if git fails. Few calls need it, so its launcher is loaded here. The engine's, execa, costs several hooks. */
+export function answerOfGit(cwd: string, args: readonly string[], input = ''): string | undefined {
   const {spawnSync} = process.getBuiltinModule('node:child_process')
   // An agent can write the repository's config, and core.fsmonitor is a command.
   const {status, stdout, error} = spawnSync('git', ['-c', 'core.fsmonitor=false', ...args], {
@@ -28,5 +32,5 @@ function askGit(cwd: string, args: readonly string[], input = ''): string[] | un
     maxBuffer: MAX_OUTPUT_BYTES,
   })
   if (error !== undefined && status === null) throw error
-  return status === 0 ? stdout.split('\0').slice(0, -1) : undefined
+  return status === 0 ? stdout : undefined
 }

@@ -4,6 +4,7 @@ import {BUILDER_VARIABLE, isSwitchedOff, type Switch, wayOut} from '../engine/pr
 import {loadDeclaration} from '../engine/takt/declaration.ts'
 import type {Case, HookRequest, Objection} from './case.ts'
 import {type Payload, parsePayload} from './payload.ts'
+import {type Publication, publicationsIn} from './publications.ts'
 import {controlReached, controlsOf, decisionIn, werkArguments} from './self-guard.ts'
 import {guardBeats, guardProofs} from './takt-guard.ts'
 import {describeCall, type ToolCall} from './tool-call.ts'
@@ -25,7 +26,7 @@ export async function judgeToolCall(request: HookRequest): Promise<Objection | u
     const folders = payload === undefined ? [request.cwd, env.CLAUDE_PROJECT_DIR || request.cwd] : [payload.cwd]
     const failsClosed = builderRules ? !isSwitchedOff('run', env) : hasOptedIn(watch, folders, env)
     if (!failsClosed) return undefined
-    return failure(error, builderRules || !watch.sites.some(({hasBeats}) => hasBeats) ? 'run' : 'takt')
+    return failure(error, builderRules ? 'run' : guardOf(watch.sites))
   }
 }
 
@@ -35,6 +36,7 @@ async function judgeInSession(payload: Payload, watch: Watch, request: HookReque
   if (call === undefined) return undefined
   const home = homeSites(watch, call.cwd, env)
   for (const write of call.writes) watch.holding(write)
+  const publications = publicationsIn(call).filter(({folder}) => watch.around(folder).some((site) => site.hasGate))
   if (watch.sites.length === 0) return undefined
 
   // What only a person may allow is theirs alone to judge. That is how a broken declaration can still be repaired.
@@ -51,7 +53,7 @@ async function judgeInSession(payload: Payload, watch: Watch, request: HookReque
   try {
     const given = {call, writes: ordinary, home, watch, env, isDryRun}
     // The run guard is last: it counts a dispatch, and one that a beat refuses must not be counted.
-    denial = (await judgeBeats(given)) ?? (await judgeRuns(given))
+    denial = (await judgeBeats(given)) ?? (await judgePublications(publications)) ?? (await judgeRuns(given))
   } catch (error) {
     const isRepair = ordinary.every(isDiscarded) && (concern !== undefined || onlyAsksWerk(call))
     if (!isRepair) throw error
@@ -69,6 +71,14 @@ async function judgeBeats({call, writes, home, watch}: Case): Promise<Objection 
     const declaration = await loadDeclaration(site)
     const share = {writes: writes.filter(judges), isHome: home.includes(site)}
     const denial = guardProofs(declaration, writes) ?? guardBeats(declaration, call, share)
+    if (denial !== undefined) return denial
+  }
+  return undefined
+}
+
+async function judgePublications(publications: readonly Publication[]): Promise<Objection | undefined> {
+  for (const publication of publications) {
+    const denial = await (await import('./push-guard.ts')).guardPublication(publication)
     if (denial !== undefined) return denial
   }
   return undefined
@@ -98,6 +108,12 @@ function hasOptedIn(watch: Watch, folders: readonly string[], env: NodeJS.Proces
     // What was found up to the failure is all there is to go by.
   }
   return watch.failsClosed
+}
+
+/** The guard to name when a call cannot be checked. */
+function guardOf(sites: readonly Site[]): Switch {
+  if (sites.some(({hasBeats}) => hasBeats)) return 'takt'
+  return sites.some(({hasGate, lock}) => hasGate && lock === undefined) ? 'gate' : 'run'
 }
 
 function isDiscarded({path}: Write): boolean {

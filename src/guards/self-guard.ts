@@ -22,6 +22,7 @@ const PAUSE: Decision = ['hook pause']
 const DECISIONS: readonly Decision[] = [
   PAUSE,
   ['hook install'],
+  ['gate install', '--remove'],
   ['plan approve'],
   ['plan land', '--vouch'],
   ['andon override'],

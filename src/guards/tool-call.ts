@@ -19,6 +19,8 @@ export interface ToolCall {
   readonly dispatch?: {readonly name: string | undefined}
   /** Each simple command that a shell would run, as its words. */
   readonly commands: readonly (readonly string[])[]
+  /** Where each of those would run. */
+  readonly folders: readonly string[]
   /** The variables that a shell would set. */
   readonly variables: readonly string[]
 }
@@ -35,7 +37,7 @@ export async function describeCall(payload: Payload, surroundings: Surroundings)
   if (toolName === undefined) throw badPayload('has no tool_name')
   const tool = TOOL_NAMES.get(toolName)
   if (tool === undefined) return undefined
-  const call = {payload, tool, cwd: resolveLinks(cwd).path, writes: [], commands: [], variables: []}
+  const call = {payload, tool, cwd: resolveLinks(cwd).path, writes: [], commands: [], folders: [], variables: []}
 
   if (isOneOf(DISPATCH_TOOLS, tool))
     return {...call, dispatch: {name: DISPATCH_KEYS.map((key) => input[key]).find(isText)}}

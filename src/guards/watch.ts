@@ -1,3 +1,4 @@
+import {isGateInstalled} from '../engine/gate/install/marker.ts'
 import {RUNS_FOLDER} from '../engine/plan/folder.ts'
 import {findIn, type Project, projectsAround} from '../engine/project/project.ts'
 import {isSwitchedOff, pausedUntil} from '../engine/project/switches.ts'
@@ -12,6 +13,8 @@ export interface Site extends Project {
   /** The lock of a run that arbeitsplan has opened. */
   readonly lock: string | undefined
   readonly hasRuns: boolean
+  /** It is a checkout, and its gate is installed. */
+  readonly hasGate: boolean
   /** During a pause, the site has none of the above. Only the pause itself is still guarded. */
   readonly isPaused: boolean
 }
@@ -50,13 +53,14 @@ export class Watch {
   private inspect(project: Project): Site | undefined {
     const hasBeats = !isSwitchedOff('takt', this.env) && findIn(project, DECLARATION) !== undefined
     const hasRuns = !isSwitchedOff('run', this.env) && findIn(project, RUNS_FOLDER) !== undefined
-    if (!hasBeats && !hasRuns) return undefined
+    const hasGate = !isSwitchedOff('gate', this.env) && isGateInstalled(project)
+    if (!hasBeats && !hasRuns && !hasGate) return undefined
     const lock = hasRuns ? findIn(project, RUN_LOCK) : undefined
     const before = this.failsClosed
     // Set first, because a damaged record of pauses throws.
-    this.failsClosed ||= hasBeats || lock !== undefined
-    if (pausedUntil(project) === undefined) return {...project, hasBeats, lock, hasRuns, isPaused: false}
+    this.failsClosed ||= hasBeats || hasGate || lock !== undefined
+    if (pausedUntil(project) === undefined) return {...project, hasBeats, lock, hasRuns, hasGate, isPaused: false}
     this.failsClosed = before
-    return {...project, hasBeats: false, lock: undefined, hasRuns: false, isPaused: true}
+    return {...project, hasBeats: false, lock: undefined, hasRuns: false, hasGate: false, isPaused: true}
   }
 }

@@ -31,6 +31,10 @@ const NO_TESTS = [
   /^test result: ok\. 0 passed/m, // cargo
   /^0 examples, 0 failures$/m, // rspec
   /^No tests executed!|\bNo tests to run\.|^No test (?:is available|matches)/m, // phpunit, maven, dotnet
+  /\bTests run: 0, Failures: 0, Errors: 0|^> Task \S*:test NO-SOURCE$|\bZero tests ran\b/m, // maven, gradle, dotnet
+  /^0 (?:runs|tests), 0 (?:assertions|failures)|^There are no tests to run|^1\.\.0$/m, // minitest, ExUnit, bats
+  /^error: No test modules found|^ok \| 0 passed \| 0 failed|^Error: No test(?:s| files) found|^\s*0 pass$/m, // deno, playwright, mocha, bun
+  /^OK \(0 tests|^No tests were found/m, // phpunit, ctest
 ]
 
 // One command may run several suites, of which one is empty.
@@ -38,12 +42,22 @@ const SOME_TESTS = [
   /\b[1-9]\d* (?:passed|passing|failed|failing|examples?)\b/,
   /^Ran [1-9]\d* tests? in |^[#ℹ] (?:pass|fail) [1-9]|Tests run: [1-9]/m,
   /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|^(?:--- )?FAIL\b/m,
+  /\b[1-9]\d* (?:runs|(?:doc)?tests?), \d+ (?:assertions|failures?)|^\s*[1-9]\d* (?:pass|fail)$|^OK \([1-9]/m,
+  /^> Task \S*:test(?: UP-TO-DATE| FROM-CACHE| FAILED)?$|\b(?:Passed|Failed): +[1-9]/m,
 ]
 
 const NOT_FOUND =
   /^(?:\S*sh|env|make(?:\[\d+\])?|\S+): (?:(?:line )?\d+: )?[‘']?([^\s:‘’']+)[’']?: (?:(?:command )?not found|(No such file or directory))$/gm
-const NO_PYTHON_TOOL =
-  /^\S*python[\d.]*: No module named '?(pytest|mypy|ruff|tox|nox|flake8|pylint|pyright|black|coverage)'?$/m
+// Launchers that do not exit 127 when the program that they were asked for is not there.
+const NO_TOOL = [
+  /^\S*python[\d.]*: No module named '?(pytest|mypy|ruff|tox|nox|flake8|pylint|pyright|black|coverage)'?$/m,
+  /^npm (?:error|ERR!) (?:npx canceled due to missing packages.*\["|request to \S+\/(?=\S+ failed: cache mode))([\w.-]+)/m,
+  /(?:ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\W+|^error )Command "([^"]+)" not found/m,
+  /^error: (?:no such command: `|'cargo-)([\w-]+)/m,
+  /^Could not find (?:gem ')?([\w.-]+).* in (?:locally installed gems|any of the (?:gem )?sources)/m,
+  /^\*\* \(Mix\) The task "([\w.]+)" could not be found/m,
+  /browserType\.launch: Executable doesn't exist at \S*?\/(chromium|firefox|webkit)/,
+]
 
 // A refused connection alone says little: the server may be the very thing that the change adds.
 const SERVICES: readonly (readonly [string, RegExp])[] = [
@@ -55,6 +69,10 @@ const SERVICES: readonly (readonly [string, RegExp])[] = [
   ['Redis', /Could not connect to Redis|connecting to \S+:6379\. Connection refused|ECONNREFUSED \S+:6379\b/],
   ['MongoDB', /Mongo\w*ServerSelectionError|ServerSelectionTimeoutError|ECONNREFUSED \S+:27017\b/],
   ['Docker', /Cannot connect to the Docker daemon/],
+  [
+    'The package registry',
+    /Could not transfer artifact|^\s*Could not GET '|error NU1301|^error: failed to (?:get|download) .*[\s\S]*(?:resolve host|[Cc]ould(?:n't| not) connect)|\.(?:mod|zip|info)": dial tcp/m,
+  ],
 ]
 
 const NETWORK = [
@@ -74,8 +92,8 @@ export function readEnding({exit, timedOut, output}: {exit: number; timedOut: bo
     const isFile = subject !== undefined && (subject.includes('/') || (noSuchFile && subject.includes('.')))
     return {finding: isFile ? 'missing-file' : 'missing-tool', subject}
   }
-  const pythonTool = NO_PYTHON_TOOL.exec(text)?.[1]
-  if (pythonTool !== undefined) return {finding: 'missing-tool', subject: pythonTool}
+  const tool = NO_TOOL.map((pattern) => pattern.exec(text)?.[1]).find((name) => name !== undefined)
+  if (tool !== undefined) return {finding: 'missing-tool', subject: tool}
   const service = SERVICES.find(([, pattern]) => pattern.test(text))?.[0]
   return service === undefined ? {finding: 'failed'} : {finding: 'no-service', subject: service}
 }

@@ -3,23 +3,42 @@ import {mkdtempSync} from 'node:fs'
 import {type AddressInfo, createServer} from 'node:net'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
+import type {Settings} from '../config/settings.ts'
 import type {ProcessResult} from '../process/run-process.ts'
 import {killStraysIn} from '../process/strays.ts'
 import {removeStubborn} from '../slots/checkout.ts'
 import type {Slot} from '../slots/pool.ts'
-import {runInSlot} from '../slots/shell.ts'
+import {runInSlot, type ShellRequest} from '../slots/shell.ts'
 import {type CheckRun, checkRunOf} from './check-run.ts'
 import {type Reading, readEnding, readFailedPreparation} from './finding.ts'
 
 export interface CheckRequest {
   readonly command: string
   readonly log: string
+  readonly folder?: string
+  /** Instead of `checks.timeoutSeconds`. */
+  readonly timeoutMs?: number | undefined
   readonly signal?: AbortSignal
 }
 
-/** Runs one command in a prepared slot, with a port and a temp folder of its own, between `before` and `after`. */
-export async function runCheck(slot: Slot, {command, log, signal}: CheckRequest): Promise<CheckRun> {
-  const {before, after, checks} = slot.pool.settings
+/** Somewhere that checks run. */
+export interface Venue {
+  readonly settings: Settings
+  run(request: ShellRequest): Promise<ProcessResult>
+  /** Kills what a check has left running. Absent where checks run side by side, and are swept up together. */
+  sweep?(): void
+}
+
+/** Runs one command in a prepared slot. */
+export function runCheck(slot: Slot, request: CheckRequest): Promise<CheckRun> {
+  const {settings} = slot.pool
+  return runCheckAt({settings, run: (shell) => runInSlot(slot, shell), sweep: () => killStraysIn(slot.root)}, request)
+}
+
+/** Runs one command with a port and a temp folder of its own, between `before` and `after`. */
+export async function runCheckAt(venue: Venue, request: CheckRequest): Promise<CheckRun> {
+  const {command, log, folder, signal} = request
+  const {before, after, checks} = venue.settings
   const env = {WERK_PORT: String(await freePort()), TMPDIR: mkdtempSync(join(tmpdir(), 'werk-'))}
   const shared = {env, timeoutMs: checks.timeoutSeconds * 1000}
   const logOf = (hook: string): string => log.replace(/\.log$/, `.${hook}.log`)
@@ -30,7 +49,7 @@ export async function runCheck(slot: Slot, {command, log, signal}: CheckRequest)
 
   try {
     if (before !== undefined) {
-      const result = await runInSlot(slot, {
+      const result = await venue.run({
         ...shared,
         command: before,
         log: logOf('before'),
@@ -39,13 +58,19 @@ export async function runCheck(slot: Slot, {command, log, signal}: CheckRequest)
       })
       if (result.exit !== 0) return finished(result, readFailedPreparation(before, result.output), logOf('before'))
     }
-    const result = await runInSlot(slot, {...shared, command, log, signal})
+    const result = await venue.run({
+      ...shared,
+      timeoutMs: request.timeoutMs ?? shared.timeoutMs,
+      command,
+      folder,
+      log,
+      signal,
+    })
     return finished(result, readEnding({...result, timedOut: result.ending === 'timeout'}), log)
   } finally {
     // Also after Ctrl-C: it is what drops the slot's database. It may have to signal what `before` started.
-    if (after !== undefined)
-      await runInSlot(slot, {...shared, command: after, log: logOf('after'), leavesServices: true})
-    killStraysIn(slot.root)
+    if (after !== undefined) await venue.run({...shared, command: after, log: logOf('after'), leavesServices: true})
+    venue.sweep?.()
     await removeStubborn(env.TMPDIR)
   }
 }

@@ -3,16 +3,14 @@ import * as z from 'zod'
 import {WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
 import {namesIn, readText} from '../store/files.ts'
+import {gateSchema} from './gate.ts'
 import {parseTypedYaml, typedObject} from './typed-file.ts'
+import {command, listOf, name} from './values.ts'
 
 export const SETTINGS_FILE = 'werk.yaml'
+export const SETTINGS_NAME = /^werk\.ya?ml$/i
 export const MOST_CANDIDATES = 16
 
-const name = z.string().trim().min(1)
-// YAML reads the commands `true` and `false` as booleans.
-const command = z.preprocess((value) => (typeof value === 'boolean' ? String(value) : value), name)
-const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[], unknown> =>
-  z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item))
 const word = <const T extends string>(...words: [T, ...T[]]): z.ZodType<T, unknown> =>
   z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(words))
 
@@ -24,12 +22,6 @@ const agent = typedObject({
 }).refine((entry) => entry.command === undefined || (entry.use ?? entry.model ?? entry.shell) === undefined, {
   message: 'an agent with a "command" takes no "use", "model" or "shell"',
 })
-
-const gateStage = z.union([
-  z.literal(false),
-  listOf(command),
-  typedObject({run: listOf(command), timeout: z.union([z.number(), name]).optional(), inputs: listOf(name).optional()}),
-])
 
 const settingsSchema = typedObject({
   agents: z.record(z.string(), agent).default({}),
@@ -53,13 +45,13 @@ const settingsSchema = typedObject({
     writable: listOf(name).default([]),
     passEnv: listOf(name).default([]),
   }).prefault({}),
-  gate: z.record(z.string(), gateStage).default({}),
+  gate: gateSchema,
 })
 
 export type Settings = z.output<typeof settingsSchema>
 
 /** The repository's werk.yaml, or the defaults if it has none. */
-export function loadSettings(repo: Repo): Settings {
+export function loadSettings(repo: Pick<Repo, 'root'>): Settings {
   const file = settingsFileIn(repo) ?? SETTINGS_FILE
   return parseSettings(readText(join(repo.root, file), {maxMegabytes: 1}) ?? '', file)
 }
@@ -69,8 +61,8 @@ export function parseSettings(text: string, file = SETTINGS_FILE): Settings {
 }
 
 /** The name that the settings were saved under: `werk.yml` and `Werk.yaml` are not silently passed over. */
-export function settingsFileIn(repo: Repo): string | undefined {
-  const names = namesIn(repo.root).filter((each) => /^werk\.ya?ml$/i.test(each))
+export function settingsFileIn(repo: Pick<Repo, 'root'>): string | undefined {
+  const names = namesIn(repo.root).filter((each) => SETTINGS_NAME.test(each))
   if (names.length <= 1) return names[0]
   throw new WerkError(`${repo.root} holds both ${names.join(' and ')}`, {
     code: 'invalid-config',
@@ -80,8 +72,5 @@ export function settingsFileIn(repo: Repo): string | undefined {
 
 /** The commands of the gate's stages. */
 export function gateCommands({gate}: Settings): string[] {
-  return Object.entries(gate).flatMap(([key, stage]) => {
-    if (key === 'require' || stage === false) return []
-    return Array.isArray(stage) ? stage : stage.run
-  })
+  return [...gate.stages.values()].flatMap((stage) => (stage === false ? [] : (stage.run ?? [])))
 }

@@ -13,7 +13,7 @@ export interface Snapshot extends Revision {
 }
 
 /** What installers and test runners leave behind. It is nobody's work, even where no .gitignore says so. */
-const TOOL_DROPPINGS = [
+export const TOOL_DROPPINGS = [
   ...['node_modules/', '.venv/', '*.egg-info/', '__pycache__/', '.pytest_cache/', '.mypy_cache/', '.ruff_cache/'],
   ...['.turbo/', '.nx/', '.coverage', '.DS_Store'],
 ]
@@ -58,11 +58,6 @@ export async function recordWorkTree(
   // File names are bytes. Latin-1 takes any of them through a string and back.
   const list = async (args: readonly string[]): Promise<string[]> =>
     splitNul((await runStoreGit(store, args, workspace)).stdout.toString('latin1'))
-  const update = async (flags: readonly string[], paths: readonly string[]): Promise<void> => {
-    const input = Buffer.from(joinNul(paths), 'latin1')
-    if (paths.length > 0) await storeGit(store, ['update-index', ...flags, '-z', '--stdin'], {...workspace, input})
-  }
-  const readable = (path: string): string => Buffer.from(path, 'latin1').toString()
 
   const [statuses, untracked] = await Promise.all([
     list(['diff-files', '-z', '--name-status', '--no-renames', `--ignore-submodules=${submodules ? 'dirty' : 'all'}`]),
@@ -70,14 +65,38 @@ export async function recordWorkTree(
   ])
   const having = (letters: string): string[] =>
     statuses.filter((_, at) => at % 2 === 1 && letters.includes(statuses[at - 1] ?? ''))
-  if (having('U').length > 0) {
-    throw new WerkError(`There are unresolved conflicts in ${someOf(having('U').map(readable))}`, {
+  const added = untracked.filter((path) => !path.endsWith('/') && !isNoise(readable(path)))
+  return recordEdits(store, workspace, {
+    unmerged: having('U'),
+    deleted: having('D'),
+    written: [...having('AMT'), ...added],
+  })
+}
+
+/** How a working tree differs from its index. The paths are bytes, as Latin-1. */
+export interface Edits {
+  readonly unmerged: readonly string[]
+  readonly deleted: readonly string[]
+  readonly written: readonly string[]
+}
+
+/** Puts edits into an index and returns its tree. */
+export async function recordEdits(store: ObjectStore, workspace: Workspace, edits: Edits): Promise<string> {
+  if (edits.unmerged.length > 0) {
+    throw new WerkError(`There are unresolved conflicts in ${someOf(edits.unmerged.map(readable))}`, {
       code: 'unresolved-conflicts',
       hint: 'Resolve them and "git add" the files, then run the same command again.',
     })
   }
-  const added = untracked.filter((path) => !path.endsWith('/') && !isNoise(readable(path)))
-  await update(['--force-remove'], having('D'))
-  await update(['--add', '--remove', '--replace'], [...having('AMT'), ...added])
+  const update = async (flags: readonly string[], paths: readonly string[]): Promise<void> => {
+    const input = Buffer.from(joinNul(paths), 'latin1')
+    if (paths.length > 0) await storeGit(store, ['update-index', ...flags, '-z', '--stdin'], {...workspace, input})
+  }
+  await update(['--force-remove'], edits.deleted)
+  await update(['--add', '--remove', '--replace'], edits.written)
   return storeGit(store, ['write-tree', '--missing-ok'], workspace)
+}
+
+export function readable(latin1Path: string): string {
+  return Buffer.from(latin1Path, 'latin1').toString()
 }

@@ -7,7 +7,12 @@ import type {Project} from './project.ts'
 /** Set for the agents that werk starts as builders, to the file that holds their rules. */
 export const BUILDER_VARIABLE = 'WERK_RUN_GUARD'
 
-export const SWITCHES = {all: 'WERK_DISABLE_GUARD', takt: 'TAKT_DISABLE_GUARD', run: 'ARBEITSPLAN_DISABLE_GUARD'}
+export const SWITCHES = {
+  all: 'WERK_DISABLE_GUARD',
+  takt: 'TAKT_DISABLE_GUARD',
+  run: 'ARBEITSPLAN_DISABLE_GUARD',
+  gate: 'GATE_DISABLE_GUARD',
+}
 export type Switch = keyof typeof SWITCHES
 
 export const MAX_PAUSE_MINUTES = 480

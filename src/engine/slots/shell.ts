@@ -39,8 +39,13 @@ export function slotEnv(slot: Slot, own: Env = {}): Env {
   if (env.CARGO_TARGET_DIR !== undefined) env.CARGO_TARGET_DIR = join(root, 'target')
   delete env.UV_PROJECT_ENVIRONMENT
 
-  Object.assign(env, own, {WERK_SLOT: slot.id})
-  for (const [name, value] of Object.entries(pool.settings.env)) {
+  return withVariables({...env, ...own, WERK_SLOT: slot.id}, pool.settings.env)
+}
+
+/** Adds the `env` of werk.yaml, in whose values `$NAME` stands for a variable. */
+export function withVariables(base: Env, variables: Env): Env {
+  const env = {...base}
+  for (const [name, value] of Object.entries(variables)) {
     env[name] = value.replace(
       /\$(?:(\w+)|\{(\w+)\})/g,
       (_, bare?: string, braced?: string) => env[bare ?? braced ?? ''] ?? '',

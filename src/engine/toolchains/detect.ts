@@ -15,6 +15,7 @@ export interface Project {
 }
 
 export interface Detection {
+  readonly root: Folder
   readonly projects: readonly Project[]
   readonly commands: readonly Detected[]
   readonly members: readonly Member[]
@@ -26,11 +27,18 @@ export function detect(listing: Listing): Detection {
   const folders = root.folders.filter(({path}) => !isSideProject(path)).sort((a, b) => (a.path < b.path ? -1 : 1))
   const projects = STACKS.flatMap((stack) => projectsOf(stack, root, folders))
   const commands = projects.flatMap(({stack, folder}) => {
-    const nested = projects.flatMap((other) => (other.stack === stack && isBelow(other.folder, folder) ? other.folder : []))
-    return stack.detect(folder, nested).flatMap((proposal) => (proposal ? {folder: folder.path, ...proposal, stack} : []))
+    const nested = projects.flatMap((other) =>
+      other.stack === stack && isBelow(other.folder, folder) ? other.folder : [],
+    )
+    return stack
+      .detect(folder, nested)
+      .flatMap((proposal) => (proposal ? {folder: folder.path, ...proposal, stack} : []))
   })
   return {
-    projects: projects.filter(({stack, folder}) => isMarked(stack, folder) || commands.some((each) => each.stack === stack)),
+    root,
+    projects: projects.filter(
+      ({stack, folder}) => isMarked(stack, folder) || commands.some((each) => each.stack === stack),
+    ),
     commands: withoutRepeats(commands),
     members: projects.flatMap(({stack, folder}) => stack.members?.(folder) ?? []),
   }
@@ -55,8 +63,15 @@ function withoutRepeats(commands: readonly Detected[]): Detected[] {
 }
 
 function isRunBy({stage, folder, stack}: Detected, runner: Detected): boolean {
-  const words = new Set(runner.recipe?.toLowerCase().split(/[^\w./-]+/).map((word) => posix.normalize(`${word}/`)))
+  const words = new Set(
+    runner.recipe
+      ?.toLowerCase()
+      .split(/[^\w./-]+/)
+      .map((word) => posix.normalize(`${word}/`)),
+  )
   const names = (word: string): boolean => words.has(`${word.toLowerCase()}/`)
+  // `make check` may start Python only to lint.
+  if (stage === 'unit' && !/test|spec|\b[tn]ox\b|bats/i.test(runner.recipe ?? '')) return false
   if (stage !== runner.stage || stack === runner.stack || !stack.programs.some(names)) return false
   return folder === runner.folder || names(posix.relative(`/${runner.folder}`, `/${folder}`))
 }

@@ -23,7 +23,9 @@ export function fingerprint(root: string, given: Pick<Toolchain, 'programs' | 'v
   const programs = [...new Set(given.programs)].sort()
   const variables = [...new Set(given.variables)].sort()
   const found = locate(programs).filter((path) => path !== undefined)
-  const libraries = found.filter((path) => /\/python[\d.]*$/.test(path)).map((path) => join(dirname(path), '../lib/*/site-packages'))
+  const libraries = found
+    .filter((path) => /\/python[\d.]*$/.test(path))
+    .map((path) => join(dirname(path), '../lib/*/site-packages'))
   const listed = [...given.paths, ...VERSION_MANAGERS].map((path) => resolve(root, path.replace(/^~/, homedir())))
   const paths = [...new Set([...found, ...libraries, ...listed])]
   return {programs, variables, chosen: choiceOf({programs, variables}), paths, installed: stampOf(paths)}

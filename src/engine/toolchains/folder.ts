@@ -128,7 +128,9 @@ export function dig(data: unknown, ...keys: readonly string[]): unknown {
 /** The members of a table whose values are text that is not blank. */
 export function textsIn(table: unknown): Map<string, string> {
   const entries = Object.entries(isTable(table) ? table : {})
-  return new Map(entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string' && /\S/.test(entry[1])))
+  return new Map(
+    entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string' && /\S/.test(entry[1])),
+  )
 }
 
 function isTable(value: unknown): value is Record<string, unknown> {
@@ -144,7 +146,10 @@ function parseManifest(name: string, text: string): unknown {
   }
   const allowsComments = /^(?:deno|tsconfig)\./.test(name)
   const errors: ParseError[] = []
-  const data: unknown = parseJsonc(text, errors, {disallowComments: !allowsComments, allowTrailingComma: allowsComments})
+  const data: unknown = parseJsonc(text, errors, {
+    disallowComments: !allowsComments,
+    allowTrailingComma: allowsComments,
+  })
   const [first] = errors
   if (first !== undefined)
     throw new Error(`${printParseErrorCode(first.error)} on line ${text.slice(0, first.offset).split('\n').length}`)

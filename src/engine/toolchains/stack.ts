@@ -19,6 +19,9 @@ export interface Proposal {
   readonly readsHistory?: boolean
 }
 
+/** With a gap wherever a tool is not in use. */
+export type Proposals = (Proposal | undefined)[]
+
 /** A package of a workspace. */
 export interface Member {
   readonly name: string
@@ -35,10 +38,12 @@ export interface Stack {
   /** Needs no marker at the root. */
   readonly isLoose?: boolean
   /** `nested` are the projects of the same stack further down, which are asked in turn. */
-  detect(folder: Folder, nested: readonly Folder[]): (Proposal | undefined)[]
+  detect(folder: Folder, nested: readonly Folder[]): Proposals
   /** Whether the commands of `parent` take in a project below it. */
   covers?(parent: Folder, child: Folder): boolean
   members?(folder: Folder): Member[]
+  /** Why a command that failed with this output had no fair try, if its dependencies were never installed. */
+  notInstalled?(folder: Folder, output: string): string | undefined
   /** Its commands share a build folder or a lock. */
   readonly oneAtATime?: boolean
   /** With the next two, its installed toolchain: when one of them changes, a pass has to be earned again. */

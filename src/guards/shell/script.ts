@@ -26,15 +26,16 @@ export function readScript(
   source: string,
   folder: string,
   surroundings: Surroundings,
-): Pick<ToolCall, 'writes' | 'commands' | 'variables'> {
+): Pick<ToolCall, 'writes' | 'commands' | 'folders' | 'variables'> {
   const reader = new ScriptReader(surroundings)
   reader.read(source, {folder, variables: new Map(), env: surroundings.env})
-  return {writes: reader.writes, commands: reader.commands, variables: [...reader.variables]}
+  return {writes: reader.writes, commands: reader.commands, folders: reader.folders, variables: [...reader.variables]}
 }
 
 class ScriptReader {
   readonly writes: Write[] = []
   readonly commands: (readonly string[])[] = []
+  readonly folders: string[] = []
   readonly variables = new Set<string>()
   private steps = 0
   private depth = 0
@@ -100,6 +101,7 @@ class ScriptReader {
     const [first, ...args] = words
     if (!first) return
     enforceLimit('commands', this.commands.push(words))
+    this.folders.push(scope.folder)
     enforceLimit('commands inside one another', ++this.depth)
     const program = programName(first)
     const disk = this.diskAt(scope)

@@ -1,5 +1,5 @@
 import {shellQuote} from '../../words.ts'
-import {type Stack, when} from '../stack.ts'
+import {type Proposals, type Stack, when} from '../stack.ts'
 
 const SOLUTION = /\.slnx?$/
 const PROJECT = /\.(?:cs|fs|vb)proj$/
@@ -13,7 +13,7 @@ export const dotnet: Stack = {
   programs: ['dotnet'],
   variables: ['DOTNET_ROOT'],
   covers: (parent) => parent.find(SOLUTION) !== undefined,
-  detect(folder, nested) {
+  detect(folder, nested): Proposals {
     const solution = folder.find(SOLUTION)
     const target = solution ?? folder.find(PROJECT)
     const isTestProject = (file: string): boolean => folder.mentions(TEST_PROJECT, file) !== undefined
@@ -21,7 +21,9 @@ export const dotnet: Stack = {
     // Without a solution nothing leads to the projects in tests/, where no others are looked for.
     const hasSolution = [folder, ...nested].some((each) => each.find(SOLUTION))
     const inTests = folder.files.filter((file) => !hasSolution && /^tests?\//i.test(file) && PROJECT.test(file))
-    const reached = solution ? folder.files.filter((file) => PROJECT.test(file)) : folder.names.filter((name) => name === target)
+    const reached = solution
+      ? folder.files.filter((file) => PROJECT.test(file))
+      : folder.names.filter((name) => name === target)
     return [
       when(target, 'typecheck', command('build --nologo', target)),
       when(target && folder.ciRuns(/dotnet format/), 'lint', command('format --verify-no-changes', target)),

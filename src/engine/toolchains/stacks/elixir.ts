@@ -1,4 +1,4 @@
-import {type Stack, when} from '../stack.ts'
+import {type Proposals, type Stack, when} from '../stack.ts'
 
 export const elixir: Stack = {
   name: 'Elixir',
@@ -8,7 +8,9 @@ export const elixir: Stack = {
   variables: ['MIX_ENV'],
   installed: ['deps'],
   covers: (parent) => parent.mentions(/\bapps_path:/, 'mix.exs') !== undefined,
-  detect(folder) {
+  notInstalled: (_, output) =>
+    output.includes('run "mix deps.get"') ? 'its dependencies are not installed' : undefined,
+  detect(folder): Proposals {
     const strict = folder.ciRuns(/mix compile.*--warnings-as-errors/) ? ' --warnings-as-errors' : ''
     return [
       when('mix.exs', 'typecheck', `MIX_ENV=test mix compile${strict}`),

@@ -1,4 +1,4 @@
-import {type Stack, when} from '../stack.ts'
+import {type Proposals, type Stack, when} from '../stack.ts'
 
 export const go: Stack = {
   name: 'Go',
@@ -6,7 +6,7 @@ export const go: Stack = {
   markers: /^go\.mod$/,
   programs: ['go', 'golangci-lint'],
   variables: ['GOFLAGS', 'GOTOOLCHAIN', 'CGO_ENABLED'],
-  detect(folder) {
+  detect(folder): Proposals {
     const golangci = folder.lineage.map((each) => each.find(/^\.golangci\.(?:ya?ml|toml|json)$/)).find(Boolean)
     const tests = folder.files.filter((file) => file.endsWith('_test.go'))
     return [

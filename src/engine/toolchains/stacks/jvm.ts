@@ -1,5 +1,5 @@
 import type {Folder} from '../folder.ts'
-import {type Proposal, type Stack, when} from '../stack.ts'
+import {type Proposal, type Proposals, type Stack, when} from '../stack.ts'
 
 const GRADLE_FILE = /(?:^|\/)(?:build|settings)\.gradle(?:\.kts)?$/
 const JVM = {oneAtATime: true, variables: ['JAVA_HOME'], covers: () => true}
@@ -9,7 +9,7 @@ export const maven: Stack = {
   name: 'Maven',
   markers: /^pom\.xml$/,
   programs: ['mvn', 'mvnw', 'java'],
-  detect(folder) {
+  detect(folder): Proposals {
     const mvn = `${folder.has('mvnw') ? './mvnw' : 'mvn'} -B -ntp`
     const plugin = (name: string, stage: string, goal: string): Proposal | undefined =>
       when(declares(folder, name) && `${name} in pom.xml`, stage, `${mvn} ${goal}`)
@@ -29,7 +29,7 @@ export const gradle: Stack = {
   name: 'Gradle',
   markers: GRADLE_FILE,
   programs: ['gradle', 'gradlew', 'java'],
-  detect(folder) {
+  detect(folder): Proposals {
     // A library that is built both ways would only run the same tests twice.
     if (folder.has('pom.xml') && !folder.has('gradlew')) return []
     if (folder.has('pom.xml') && folder.ciRuns(/\bmvnw?\b/) && !folder.ciRuns(/\bgradlew?\b/)) return []
@@ -38,7 +38,11 @@ export const gradle: Stack = {
     const marker = folder.find(GRADLE_FILE)
     return [
       when(!folder.mentions(/\bandroid\b/, ...builds) && marker, 'typecheck', `${run} testClasses`),
-      when(folder.mentions(/checkstyle|spotless|detekt|ktlint|\bpmd\b|spotbugs/i, ...builds), 'lint', `${run} check -x test`),
+      when(
+        folder.mentions(/checkstyle|spotless|detekt|ktlint|\bpmd\b|spotbugs/i, ...builds),
+        'lint',
+        `${run} check -x test`,
+      ),
       when(marker, 'unit', `${run} test`),
       when(folder.mentions(/\bintegrationTest\b/, ...builds), 'e2e', `${run} integrationTest`),
     ]

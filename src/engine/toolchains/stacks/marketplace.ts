@@ -1,6 +1,6 @@
 import {messageOf} from '../../errors.ts'
 import {dig, type Folder} from '../folder.ts'
-import {type Proposal, type Stack, when} from '../stack.ts'
+import {type Proposal, type Proposals, type Stack, when} from '../stack.ts'
 
 const MANIFEST = '.claude-plugin/marketplace.json'
 const VERSIONS = 'scripts/check-plugin-versions.mjs'
@@ -13,7 +13,7 @@ export const marketplace: Stack = {
   name: 'Marketplace',
   isLoose: true,
   programs: ['node'],
-  detect(folder) {
+  detect(folder): Proposals {
     if (!folder.has(MANIFEST)) return []
     const reason = problemsIn(folder).join('; ')
     const settled: Proposal['settled'] = reason === '' ? {status: 'pass'} : {status: 'fail', reason}
@@ -39,9 +39,12 @@ function problemsIn(folder: Folder): string[] {
     const version = dig(plugin, 'version')
     const source = dig(plugin, 'source')
     const path = typeof source === 'string' && source.startsWith('.') ? source : dig(source, 'path')
-    const isMissing = typeof path === 'string' && folder.at(path.replace(/\/+$/, '')).files.length === 0 && !folder.has(path)
+    const isMissing =
+      typeof path === 'string' && folder.at(path.replace(/\/+$/, '')).files.length === 0 && !folder.has(path)
     return [
-      ...(/^\d+\.\d+\.\d+$/.test(String(version)) ? [] : [`${name} has the version ${JSON.stringify(version)}, not x.y.z`]),
+      ...(/^\d+\.\d+\.\d+$/.test(String(version))
+        ? []
+        : [`${name} has the version ${JSON.stringify(version)}, not x.y.z`]),
       ...(isMissing ? [`${name} has the source ${path}, which does not exist`] : []),
     ]
   })

@@ -12,7 +12,8 @@ const PLAIN_FAN_OUTS = [
   /^yarn workspaces(?: foreach(?: -[Aptv]+| --all| --topological)*)? run ([\w:.-]+)$/,
   /^bun(?: run)? (?:--workspaces|--filter[= ]['"]\*['"])(?: run)? ([\w:.-]+)$/,
 ]
-const OTHER_FAN_OUT = /\b(?:turbo|nx|lerna|lage|moon|rush|wireit|workspaces?)\b|\bpnpm\b.* (?:-r|-F|--recursive)\b|--filter\b/
+const OTHER_FAN_OUT =
+  /\b(?:turbo|nx|lerna|lage|moon|rush|wireit|workspaces?)\b|\bpnpm\b.* (?:-r|-F|--recursive)\b|--filter\b/
 
 export function dependenciesOf(folder: Folder): Set<string> {
   const manifest = folder.data('package.json')
@@ -28,7 +29,9 @@ export function packagesOf(root: Folder): Folder[] {
   // These are the package manager's globs, with negation, and so not werk's own matcher.
   const isListed = (path: string): boolean =>
     patterns.findLast((pattern) => minimatch(path, pattern.replace(/^!/, '')))?.startsWith('!') === false
-  return root.folders.filter((each) => each.path !== root.path && each.has('package.json') && isListed(root.pathTo(each)))
+  return root.folders.filter(
+    (each) => each.path !== root.path && each.has('package.json') && isListed(root.pathTo(each)),
+  )
 }
 
 export function membersOf(root: Folder): Member[] {

@@ -1,6 +1,8 @@
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
 import {dig, type Folder} from '../folder.ts'
 import {isOwnCode} from '../layout.ts'
-import {type Proposal, STAGES, type Stack, when} from '../stack.ts'
+import {type Proposal, type Proposals, STAGES, type Stack, when} from '../stack.ts'
 import {type Manager, managerOf} from './node-managers.ts'
 import {proposeScript, scriptFor, scriptsOf} from './node-scripts.ts'
 import {dependenciesOf, fansOut, membersOf, packagesOf, plainFanOut} from './node-workspace.ts'
@@ -13,10 +15,17 @@ export const node: Stack = {
   markers: /^package\.json$/,
   programs: ['node', 'npm', 'npx', 'pnpm', 'yarn', 'bun'],
   variables: ['NODE_OPTIONS', 'NODE_ENV'],
-  installed: ['.package-lock.json', '.bin/*', '*/package.json', '@*/*/package.json'].map((path) => `node_modules/${path}`),
+  installed: ['.package-lock.json', '.bin/*', '*/package.json', '@*/*/package.json'].map(
+    (path) => `node_modules/${path}`,
+  ),
   members: membersOf,
+  notInstalled(folder, output): string | undefined {
+    const missing = /Cannot find (?:module|package) ['"]((?:@[^/]+\/)?[^'"/]+)/.exec(output)?.[1] ?? ''
+    const isAbsent = !folder.lineage.some(({onDisk}) => existsSync(join(onDisk, 'node_modules', missing)))
+    return isAbsent && dependenciesOf(folder).has(missing) ? `${missing} is not installed` : undefined
+  },
   covers: (parent, child) => packagesOf(parent).some(({path}) => child.lineage.some((each) => each.path === path)),
-  detect(folder) {
+  detect(folder): Proposals {
     const manager = managerOf(folder)
     const packages = packagesOf(folder)
     return STAGES.flatMap((stage) => inWorkspace(stage, folder, packages, manager))
@@ -46,15 +55,20 @@ function inWorkspace(stage: string, root: Folder, packages: readonly Folder[], m
   // A tool that is run at the root reaches the packages too.
   const hasScripts = packages.some((folder) => scriptFor(stage, folder) !== undefined)
   const atRoot = declared(root) ?? (hasScripts ? [] : byConvention(stage, root, manager))
-  return [...atRoot, ...inEach((folder) => declared(folder) ?? (atRoot.length > 0 ? [] : byConvention(stage, folder, manager)))]
+  return [
+    ...atRoot,
+    ...inEach((folder) => declared(folder) ?? (atRoot.length > 0 ? [] : byConvention(stage, folder, manager))),
+  ]
 }
 
 /** For a stage that has no script: what the package's config files and dependencies call for. */
 function byConvention(stage: string, folder: Folder, manager: Manager): Proposal[] {
   const tool = (why: string | undefined, command: string): Proposal | undefined =>
     when(why, stage, `${manager.exec} ${command}`)
-  const choices: Record<string, () => (Proposal | undefined)[]> = {
-    typecheck: () => [folder.has('deno.json', 'deno.jsonc') ? undefined : tool(folder.has('tsconfig.json'), typeChecker(folder))],
+  const choices: Record<string, () => Proposals> = {
+    typecheck: () => [
+      folder.has('deno.json', 'deno.jsonc') ? undefined : tool(folder.has('tsconfig.json'), typeChecker(folder)),
+    ],
     lint: () => [
       tool(folder.find(/^(?:eslint\.config\.[cm]?[jt]s|\.eslintrc(?:\.\w+)?)$/), 'eslint .'),
       tool(folder.has('biome.json', 'biome.jsonc'), 'biome ci'),
@@ -82,6 +96,9 @@ function testRunner(folder: Folder, {name, exec}: Manager): Proposal | undefined
   const runner = Object.entries(TEST_RUNNERS).find(([each]) => dependencies.has(each))
   if (runner !== undefined) return when(`${runner[0]} in package.json`, 'unit', `${exec} ${runner[1]}`)
   const tests = folder.files.filter((file) => /(?:[._-]test|^test\/[^/]+)\.[cm]?[jt]s$/.test(file) && isOwnCode(file))
-  const builtIn = name === 'bun' ? {module: /['"](?:bun|node):test['"]/, command: 'bun test'} : {module: /['"]node:test['"]/, command: 'node --test'}
+  const builtIn =
+    name === 'bun'
+      ? {module: /['"](?:bun|node):test['"]/, command: 'bun test'}
+      : {module: /['"]node:test['"]/, command: 'node --test'}
   return when(folder.mentions(builtIn.module, ...tests), 'unit', builtIn.command)
 }

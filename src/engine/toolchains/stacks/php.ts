@@ -1,20 +1,23 @@
 import {dig} from '../folder.ts'
-import {type Proposal, type Stack, when} from '../stack.ts'
+import {type Proposal, type Proposals, type Stack, when} from '../stack.ts'
 
 export const php: Stack = {
   name: 'PHP',
   markers: /^(?:composer\.json|phpunit(?:\.dist)?\.xml(?:\.dist)?)$/,
   programs: ['php', 'composer', 'phpunit'],
   installed: ['vendor/composer/installed.json'],
-  detect(folder) {
+  detect(folder): Proposals {
     const manifest = folder.data('composer.json')
     const script = (stage: string, ...names: readonly string[]): Proposal[] | undefined => {
       const name = names.find((each) => dig(manifest, 'scripts', each) !== undefined)
-      return name === undefined ? undefined : [{stage, command: `composer run-script --no-interaction ${name}`, why: `script "${name}" in composer.json`}]
+      return name === undefined
+        ? undefined
+        : [{stage, command: `composer run-script --no-interaction ${name}`, why: `script "${name}" in composer.json`}]
     }
     // A project with no development dependencies uses the tools of the machine.
     const bin = dig(manifest, 'require-dev') === undefined ? '' : 'vendor/bin/'
-    const config = (name: string): string | undefined => folder.find(new RegExp(`^\\.?${name}(?:\\.dist)?\\.(?:xml|neon|php|json|yml)(?:\\.dist)?$`))
+    const config = (name: string): string | undefined =>
+      folder.find(new RegExp(`^\\.?${name}(?:\\.dist)?\\.(?:xml|neon|php|json|yml)(?:\\.dist)?$`))
     return [
       ...(script('typecheck', 'typecheck', 'analyse', 'phpstan') ?? [
         when(config('phpstan'), 'typecheck', `${bin}phpstan analyse --no-progress`),

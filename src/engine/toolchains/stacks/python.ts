@@ -5,7 +5,7 @@ import {shellQuote} from '../../words.ts'
 import {dig, type Folder} from '../folder.ts'
 import {isOwnCode} from '../layout.ts'
 import {VENV_NAMES, venvIn} from '../python.ts'
-import {type Proposal, type Stack, when} from '../stack.ts'
+import {type Proposal, type Proposals, type Stack, when} from '../stack.ts'
 
 const MARKERS = /^(?:pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.txt|Pipfile|manage\.py|pytest\.ini)$/
 const TEST_FILE = /(?:^|\/)(?:test_[^/]*|[^/]+_test|tests?)\.py$/
@@ -22,7 +22,14 @@ export const python: Stack = {
     ...['~/.pyenv/version', '~/.pyenv/versions/*/lib/*/site-packages', '~/.local/lib/*/site-packages'],
     '~/.cache/pypoetry/virtualenvs/*/lib/*/site-packages',
   ],
-  detect(folder, nested) {
+  notInstalled(folder, output): string | undefined {
+    const missing = /No module named '(\w+)'/.exec(output)?.[1]
+    if (missing === undefined) return undefined
+    const required = new RegExp(`(?:^|["'])${missing.replaceAll('_', '[-_]')}(?![\\w.-])`, 'im')
+    const manifest = folder.mentions(required, ...folder.names.filter((name) => MARKERS.test(name)))
+    return manifest && `${missing}, which ${manifest} names, is not installed`
+  },
+  detect(folder, nested): Proposals {
     const pyproject = folder.data('pyproject.toml')
     const section = (tool: string): string | undefined =>
       dig(pyproject, 'tool', tool) === undefined
@@ -31,15 +38,24 @@ export const python: Stack = {
     const tool = toolsOf(folder)
     const mypy = folder.has('mypy.ini', '.mypy.ini') ?? section('mypy')
     const namesFiles = folder.mentions(/^\s*(?:files|packages|modules)\s*=/m, 'mypy.ini', '.mypy.ini', 'setup.cfg')
-    const mypyTarget = namesFiles || ['files', 'packages', 'modules'].some((key) => dig(pyproject, 'tool', 'mypy', key)) ? '' : ' .'
+    const mypyTarget =
+      namesFiles || ['files', 'packages', 'modules'].some((key) => dig(pyproject, 'tool', 'mypy', key)) ? '' : ' .'
     const ruff = folder.has('ruff.toml', '.ruff.toml') ?? section('ruff')
     return [
       when(mypy, 'typecheck', tool('mypy') + mypyTarget),
       when(folder.has('pyrightconfig.json') ?? section('pyright'), 'typecheck', tool('pyright')),
       when(ruff, 'lint', `${tool('ruff')} check --no-fix .`),
       when(ruff && folder.ciRuns(/ruff[ -]format/), 'lint', `${tool('ruff')} format --check .`),
-      when(folder.has('.flake8') ?? section('flake8'), 'lint', `${tool('flake8')} --extend-exclude=${VENV_NAMES.join(',')}`),
-      when(folder.has('.pylintrc', 'pylintrc'), 'lint', `${tool('pylint')} --recursive=y --ignore=${VENV_NAMES.join(',')} .`),
+      when(
+        folder.has('.flake8') ?? section('flake8'),
+        'lint',
+        `${tool('flake8')} --extend-exclude=${VENV_NAMES.join(',')}`,
+      ),
+      when(
+        folder.has('.pylintrc', 'pylintrc'),
+        'lint',
+        `${tool('pylint')} --recursive=y --ignore=${VENV_NAMES.join(',')} .`,
+      ),
       testRunner(folder, nested, folder.has('pytest.ini', 'conftest.py') ?? section('pytest')),
     ]
   },
@@ -48,7 +64,8 @@ export const python: Stack = {
 function testRunner(folder: Folder, nested: readonly Folder[], pytestConfig: string | undefined): Proposal | undefined {
   const others = nested.map((each) => folder.pathTo(each))
   const isOwn = (file: string): boolean =>
-    isOwnCode(file) && !others.some((other) => file.startsWith(`${other}/`)) &&
+    isOwnCode(file) &&
+    !others.some((other) => file.startsWith(`${other}/`)) &&
     (folder.find(MARKERS) !== undefined || /^(?:tests?\/|[^/]+$)/.test(file))
   const tests = folder.files.filter((file) => file.endsWith('.py') && TEST_FILE.test(file) && isOwn(file))
   if (tests.length === 0 && (pytestConfig === undefined || others.length > 0)) return undefined

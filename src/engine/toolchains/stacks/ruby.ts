@@ -1,4 +1,4 @@
-import {type Stack, when} from '../stack.ts'
+import {type Proposals, type Stack, when} from '../stack.ts'
 
 export const ruby: Stack = {
   name: 'Ruby',
@@ -6,7 +6,7 @@ export const ruby: Stack = {
   programs: ['ruby', 'bundle', 'rake', 'rspec', 'rubocop'],
   variables: ['RBENV_VERSION', 'GEM_HOME', 'BUNDLE_GEMFILE'],
   installed: ['~/.rbenv/version', 'vendor/bundle/*/*/gems'],
-  detect(folder) {
+  detect(folder): Proposals {
     const exec = folder.has('Gemfile') ? 'bundle exec ' : ''
     const some = (pattern: RegExp): string | undefined => folder.files.find((file) => pattern.test(file))
     const minitest = some(/^test\/(?:.*\/)?(?:test_[^/]*|[^/]*_test)\.rb$/)
@@ -16,7 +16,8 @@ export const ruby: Stack = {
     return [
       when(folder.has('sorbet/config'), 'typecheck', `${exec}srb tc`),
       when(folder.has('Steepfile'), 'typecheck', `${exec}steep check`),
-      when(folder.has('.standard.yml'), 'lint', `${exec}standardrb`) ?? when(folder.has('.rubocop.yml'), 'lint', `${exec}rubocop`),
+      when(folder.has('.standard.yml'), 'lint', `${exec}standardrb`) ??
+        when(folder.has('.rubocop.yml'), 'lint', `${exec}rubocop`),
       when(folder.has('.rspec') ?? some(/^spec\/.*_spec\.rb$/), 'unit', `${exec}rspec`),
       when(minitest && rails, 'unit', 'bin/rails test') ??
         when(minitest && rake, 'unit', `${exec}rake test`) ??

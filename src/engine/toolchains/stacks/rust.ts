@@ -1,5 +1,5 @@
 import {dig, textsIn} from '../folder.ts'
-import {type Stack, when} from '../stack.ts'
+import {type Proposals, type Stack, when} from '../stack.ts'
 
 export const rust: Stack = {
   name: 'Rust',
@@ -8,22 +8,31 @@ export const rust: Stack = {
   programs: ['cargo', 'rustc'],
   variables: ['RUSTUP_TOOLCHAIN', 'RUSTFLAGS'],
   installed: ['~/.rustup/settings.toml', '~/.rustup/toolchains/*/bin/rustc'],
-  covers(parent, child) {
+  covers(parent, child): boolean {
     const workspace = dig(parent.data('Cargo.toml'), 'workspace')
     const isExcluded = [...textsIn(dig(workspace, 'exclude')).values()].includes(parent.pathTo(child))
     return workspace !== undefined && !isExcluded && dig(child.data('Cargo.toml'), 'workspace') === undefined
   },
-  detect(folder) {
+  detect(folder): Proposals {
     const manifest = folder.data('Cargo.toml')
     const hasLints = (dig(manifest, 'lints', 'clippy') ?? dig(manifest, 'workspace', 'lints', 'clippy')) !== undefined
-    const clippy = folder.has('clippy.toml', '.clippy.toml') ?? folder.ciRuns(/\bclippy\b/) ?? (hasLints && 'Cargo.toml')
+    const clippy =
+      folder.has('clippy.toml', '.clippy.toml') ?? folder.ciRuns(/\bclippy\b/) ?? (hasLints && 'Cargo.toml')
     const strict = folder.ciRuns(/clippy.*(?:-D ?|--deny[= ])warnings/) ? ' -- -D warnings' : ''
     // Not `--all-targets`: benchmarks often need a nightly compiler.
     const targets = '--workspace --tests --examples'
     return [
       when('Cargo.toml', 'typecheck', `cargo check ${targets}`),
-      when(clippy, 'lint', `cargo clippy ${folder.ciRuns(/clippy.*--(?:all-targets|tests)/) ? targets : '--workspace'}${strict}`),
-      when(folder.has('rustfmt.toml', '.rustfmt.toml') ?? folder.ciRuns(/cargo fmt|\brustfmt\b/), 'lint', 'cargo fmt --all --check'),
+      when(
+        clippy,
+        'lint',
+        `cargo clippy ${folder.ciRuns(/clippy.*--(?:all-targets|tests)/) ? targets : '--workspace'}${strict}`,
+      ),
+      when(
+        folder.has('rustfmt.toml', '.rustfmt.toml') ?? folder.ciRuns(/cargo fmt|\brustfmt\b/),
+        'lint',
+        'cargo fmt --all --check',
+      ),
       when('Cargo.toml', 'unit', 'cargo test --workspace'),
     ]
   },

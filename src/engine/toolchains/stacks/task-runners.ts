@@ -1,5 +1,4 @@
-import type {Folder} from '../folder.ts'
-import type {Proposal, Stack} from '../stack.ts'
+import type {Proposal, Proposals, Stack} from '../stack.ts'
 
 const TARGETS = {
   typecheck: ['typecheck', 'type-check'],
@@ -16,15 +15,21 @@ export const make: Stack = {
   markers: /^(?:GNUmakefile|[Mm]akefile)$/,
   programs: ['make', 'cc'],
   covers: () => true,
-  detect(folder) {
+  detect(folder): Proposals {
     const file = folder.has('GNUmakefile', 'makefile', 'Makefile') ?? ''
-    const includes = [...folder.text(file).matchAll(/^-?include +(.+)/gm)].flatMap(([, names = '']) => names.split(/\s+/))
+    const includes = [...folder.text(file).matchAll(/^-?include +(.+)/gm)].flatMap(([, names = '']) =>
+      names.split(/\s+/),
+    )
     // Asking make for its targets would run parts of the file.
-    const text = [file, ...includes].map((each) => folder.text(each)).join('\n').replaceAll('\\\n', ' ')
+    const text = [file, ...includes]
+      .map((each) => folder.text(each))
+      .join('\n')
+      .replaceAll('\\\n', ' ')
     const rules = rulesIn(text, (head) => (head.includes('=') ? [] : head.trim().split(/\s+/)))
     // A target that is not .PHONY counts as made when there is a folder of its name, and make exits 0.
     const isShadowed = (target: string): boolean =>
-      !rules.get('.PHONY')?.needs.includes(target) && (folder.has(target) !== undefined || folder.at(target).files.length > 0)
+      !rules.get('.PHONY')?.needs.includes(target) &&
+      (folder.has(target) !== undefined || folder.at(target).files.length > 0)
     return propose(rules, file, (target) => `make ${isShadowed(target) ? '-B ' : ''}${target}`)
   },
 }
@@ -34,10 +39,14 @@ export const just: Stack = {
   markers: /^\.?justfile$/i,
   programs: ['just'],
   covers: () => true,
-  detect(folder: Folder) {
+  detect(folder): Proposals {
     const file = folder.find(/^\.?justfile$/i) ?? ''
     const rules = rulesIn(folder.text(file), (head) => {
-      const [name = '', ...parameters] = head.replace(/^@/, '').replace(/"[^"]*"|'[^']*'/g, '').trim().split(/\s+/)
+      const [name = '', ...parameters] = head
+        .replace(/^@/, '')
+        .replace(/"[^"]*"|'[^']*'/g, '')
+        .trim()
+        .split(/\s+/)
       // A recipe that needs an argument cannot be run without one.
       return parameters.every((parameter) => /^\*|=/.test(parameter)) ? [name] : []
     })

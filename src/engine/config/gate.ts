@@ -1,0 +1,71 @@
+import * as z from 'zod'
+import {globProblem} from '../globs.ts'
+import {typedObject} from './typed-file.ts'
+import {command, listOf, name} from './values.ts'
+
+const SECONDS_IN = {s: 1, m: 60, h: 3600}
+const STAGE_NAME = /^[a-z][\w:.-]*$/
+
+const glob = name.superRefine((value, context) => {
+  const problem = globProblem(value)
+  if (problem !== undefined) context.addIssue({code: 'custom', message: `"${value}" ${problem}`})
+})
+
+const seconds = z.preprocess((value) => {
+  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?([smh])?$/.exec(String(value).toLowerCase()) ?? []
+  return amount === undefined ? undefined : Number(amount) * SECONDS_IN[unit as keyof typeof SECONDS_IN]
+}, z.number({error: 'expected seconds, or a time such as 90s or 5m'}).positive())
+
+const commands = listOf(command).refine((list) => list.length > 0, 'has no command. To switch a stage off, write false')
+
+/** Without `run`, it adjusts the commands that were detected. */
+const stage = typedObject({
+  run: commands.optional(),
+  timeout: z.unknown().pipe(seconds).optional(),
+  inputs: listOf(glob).optional(),
+})
+export type StageSettings = z.output<typeof stage>
+
+const OPTIONS = {
+  /** Stages that may not be skipped. */
+  require: listOf(name.toLowerCase()).default([]),
+  /** Only a pass in a slot covers a push. */
+  clean: z.boolean().default(false),
+  /** Branches that are pushed ungated, beside wip/. */
+  exempt: listOf(glob).default([]),
+}
+const options = z.object(OPTIONS)
+
+export interface GateSettings extends z.output<typeof options> {
+  /** In the order they were written. False switches a stage off. */
+  readonly stages: ReadonlyMap<string, StageSettings | false>
+}
+
+/** The `gate` key. Every name in it that is not an option is a stage. */
+export const gateSchema = z
+  .record(z.string(), z.unknown(), {error: 'expected stages by name, such as "unit: npm test"'})
+  .nullish()
+  .transform((typed, context): GateSettings => {
+    const complain = (path: readonly PropertyKey[], message: string): void =>
+      context.addIssue({code: 'custom', path: [...path], message})
+    const parsed = <T>(schema: z.ZodType<T>, value: unknown, path: readonly string[]): T => {
+      const result = schema.safeParse(value)
+      for (const issue of result.error?.issues ?? []) complain([...path, ...issue.path], issue.message)
+      return result.data ?? z.NEVER
+    }
+
+    const given = new Map<string, unknown>()
+    for (const [key, value] of Object.entries(typed ?? {})) {
+      if (given.has(key.toLowerCase())) complain([key], 'is given twice')
+      if (!STAGE_NAME.test(key.toLowerCase())) complain([key], 'a stage is named with letters, digits and - _ : .')
+      if (value !== null) given.set(key.toLowerCase(), value)
+    }
+    const stages = new Map<string, StageSettings | false>()
+    for (const [key, value] of given) {
+      if (Object.hasOwn(OPTIONS, key)) continue
+      if (value === false) stages.set(key, false)
+      else if (typeof value === 'object' && !Array.isArray(value)) stages.set(key, parsed(stage, value, [key]))
+      else stages.set(key, {run: parsed(commands, value, [key])})
+    }
+    return {...parsed(options, Object.fromEntries(given), []), stages}
+  })

@@ -1,0 +1,115 @@
+// Runs the gate in the user's own checkout.
+import {join} from 'node:path'
+import type {Venue} from '../checks/run-check.ts'
+import {SETTINGS_NAME} from '../config/settings.ts'
+import type {Repo} from '../git/repo.ts'
+import {childEnv} from '../process/environment.ts'
+import {runProcess} from '../process/run-process.ts'
+import {markFor} from '../process/strays.ts'
+import {withVariables} from '../slots/shell.ts'
+import {sha256} from '../store/hash.ts'
+import {noteFor, type Standing} from './coverage.ts'
+import {type Gate, gateOf, toolchainOf} from './gate.ts'
+import {digestOfFiles, ignoredSources} from './ignored-sources.ts'
+import {type Memory, memorize, recall, runKeyOf} from './memory.ts'
+import {coveringReceipts, newLogDir, receiptsFor, saveReceipt} from './receipts.ts'
+import {runStages} from './run-stages.ts'
+import {isRemembered, type StageResult, type Verification, type VerifyOptions, verdictOf} from './verdict.ts'
+import {changeTimes, readWorkingTree, type Scratch, scratchFor, type WorkingTree} from './working-tree.ts'
+
+const NO_MEMORY: Memory = {keys: new Map(), reach: new Map(), passes: new Map()}
+
+/** Verifies the working tree as it is, uncommitted and untracked files included. */
+export async function verifyInPlace(repo: Repo, options: VerifyOptions): Promise<Verification> {
+  options.listener.onStart({directory: repo.root})
+  using scratch = scratchFor(repo)
+  const working = await readWorkingTree(scratch)
+  const {tree, headTree, hiddenEdits, dirtySubmodules} = working
+  const gate = gateOf({root: repo.root, files: working.files})
+  const jobs = gate.stages.flatMap((stage) => stage.jobs)
+  const strays = jobs.length === 0 ? [] : ignoredSources(gate.detection.root, working.outside)
+  const conditions = {
+    tree,
+    toolchain: toolchainOf(
+      gate,
+      repo.root,
+      working.outside.filter((path) => SETTINGS_NAME.test(path)),
+    ),
+    strays: strays.length > 0 ? digestOfFiles(repo.root, strays) : undefined,
+  }
+  const key = await runKeyOf(scratch, gate, conditions)
+  const isTheTree = hiddenEdits.length === 0 && dirtySubmodules.length === 0
+  const known = options.cache && isTheTree ? receiptsFor(repo, tree).find((receipt) => receipt.key === key) : undefined
+
+  const memory =
+    known === undefined && isTheTree && jobs.length > 0 ? await recall(scratch, gate, conditions) : NO_MEMORY
+  const remembered = new Set(known ? jobs : options.cache ? memory.passes.keys() : [])
+  const {stages, written} = await watchWhile(scratch, working, jobs.length > remembered.size, () =>
+    runStages(gate, {...options, run: shellIn(repo.root, gate), logDir: newLogDir(repo), remembered}),
+  )
+  const verdict = verdictOf(stages)
+  const isFaithful = isTheTree && written.length === 0
+  if (memory !== NO_MEMORY) memorize(scratch, gate, conditions, memory, {stages, mode: 'in-place', isFaithful})
+
+  const isHead = tree === headTree
+  const isEarned = verdict === 'pass' && isFaithful
+  if (isEarned && known === undefined) {
+    // A command that reads commits has not seen the work that is yet to be committed.
+    const sawAll = isHead || !jobs.some(({readsHistory}) => readsHistory)
+    const coversPush = sawAll && strays.length === 0 && !gate.settings.gate.clean
+    saveReceipt(repo, {tree, mode: 'in-place', key, coversPush, toolchain: conditions.toolchain, stages})
+  }
+  const coversPush = verdict === 'pass' && headTree !== undefined && coveringReceipts(repo, headTree).length > 0
+  const standing: Standing = {
+    written,
+    hiddenEdits,
+    dirtySubmodules,
+    strays,
+    isHead,
+    coversPush,
+    demandsClean: gate.settings.gate.clean,
+  }
+  return {
+    verdict,
+    directory: repo.root,
+    tree,
+    mode: 'in-place',
+    cached: isRemembered(stages),
+    stages,
+    receipt: isEarned ? (known?.mode ?? 'in-place') : null,
+    coversPush,
+    note: verdict === 'pass' ? noteFor(standing) : undefined,
+  }
+}
+
+/** Runs commands in a folder of the user's, with the user's rights and environment. */
+export function shellIn(root: string, {settings}: Gate): Venue['run'] {
+  return ({command, folder = '.', env, ...request}) => {
+    const cwd = join(root, folder)
+    const own = {...markFor(root), PWD: cwd, WERK_SLOT: `checkout_${sha256(root).slice(0, 8)}`}
+    return runProcess({
+      ...request,
+      argv: ['/bin/sh', '-c', command],
+      cwd,
+      env: withVariables({...childEnv(), ...own, ...env}, settings.env),
+    })
+  }
+}
+
+/** Runs the stages, and lists the files of the tree that were written, added or removed meanwhile. */
+async function watchWhile(
+  scratch: Scratch,
+  before: WorkingTree,
+  runsAnything: boolean,
+  run: () => Promise<StageResult[]>,
+): Promise<{stages: StageResult[]; written: string[]}> {
+  if (!runsAnything) return {stages: await run(), written: []}
+  const {root} = scratch.repo
+  const then = changeTimes(root, before.files)
+  const stages = await run()
+  const after = await readWorkingTree(scratch)
+  const now = changeTimes(root, after.files)
+  const touched = [...new Set([...before.files, ...after.files])].filter((file) => then.get(file) !== now.get(file))
+  const written = [...touched, ...new Set(after.dirtySubmodules).difference(new Set(before.dirtySubmodules))]
+  return {stages, written: written.length === 0 && after.tree !== before.tree ? ['the working tree'] : written}
+}

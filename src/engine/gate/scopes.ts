@@ -1,0 +1,113 @@
+// Works out which files each command's result can depend on, so that a pass outlives a change to the others.
+import {posix} from 'node:path'
+import {WerkError} from '../errors.ts'
+import {splitNul} from '../git/git.ts'
+import {type ObjectStore, storeGit} from '../git/object-store.ts'
+import {globMatcher} from '../globs.ts'
+import {sha256} from '../store/hash.ts'
+import {INSTALL_INPUTS} from '../toolchains/installs.ts'
+import type {Member} from '../toolchains/stack.ts'
+import {STACKS} from '../toolchains/stacks.ts'
+import type {Job, Stage} from './stages.ts'
+
+const RELATIVE_PATH = String.raw`(\.\./)+[[:alnum:]@_./-]*`
+
+/** For each package's folder, the folders of all the packages that it uses, directly or not. */
+export type Reach = ReadonlyMap<string, ReadonlySet<string>>
+
+/** A package's name, or a path that leaves its folder, somewhere in a file. */
+export interface Mention {
+  readonly file: string
+  readonly text: string
+}
+
+/** Manifests do not tell all: hoisting lets a package import a sibling that it never declared, and so does `../`. */
+export async function mentionsIn(store: ObjectStore, tree: string, members: readonly Member[]): Promise<Mention[]> {
+  if (members.length === 0) return []
+  const names = members.map(({name}) => name.replace(/[^\w@/-]/g, '.')).join('|')
+  const pattern = `['"\`](${names})['"\`/]|${RELATIVE_PATH}`
+  const folders = members.map(({folder}) => `:(literal)${folder}`)
+  const flags = ['-z', '-I', '--only-matching', '--extended-regexp', '--no-color', '--no-line-number', '--no-column']
+  const output = await storeGit(store, ['grep', ...flags, '-e', pattern, tree, '--', ...folders, ':(exclude)*.md'], {
+    answers: [1],
+  })
+  return [...output.matchAll(/^\w+:([^\0]*)\0(.*)$/gm)].map(([, file = '', text = '']) => ({file, text}))
+}
+
+export function reachOf(members: readonly Member[], mentions: readonly Mention[] = []): Reach {
+  const direct = new Map(members.map(({folder, needs}) => [folder, new Set(needs)]))
+  const folderByName = new Map(members.map(({name, folder}) => [name, folder]))
+  for (const {file, text} of mentions) {
+    const used = text.startsWith('../')
+      ? ownerOf(posix.join(posix.dirname(file), text), direct)
+      : folderByName.get(text.slice(1, -1))
+    if (used !== undefined) direct.get(ownerOf(file, direct) ?? '')?.add(used)
+  }
+  // A tool that runs in a folder also finds the packages nested in it.
+  for (const {folder} of members) direct.get(ownerOf(posix.dirname(folder), direct) ?? '')?.add(folder)
+
+  return new Map(
+    members.map(({folder}) => {
+      const reached = new Set([folder])
+      for (const each of reached) for (const next of direct.get(each) ?? []) reached.add(next)
+      return [folder, reached]
+    }),
+  )
+}
+
+/** For each job, a digest of its files. A package has its own, those of the packages it uses, and all shared ones. */
+export async function digestsOf(
+  store: ObjectStore,
+  tree: string,
+  stages: readonly Stage[],
+  reach: Reach,
+): Promise<Map<Job, string>> {
+  const isNarrow = reach.size > 0 || stages.some(({inputs}) => inputs !== undefined)
+  const lines = isNarrow ? splitNul(await storeGit(store, ['ls-tree', '-r', '-z', tree])) : []
+  const entries = lines.map((line) => ({line, path: line.slice(line.indexOf('\t') + 1)}))
+  const digest = (some: readonly {line: string}[] = []): string => sha256(some.map(({line}) => line).join('\0'))
+  const byOwner = Map.groupBy(entries, ({path}) => ownerOf(path, reach) ?? '.')
+  const owned = new Map([...byOwner].map(([folder, some]) => [folder, digest(some)]))
+
+  return new Map(
+    stages.flatMap(({name, jobs, inputs}) => {
+      const named = inputs && jobs.length > 0 ? digest(entriesNamedBy(name, inputs, entries)) : undefined
+      return jobs.map((job): [Job, string] => {
+        const packages = job.stack?.members && reach.get(job.folder)
+        const ofPackages =
+          packages &&
+          ['.', ...packages]
+            .sort()
+            .map((folder) => owned.get(folder))
+            .join()
+        return [job, named ?? ofPackages ?? tree]
+      })
+    }),
+  )
+}
+
+/** The manifests always count, since they say what a command such as `npm test` means. */
+function entriesNamedBy<T extends {path: string}>(
+  stage: string,
+  inputs: readonly string[],
+  entries: readonly T[],
+): T[] {
+  const isInput = globMatcher(inputs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]))
+  if (!entries.some(({path}) => isInput(path))) {
+    throw new WerkError(`werk.yaml: gate.${stage}.inputs matches no file`, {
+      code: 'invalid-config',
+      hint: 'Correct the globs, which start at the root of the repository. As they are, one pass would stand for ever.',
+    })
+  }
+  const isLockfile = globMatcher(INSTALL_INPUTS)
+  const isManifest = (path: string): boolean => STACKS.some(({markers}) => markers?.test(posix.basename(path)))
+  return entries.filter(({path}) => isInput(path) || isManifest(path) || isLockfile(path))
+}
+
+/** The innermost package that holds a path. */
+function ownerOf(path: string, packages: ReadonlyMap<string, unknown>): string | undefined {
+  for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) {
+    if (packages.has(path.slice(0, end))) return path.slice(0, end)
+  }
+  return undefined
+}

@@ -1,0 +1,127 @@
+// Reads the user's checkout in the time of one `git status`, and changes nothing in it.
+import {randomUUID} from 'node:crypto'
+import {lstatSync} from 'node:fs'
+import {join} from 'node:path'
+import {git, runGit, splitNul} from '../git/git.ts'
+import {type ObjectStore, openStore, scratchIndex, storeGit} from '../git/object-store.ts'
+import type {Repo} from '../git/repo.ts'
+import {copyOfUserIndex, type Edits, readable, recordEdits, TOOL_DROPPINGS} from '../git/snapshot.ts'
+import {statOf} from '../project/links.ts'
+import {remove} from '../store/files.ts'
+
+const STATUS = [
+  '--porcelain=v2',
+  '-z',
+  '--no-renames',
+  '--untracked-files=all',
+  '--ignored=matching',
+  '--ignore-submodules=none',
+]
+const STATUS_ENTRY = /^(?:([?!])|1 .(.) (\S+)(?: \S+){5}|(u)(?: \S+){9}) (.*)$/s
+const DROPPING = new RegExp(
+  TOOL_DROPPINGS.map(
+    (glob) => `(?:^|/)${glob.split('*').map(RegExp.escape).join('[^/]*')}${glob.endsWith('/') ? '' : '$'}`,
+  ).join('|'),
+)
+
+export interface WorkingTree {
+  /** With uncommitted and untracked files. */
+  readonly tree: string
+  /** Undefined before the first commit. */
+  readonly headTree: string | undefined
+  readonly files: readonly string[]
+  /** What is on disk but in no tree: ignored files and folders, and nested repositories. A folder ends in a slash. */
+  readonly outside: readonly string[]
+  /** Files that differ from the tree behind an assume-unchanged or skip-worktree bit. */
+  readonly hiddenEdits: readonly string[]
+  readonly dirtySubmodules: readonly string[]
+}
+
+/** An object store that is made on first use, and removed with its scope. */
+export interface Scratch extends Disposable {
+  readonly repo: Repo
+  store(): ObjectStore
+}
+
+export function scratchFor(repo: Repo): Scratch {
+  let store: ObjectStore | undefined
+  return {
+    repo,
+    store: () => (store ??= openStore(repo, `gate-${randomUUID()}`)),
+    [Symbol.dispose]: () => store && remove(store.objects),
+  }
+}
+
+export async function readWorkingTree(scratch: Scratch): Promise<WorkingTree> {
+  const cwd = scratch.repo.root
+  const [status, listing, headTree] = await Promise.all([
+    runGit(['status', ...STATUS], {cwd}),
+    git(['ls-files', '-z', '-v'], {cwd}),
+    git(['rev-parse', '--quiet', '--verify', 'HEAD^{tree}'], {cwd, answers: [1]}),
+  ])
+  const {edits, isClean, ...seen} = readStatus(status.stdout.toString('latin1'))
+  const entries = splitNul(listing)
+  const deleted = new Set(edits.deleted.map(readable))
+  const tracked = entries.map((entry) => entry.slice(2))
+  const files = isClean ? tracked : [...new Set([...tracked, ...edits.written.map(readable)]).difference(deleted)]
+  const [tree, hiddenEdits] = await Promise.all([
+    isClean && headTree !== '' ? headTree : record(scratch.store(), edits),
+    entries.some(isHidden) ? hiddenEditsIn(scratch.store()) : [],
+  ])
+  return {tree, headTree: headTree || undefined, files, hiddenEdits, ...seen}
+}
+
+/** When each file was last written. Content cannot show a file that was changed and changed back. */
+export function changeTimes(root: string, files: readonly string[]): Map<string, number | undefined> {
+  return new Map(
+    files.map((file) => {
+      const stats = statOf(join(root, file), lstatSync)
+      return [file, stats?.isDirectory() ? 0 : stats?.ctimeMs]
+    }),
+  )
+}
+
+interface Status extends Pick<WorkingTree, 'outside' | 'dirtySubmodules'> {
+  readonly edits: Edits
+  readonly isClean: boolean
+}
+
+function readStatus(output: string): Status {
+  const edits = {unmerged: [] as string[], deleted: [] as string[], written: [] as string[]}
+  const outside: string[] = []
+  const dirtySubmodules: string[] = []
+  let isClean = true
+  for (const entry of splitNul(output)) {
+    const [, untracked, onDisk, submodule = '', unmerged, path] = STATUS_ENTRY.exec(entry) ?? []
+    if (path === undefined || (untracked === '?' && DROPPING.test(path))) continue
+    if (untracked === '!' || path.endsWith('/')) {
+      outside.push(readable(path))
+      continue
+    }
+    isClean = false
+    if (/[MU]/.test(submodule)) dirtySubmodules.push(readable(path))
+    if (onDisk !== '.') edits[unmerged ? 'unmerged' : onDisk === 'D' ? 'deleted' : 'written'].push(path)
+  }
+  return {edits, isClean, outside, dirtySubmodules}
+}
+
+async function record(store: ObjectStore, edits: Edits): Promise<string> {
+  using index = copyOfUserIndex(store)
+  return await recordEdits(store, index, edits)
+}
+
+/** Whether a line of `git ls-files -v` is for a file that git has been told not to look at. */
+function isHidden(entry: string): boolean {
+  return entry[0] === 'S' || entry.charCodeAt(0) >= 'a'.charCodeAt(0)
+}
+
+async function hiddenEditsIn(store: ObjectStore): Promise<string[]> {
+  const {stdout} = await runGit(['ls-files', '-z', '-v', '--stage'], {cwd: store.repo.root})
+  const hidden = splitNul(stdout.toString('latin1')).filter(isHidden)
+  // In an index of their own they have neither the bit nor a time stamp, so git compares their content.
+  using index = scratchIndex(store)
+  const input = Buffer.from(hidden.map((entry) => `${entry.slice(2)}\0`).join(''), 'latin1')
+  await storeGit(store, ['update-index', '-z', '--index-info'], {...index, input})
+  await storeGit(store, ['update-index', '-q', '--refresh'], {...index, answers: [1]})
+  return splitNul(await storeGit(store, ['diff-files', '-z', '--name-only'], index))
+}
