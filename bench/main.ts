@@ -1,10 +1,12 @@
 // `npm run bench [NAME…]`. Each benchmark measures werk and its peer in the same run. None is a test.
 import {availableParallelism, cpus} from 'node:os'
+import {benchGate} from './gate.ts'
 import {benchHook} from './hook.ts'
 import {benchPlan} from './plan.ts'
 import {benchSlots} from './slots.ts'
 
 const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
+  gate: benchGate,
   hook: benchHook,
   plan: benchPlan,
   slots: benchSlots,

@@ -17,7 +17,9 @@ export default class Verify extends WerkCommand {
     'werk gate verify --commit HEAD',
     'werk gate verify packages/api',
   ]
-  static override args = {dir: Args.string({description: 'Look at this directory alone. Its pass authorises no push'})}
+  static override args = {
+    dir: Args.string({description: 'Look at this directory alone. Its pass authorises no push', ignoreStdin: true}),
+  }
   static override flags = {
     explain: Flags.boolean({summary: 'Show what would run and why, and run nothing', exclusive: ['clean', 'commit']}),
     clean: Flags.boolean({summary: 'Run in a slot, away from ignored files and what you have installed'}),

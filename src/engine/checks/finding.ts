@@ -54,8 +54,9 @@ const NO_TOOL = [
   /^npm (?:error|ERR!) (?:npx canceled due to missing packages.*\["|request to \S+\/(?=\S+ failed: cache mode))([\w.-]+)/m,
   /(?:ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\W+|^error )Command "([^"]+)" not found/m,
   /^error: (?:no such command: `|'cargo-)([\w-]+)/m,
-  /^Could not find (?:gem ')?([\w.-]+).* in (?:locally installed gems|any of the (?:gem )?sources)/m,
+  /\bCould not find (?:gem ')?([\w.-]+).* in (?:locally installed gems|any of the (?:gem )?sources)/m,
   /^\*\* \(Mix\) The task "([\w.]+)" could not be found/m,
+  /^Could not find (Hex), which is needed/m,
   /browserType\.launch: Executable doesn't exist at \S*?\/(chromium|firefox|webkit)/,
 ]
 

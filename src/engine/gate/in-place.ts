@@ -41,15 +41,16 @@ export async function verifyInPlace(repo: Repo, options: VerifyOptions): Promise
   const isTheTree = hiddenEdits.length === 0 && dirtySubmodules.length === 0
   const known = options.cache && isTheTree ? receiptsFor(repo, tree).find((receipt) => receipt.key === key) : undefined
 
-  const memory =
-    known === undefined && isTheTree && jobs.length > 0 ? await recall(scratch, gate, conditions) : NO_MEMORY
+  // The files may have changed since they were read, and then there is no such tree to look into.
+  const isRecalled = known === undefined && isTheTree && jobs.length > 0 && (await working.stored()) === tree
+  const memory = isRecalled ? await recall(scratch, gate, conditions) : NO_MEMORY
   const remembered = new Set(known ? jobs : options.cache ? memory.passes.keys() : [])
   const {stages, written} = await watchWhile(scratch, working, jobs.length > remembered.size, () =>
     runStages(gate, {...options, run: shellIn(repo.root, gate), logDir: newLogDir(repo), remembered}),
   )
   const verdict = verdictOf(stages)
   const isFaithful = isTheTree && written.length === 0
-  if (memory !== NO_MEMORY) memorize(scratch, gate, conditions, memory, {stages, mode: 'in-place', isFaithful})
+  if (isRecalled) memorize(scratch, gate, conditions, memory, {stages, mode: 'in-place', isFaithful})
 
   const isHead = tree === headTree
   const isEarned = verdict === 'pass' && isFaithful

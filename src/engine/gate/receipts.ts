@@ -9,7 +9,7 @@ import type {Mode, StageResult} from './verdict.ts'
 
 const VERSION = 1
 const DAY_MS = 24 * 60 * 60_000
-const KEPT_DAYS = {receipts: 30, passes: 30, logs: 7}
+const KEPT_DAYS = {receipts: 30, passes: 30, logs: 7, trees: 1}
 
 /** Says that every stage passed on one tree. */
 export interface Receipt {
@@ -29,7 +29,9 @@ export function gateDir(repo: Repo): string {
 
 /** The receipts for a tree, the clean one first. */
 export function receiptsFor(repo: Repo, tree: string): Receipt[] {
-  return (['clean', 'in-place'] as const).flatMap((mode) => read<Receipt>(receiptFile(repo, tree, mode)) ?? [])
+  return (['clean', 'in-place'] as const).flatMap(
+    (mode) => read<Receipt>(fileOf(repo, 'receipts', `${tree}.${mode}`)) ?? [],
+  )
 }
 
 /** Those that let a commit with this tree be pushed. */
@@ -40,24 +42,33 @@ export function coveringReceipts(repo: Repo, tree: string): Receipt[] {
 export function saveReceipt(repo: Repo, receipt: Omit<Receipt, 'at'>): void {
   // What a run builds may keep the next one from covering a push. The first still stands.
   if (!receipt.coversPush && coveringReceipts(repo, receipt.tree).some(({mode}) => mode === receipt.mode)) return
-  write(receiptFile(repo, receipt.tree, receipt.mode), receipt)
+  write(fileOf(repo, 'receipts', `${receipt.tree}.${receipt.mode}`), receipt)
 }
 
 export function revokeReceipts(repo: Repo, tree: string): void {
-  for (const {mode} of receiptsFor(repo, tree)) remove(receiptFile(repo, tree, mode))
+  for (const {mode} of receiptsFor(repo, tree)) remove(fileOf(repo, 'receipts', `${tree}.${mode}`))
 }
 
 /** How the command with this key passed, if it has. */
 export function passOf(repo: Repo, key: string): Mode | undefined {
-  return read<{mode: Mode}>(passFile(repo, key))?.mode
+  return read<{mode: Mode}>(fileOf(repo, 'passes', key))?.mode
 }
 
 export function savePass(repo: Repo, key: string, mode: Mode): void {
-  if (passOf(repo, key) !== 'clean') write(passFile(repo, key), {mode})
+  if (passOf(repo, key) !== 'clean') write(fileOf(repo, 'passes', key), {mode})
 }
 
 export function revokePass(repo: Repo, key: string): void {
-  remove(passFile(repo, key))
+  remove(fileOf(repo, 'passes', key))
+}
+
+/** The tree that some uncommitted work was found to make. */
+export function knownTree(repo: Repo, key: string): string | undefined {
+  return read<{tree: string}>(fileOf(repo, 'trees', key))?.tree
+}
+
+export function saveKnownTree(repo: Repo, key: string, tree: string): void {
+  write(fileOf(repo, 'trees', key), {tree})
 }
 
 /** A folder for one run's logs. */
@@ -77,12 +88,8 @@ export function forgetOldRecords(repo: Repo): void {
   }
 }
 
-function receiptFile(repo: Repo, tree: string, mode: Mode): string {
-  return join(gateDir(repo), 'receipts', `${tree}.${mode}.json`)
-}
-
-function passFile(repo: Repo, key: string): string {
-  return join(gateDir(repo), 'passes', `${key}.json`)
+function fileOf(repo: Repo, kind: keyof typeof KEPT_DAYS, name: string): string {
+  return join(gateDir(repo), kind, `${name}.json`)
 }
 
 function write(path: string, record: object): void {

@@ -1,6 +1,8 @@
+import {readFileSync} from 'node:fs'
 import {availableParallelism} from 'node:os'
 import {join} from 'node:path'
 import pLimit from 'p-limit'
+import type {CheckRun} from '../checks/check-run.ts'
 import {describeReading} from '../checks/finding.ts'
 import {runCheckAt, type Venue} from '../checks/run-check.ts'
 import {duration} from '../words.ts'
@@ -12,6 +14,8 @@ import {type CommandResult, type StageResult, stageResultOf, type VerifyOptions}
 
 // Even on a small machine a few at once pay: most of them wait on the disk or on one slow process.
 const AT_ONCE = Math.max(4, availableParallelism())
+const FAILED_TEST = /^(?:not ok \d|--- FAIL: ).{0,200}/gm
+const MOST_FAILURES_SHOWN = 10
 const PORT_TAKEN = /EADDRINUSE|address already in use/i
 
 export interface StagesRequest extends Omit<VerifyOptions, 'cache'> {
@@ -112,7 +116,19 @@ async function runJob(
     run.finding === 'failed' ? job.stack?.notInstalled?.(detection.root.at(folder), run.tail) : undefined
   const reason =
     notInstalled ?? describeReading(run, run.exit) + (run.finding === 'timeout' ? ` after ${duration(timeoutMs)}` : '')
-  return {...result, status: run.finding === 'failed' && !notInstalled ? 'fail' : 'unmeasured', reason, tail: run.tail}
+  return {
+    ...result,
+    status: run.finding === 'failed' && !notInstalled ? 'fail' : 'unmeasured',
+    reason,
+    tail: withFailures(run),
+  }
+}
+
+/** Some runners report each test as it ends, so the one that failed may be far from the last lines. */
+function withFailures({tail, log}: CheckRun): string {
+  const failures = readFileSync(log, 'utf8').match(FAILED_TEST) ?? []
+  const earlier = failures.filter((line) => !tail.includes(line)).slice(0, MOST_FAILURES_SHOWN)
+  return earlier.length === 0 ? tail : [...earlier, '…', tail].join('\n')
 }
 
 function notRun({command, folder}: Job): CommandResult {

@@ -1,6 +1,6 @@
 // Reads the user's checkout in the time of one `git status`, and changes nothing in it.
 import {randomUUID} from 'node:crypto'
-import {lstatSync} from 'node:fs'
+import {lstatSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {git, runGit, splitNul} from '../git/git.ts'
 import {type ObjectStore, openStore, scratchIndex, storeGit} from '../git/object-store.ts'
@@ -8,6 +8,8 @@ import type {Repo} from '../git/repo.ts'
 import {copyOfUserIndex, type Edits, readable, recordEdits, TOOL_DROPPINGS} from '../git/snapshot.ts'
 import {statOf} from '../project/links.ts'
 import {remove} from '../store/files.ts'
+import {sha256} from '../store/hash.ts'
+import {knownTree, saveKnownTree} from './receipts.ts'
 
 const STATUS = [
   '--porcelain=v2',
@@ -17,6 +19,7 @@ const STATUS = [
   '--ignored=matching',
   '--ignore-submodules=none',
 ]
+const LARGEST_KEYED_FILE = 16 * 1024 * 1024
 const STATUS_ENTRY = /^(?:([?!])|1 .(.) (\S+)(?: \S+){5}|(u)(?: \S+){9}) (.*)$/s
 const DROPPING = new RegExp(
   TOOL_DROPPINGS.map(
@@ -27,6 +30,8 @@ const DROPPING = new RegExp(
 export interface WorkingTree {
   /** With uncommitted and untracked files. */
   readonly tree: string
+  /** Puts the tree's objects in the scratch store, if they are not there yet, and names it again. */
+  stored(): Promise<string>
   /** Undefined before the first commit. */
   readonly headTree: string | undefined
   readonly files: readonly string[]
@@ -59,16 +64,20 @@ export async function readWorkingTree(scratch: Scratch): Promise<WorkingTree> {
     git(['ls-files', '-z', '-v'], {cwd}),
     git(['rev-parse', '--quiet', '--verify', 'HEAD^{tree}'], {cwd, answers: [1]}),
   ])
-  const {edits, isClean, ...seen} = readStatus(status.stdout.toString('latin1'))
+  const {edits, changes, ...seen} = readStatus(status.stdout.toString('latin1'))
   const entries = splitNul(listing)
-  const deleted = new Set(edits.deleted.map(readable))
   const tracked = entries.map((entry) => entry.slice(2))
-  const files = isClean ? tracked : [...new Set([...tracked, ...edits.written.map(readable)]).difference(deleted)]
+  const files = withEdits(tracked, edits)
+  const isClean = changes.length === 0 && headTree !== ''
+  const key = isClean ? undefined : keyOfEdits(cwd, [headTree, ...changes], edits)
+  const known = isClean ? headTree : key && knownTree(scratch.repo, key)
   const [tree, hiddenEdits] = await Promise.all([
-    isClean && headTree !== '' ? headTree : record(scratch.store(), edits),
+    known ?? record(scratch.store(), edits),
     entries.some(isHidden) ? hiddenEditsIn(scratch.store()) : [],
   ])
-  return {tree, headTree: headTree || undefined, files, hiddenEdits, ...seen}
+  if (key !== undefined && known === undefined) saveKnownTree(scratch.repo, key, tree)
+  const stored = async (): Promise<string> => (isClean || known === undefined ? tree : record(scratch.store(), edits))
+  return {tree, stored, headTree: headTree || undefined, files, hiddenEdits, ...seen}
 }
 
 /** When each file was last written. Content cannot show a file that was changed and changed back. */
@@ -83,14 +92,15 @@ export function changeTimes(root: string, files: readonly string[]): Map<string,
 
 interface Status extends Pick<WorkingTree, 'outside' | 'dirtySubmodules'> {
   readonly edits: Edits
-  readonly isClean: boolean
+  /** Git's line for each path that differs from HEAD. */
+  readonly changes: readonly string[]
 }
 
 function readStatus(output: string): Status {
   const edits = {unmerged: [] as string[], deleted: [] as string[], written: [] as string[]}
   const outside: string[] = []
   const dirtySubmodules: string[] = []
-  let isClean = true
+  const changes: string[] = []
   for (const entry of splitNul(output)) {
     const [, untracked, onDisk, submodule = '', unmerged, path] = STATUS_ENTRY.exec(entry) ?? []
     if (path === undefined || (untracked === '?' && DROPPING.test(path))) continue
@@ -98,11 +108,28 @@ function readStatus(output: string): Status {
       outside.push(readable(path))
       continue
     }
-    isClean = false
+    changes.push(entry)
     if (/[MU]/.test(submodule)) dirtySubmodules.push(readable(path))
     if (onDisk !== '.') edits[unmerged ? 'unmerged' : onDisk === 'D' ? 'deleted' : 'written'].push(path)
   }
-  return {edits, isClean, outside, dirtySubmodules}
+  return {edits, changes, outside, dirtySubmodules}
+}
+
+function withEdits(tracked: readonly string[], {deleted, written}: Edits): readonly string[] {
+  if (deleted.length + written.length === 0) return tracked
+  const edited = new Set([...deleted, ...written].map(readable))
+  return [...tracked.filter((path) => !edited.has(path)), ...written.map(readable)].sort()
+}
+
+/** Stands for all that makes the tree. Writing the tree itself costs as much as `git status` does. */
+function keyOfEdits(root: string, state: readonly string[], {written}: Edits): string | undefined {
+  const contents = []
+  for (const path of written.map((each) => join(root, readable(each)))) {
+    const stats = statOf(path, lstatSync)
+    if (!stats?.isFile() || stats.size > LARGEST_KEYED_FILE) return undefined
+    contents.push(stats.mode, sha256(readFileSync(path)))
+  }
+  return sha256(JSON.stringify([state, contents]))
 }
 
 async function record(store: ObjectStore, edits: Edits): Promise<string> {

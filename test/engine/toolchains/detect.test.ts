@@ -1,0 +1,163 @@
+import {expect, test} from 'vitest'
+import {listDirectory} from '../../../src/engine/gate/directory.ts'
+import {detect} from '../../../src/engine/toolchains/detect.ts'
+import {json} from '../../support/gates.ts'
+import {tempDir, writeFiles} from '../../support/sandbox.ts'
+
+function commandsFor(files, stages = /./) {
+  const root = tempDir()
+  writeFiles(root, files)
+  return detect(listDirectory(root))
+    .commands.filter(({stage}) => stages.test(stage))
+    .map(
+      ({stage, folder, command, settled}) =>
+        `${stage} ${folder}: ${settled?.reason ?? command.replace(/^export PATH=.*?; /, '')}`,
+    )
+}
+
+const scripts = (all, more = {}) => ({'package.json': json({scripts: all, ...more})})
+const NPX = 'npm exec --offline --no --'
+
+test.each([
+  ['the script of npm init', scripts({test: 'echo "Error: no test specified" && exit 1'}), []],
+  ['a BOM and CRLF', {'package.json': '\ufeff{\r\n"scripts": {"test": "x"}\r\n}\r\n'}, ['unit .: npm run test']],
+  [
+    'packageManager over a lockfile',
+    {...scripts({lint: 'x'}, {packageManager: 'yarn@4.0.0'}), 'bun.lock': ''},
+    ['lint .: yarn run lint'],
+  ],
+  ['bun', {...scripts({test: 'x'}), 'bun.lock': ''}, ['unit .: bun run test']],
+  [
+    'a test script that also runs e2e',
+    scripts({test: 'npm run e2e', 'test:unit': 'x', e2e: 'y'}),
+    ['unit .: npm run test:unit', 'e2e .: npm run e2e'],
+  ],
+  [
+    'watching',
+    scripts({typecheck: 'tsc -w --noEmit', test: 'npm run t', t: 'jest --watchAll'}),
+    ['typecheck .: tsc --noEmit', 'unit .: jest'],
+  ],
+  ['watching for ever', scripts({test: 'nodemon -x mocha'}), ['unit .: it runs nodemon, which never ends']],
+  ['repairing', scripts({lint: 'eslint . --fix && prettier --write .'}), ['lint .: eslint . && prettier --check .']],
+  [
+    'config files without scripts',
+    {
+      ...scripts({}, {devDependencies: {vitest: '*'}}),
+      'tsconfig.json': '{"files": [], // vite\n"references": [{"path": "a"}],}',
+      'biome.json': '',
+      'playwright.config.ts': '',
+    },
+    [
+      `typecheck .: ${NPX} tsc -b`,
+      `lint .: ${NPX} biome ci`,
+      `unit .: ${NPX} vitest run`,
+      `e2e .: ${NPX} playwright test --forbid-only`,
+    ],
+  ],
+  [
+    'a pnpm workspace',
+    {
+      ...scripts({lint: 'turbo lint', test: 'pnpm -r test', typecheck: 'pnpm -r run types'}),
+      'pnpm-workspace.yaml': 'packages: ["./p/*", "!p/old"]',
+      'p/a/package.json': json({scripts: {test: 'x', lint: 'y'}}),
+      'p/old/package.json': json({scripts: {}}),
+    },
+    ['typecheck .: no package has a "types" script', 'lint .: pnpm run lint', 'unit p/a: pnpm run test'],
+  ],
+  ['fixtures and examples', {'tests/fixtures/a/package.json': '{', 'examples/b/go.mod': ''}, []],
+  [
+    'Deno',
+    {'deno.jsonc': '{"tasks": {"test": "deno test --watch"}}', 'a_test.ts': ''},
+    ['typecheck .: deno check .', 'lint .: deno lint', 'unit .: deno test --allow-all'],
+  ],
+  [
+    'Python with tools',
+    {'pyproject.toml': '[tool.mypy]\n[tool.ruff.lint]\n', 'tests/test_a.py': 'def test_a(): pass'},
+    ['typecheck .: mypy .', 'lint .: ruff check --no-fix .', 'unit .: python3 -m pytest -q'],
+  ],
+  [
+    'unittest without a manifest',
+    {'tests/test_a.py': 'import unittest'},
+    ['unit .: python3 -m unittest discover -s tests'],
+  ],
+  [
+    'tests that unittest would miss',
+    {'setup.py': '', 'tests/deep/test_a.py': 'import unittest'},
+    ['unit .: python3 -m pytest -q'],
+  ],
+  ['Django', {'manage.py': '', 'app/tests.py': ''}, ['unit .: python3 manage.py test --noinput']],
+  [
+    'Maven',
+    {
+      'pom.xml': '<a>spotless-maven-plugin</a><reporting><a>maven-pmd-plugin</a></reporting>',
+      mvnw: '',
+      'core/pom.xml': '',
+    },
+    [
+      'typecheck .: ./mvnw -B -ntp test-compile',
+      'lint .: ./mvnw -B -ntp spotless:check',
+      'unit .: ./mvnw -B -ntp test',
+    ],
+  ],
+  [
+    'Gradle',
+    {'settings.gradle.kts': '', 'app/build.gradle.kts': ''},
+    ['typecheck .: gradle --console=plain testClasses', 'unit .: gradle --console=plain test'],
+  ],
+  [
+    '.NET',
+    {'My App.sln': '', 'src/A/A.csproj': '', 'tests/T/T.csproj': 'xunit'},
+    ["typecheck .: dotnet build --nologo 'My App.sln'", "unit .: dotnet test --nologo 'My App.sln'"],
+  ],
+  [
+    'Ruby',
+    {Gemfile: '', '.rubocop.yml': '', 'spec/a_spec.rb': ''},
+    ['lint .: bundle exec rubocop', 'unit .: bundle exec rspec'],
+  ],
+  [
+    'PHP',
+    {
+      'composer.json': json({'require-dev': {}, scripts: {lint: ['a']}}),
+      'phpstan.neon.dist': '',
+      'phpunit.xml.dist': '',
+    },
+    [
+      'typecheck .: vendor/bin/phpstan analyse --no-progress',
+      'lint .: composer run-script --no-interaction lint',
+      'unit .: vendor/bin/phpunit',
+    ],
+  ],
+  ['Make', {Makefile: 'lint := no\ne2e: A = 1\nall test: a\r\n\tx\r\n', 'test/a.c': ''}, ['unit .: make -B test']],
+  [
+    'just',
+    {Justfile: 'set a := "b"\n@test *args:\n  x\nlint file:\n  y\ne2e url="http://a":\n  z\n'},
+    ['unit .: just test', 'e2e .: just e2e'],
+  ],
+  ['a helper script in a C project', {'a.c': '', 'build.sh': ''}, []],
+])('%s', (_, files, expected) => {
+  expect(commandsFor(files)).toEqual(expected)
+})
+
+test('each project of a mixed repository is tested once', () => {
+  const files = {
+    Makefile: '.PHONY: test\ntest: go-test\ngo-test:\n\t$(GO) test -race ./...\n',
+    'go.mod': '',
+    'tools/go.mod': '',
+    'web/package.json': json({scripts: {test: 'x'}}),
+    'api/pyproject.toml': '[tool.pytest.ini_options]',
+    'core/Cargo.toml': '[workspace]',
+    'core/crates/a/Cargo.toml': '',
+  }
+  expect(commandsFor(files, /unit/)).toEqual([
+    'unit web: npm run test',
+    'unit api: python3 -m pytest -q',
+    'unit core: cargo test --workspace',
+    'unit tools: go test ./...',
+    'unit .: make test',
+  ])
+})
+
+test('a `make check` that only lints does not stand in for the tests', () => {
+  const files = {Makefile: 'check:\n\tpython3 -m ruff check\n', 'test_a.py': 'def test_a(): pass'}
+  expect(commandsFor(files)).toEqual(['unit .: python3 -m pytest -q', 'unit .: make check'])
+})
