@@ -2,6 +2,7 @@
 import {execFileSync} from 'node:child_process'
 import {appendFileSync, globSync} from 'node:fs'
 import {dirname, join, resolve} from 'node:path'
+import {stringify} from 'yaml'
 import {table} from '../src/ui/text.ts'
 import {type Argv, median, ms, type Place, repoOf, scratchDir, time, WERK} from './support.ts'
 
@@ -90,7 +91,7 @@ function push(dir: string, {lefthook}: Peers): string[] {
         ...env,
         PATH: `${dirname(WERK)}:${dirname(lefthook)}:${env.PATH}`,
         PROJECT,
-        SETTINGS: JSON.stringify(settings),
+        SETTINGS: stringify(settings),
       },
     }
     const script = `git -C "$PROJECT" archive HEAD | tar x && printf %s "$SETTINGS" > ${config} && git add -A && git commit -qm project

@@ -9,8 +9,7 @@ export interface InstallReport extends Installation {
 }
 
 export function renderInstallation({installed, hook, changed, toCommit, rule}: InstallReport): string {
-  const commit =
-    toCommit.length > 0 && `Commit ${list(toCommit)}, so that other worktrees and colleagues get the change.`
+  const commit = toCommit.length > 0 && `Commit ${list(toCommit)}, so that colleagues get the change.`
   if (!installed)
     return [changed.length > 0 ? `Took the gate out of ${list(changed)}.` : 'The gate is not installed here.', commit]
       .filter(Boolean)

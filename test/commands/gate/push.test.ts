@@ -104,6 +104,26 @@ describe('gate install', () => {
     expect(state()).toEqual(before)
   })
 
+  test("gates a linked worktree that has no hooks folder yet, and runs that worktree's hooks once it has", async () => {
+    const repo = repoWithRemote()
+    repo.write(HUSKY)
+    repo.sh('git config core.hooksPath .husky/_ && git worktree add -q -b side ../side')
+    await repo.werk(['gate', 'install'])
+    const cwd = join(repo.dir, 'side')
+    repo.sh('cd ../side && echo bad > state && git commit -qam bad')
+    expect((await repo.push('origin side', {cwd})).exitCode).toBe(1)
+
+    repo.write({
+      '../side/.husky/_/pre-push': `#!/bin/sh\n${RECORD}`,
+      '../side/.husky/_/pre-commit': '#!/bin/sh\nexit 1\n',
+    })
+    expect(() => repo.sh('cd ../side && git commit --allow-empty -m refused')).toThrow()
+    expect((await repo.push('origin main', {cwd})).exitCode).toBe(0)
+    expect(repo.read('../got')).toMatch(/^origin\nrefs\/heads\/main /)
+    await repo.werk(['gate', 'install', '--remove'], {cwd})
+    expect(repo.git('-C', cwd, 'config', 'core.hooksPath')).toBe('.husky/_')
+  })
+
   test.runIf(findProgram('git-lfs')).each(['before', 'after'])('Git LFS, set up %s it, still uploads', async (when) => {
     const repo = repoWithRemote()
     const useLfs = () =>

@@ -133,6 +133,8 @@ test.each([
     {Justfile: 'set a := "b"\n@test *args:\n  x\nlint file:\n  y\ne2e url="http://a":\n  z\n'},
     ['unit .: just test', 'e2e .: just e2e'],
   ],
+  ['a check beside the tests', {Makefile: 'check:\n\tx\ntest:\n\ty\n'}, ['lint .: make check', 'unit .: make test']],
+  ['mypy in setup.cfg', {'setup.cfg': '[mypy]\nstrict = true\n[options]\npackages = a\n'}, ['typecheck .: mypy .']],
   ['a helper script in a C project', {'a.c': '', 'build.sh': ''}, []],
 ])('%s', (_, files, expected) => {
   expect(commandsFor(files)).toEqual(expected)

@@ -9,29 +9,33 @@ import {addingEdits, hookFileIn, removingEdits} from './hook-file.ts'
 import {EXECUTABLE_SETTING} from './hook-script.ts'
 import {lefthookEdits} from './lefthook.ts'
 import {markerOf} from './marker.ts'
+import {gateLinkedWorktrees, releaseLinkedWorktrees} from './worktree-hooks.ts'
 
 export interface Installation {
   readonly installed: boolean
   readonly hook: string
   readonly changed: readonly string[]
-  /** Those of them that lie in the working tree. Other worktrees and colleagues get them once they are committed. */
+  /** Those of them that lie in the working tree. Colleagues get them once they are committed. */
   readonly toCommit: readonly string[]
 }
 
 /** Puts the gate before whatever the pre-push hook does already. Doing it again changes nothing. */
 export async function installGate(repo: Repo): Promise<Installation> {
+  await releaseLinkedWorktrees(repo)
   const hooksDir = await hooksDirOf(repo)
   const changed = applyEdits([
     ...addingEdits(hooksDir, {isShared: isShared(repo, hooksDir)}),
     ...lefthookEdits(repo.root, {isRemoval: false}),
   ])
   await git(['config', '--local', EXECUTABLE_SETTING, process.execPath], {cwd: repo.root})
+  await gateLinkedWorktrees(repo)
   writeAtomically(markerOf(rootProject(repo)), `${JSON.stringify({version: 1})}\n`)
   return summary(repo, hooksDir, changed, true)
 }
 
 /** Leaves the hook as it was before. */
 export async function removeGate(repo: Repo): Promise<Installation> {
+  await releaseLinkedWorktrees(repo)
   const hooksDir = await hooksDirOf(repo)
   // In a folder that other repositories share, the block is theirs too. Without the marker it does nothing here.
   const changed = applyEdits([

@@ -37,7 +37,12 @@ export const python: Stack = {
         : `[tool.${tool}] in pyproject.toml`
     const tool = toolsOf(folder)
     const mypy = folder.has('mypy.ini', '.mypy.ini') ?? section('mypy')
-    const namesFiles = folder.mentions(/^\s*(?:files|packages|modules)\s*=/m, 'mypy.ini', '.mypy.ini', 'setup.cfg')
+    const namesFiles = folder.mentions(
+      /^\[mypy\]\n(?:(?!\[).*\n)*?(?:files|packages|modules)\s*=/m,
+      'mypy.ini',
+      '.mypy.ini',
+      'setup.cfg',
+    )
     const mypyTarget =
       namesFiles || ['files', 'packages', 'modules'].some((key) => dig(pyproject, 'tool', 'mypy', key)) ? '' : ' .'
     const ruff = folder.has('ruff.toml', '.ruff.toml') ?? section('ruff')

@@ -3,7 +3,7 @@ import type {Proposal, Proposals, Stack} from '../stack.ts'
 const TARGETS = {
   typecheck: ['typecheck', 'type-check'],
   lint: ['lint'],
-  unit: ['test', 'tests', 'test-unit', 'check'],
+  unit: ['test', 'tests', 'test-unit'],
   e2e: ['e2e', 'test-e2e'],
 }
 
@@ -73,12 +73,19 @@ function rulesIn(text: string, namesIn: (head: string) => string[]): Map<string,
 }
 
 function propose(rules: ReadonlyMap<string, Rule>, file: string, command: (target: string) => string): Proposal[] {
-  return Object.entries(TARGETS).flatMap(([stage, targets]) => {
-    const target = targets.find((each) => rules.has(each))
-    if (target === undefined) return []
+  const reachedFrom = (target: string): Set<string> => {
     const reached = new Set([target])
     for (const name of reached) for (const need of rules.get(name)?.needs ?? []) reached.add(need)
-    const recipe = [...reached].map((name) => rules.get(name)?.body.replace(/^\s*(?:#|@?echo ).*/gm, '')).join('\n')
-    return {stage, command: command(target), why: `"${target}" in ${file}`, recipe}
+    return reached
+  }
+  // `check` means the tests, unless there is a `test` that has nothing to do with it.
+  const checkLints = rules.has('test') && !reachedFrom('test').has('check') && !reachedFrom('check').has('test')
+  return Object.entries(TARGETS).flatMap(([stage, targets]) => {
+    const target = [...targets, ...(stage === (checkLints ? 'lint' : 'unit') ? ['check'] : [])].find((each) =>
+      rules.has(each),
+    )
+    if (target === undefined) return []
+    const bodies = [...reachedFrom(target)].map((name) => rules.get(name)?.body.replace(/^\s*(?:#|@?echo ).*/gm, ''))
+    return {stage, command: command(target), why: `"${target}" in ${file}`, recipe: bodies.join('\n')}
   })
 }
