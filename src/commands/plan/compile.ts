@@ -1,5 +1,5 @@
 import {Args, Flags} from '@oclif/core'
-import {MOST_CANDIDATES} from '../../engine/config/settings.ts'
+import {MOST_CANDIDATES} from '../../engine/config/limits.ts'
 import {EXIT} from '../../engine/errors.ts'
 import {type Compiled, compileChange} from '../../engine/plan/compile/compile.ts'
 import {compileSpec} from '../../engine/plan/compile/spec.ts'

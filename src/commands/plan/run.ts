@@ -16,12 +16,16 @@ export default class Run extends WerkCommand {
     'The flags replace what the plan says, for all that is not done yet.'
   static override examples = [
     'werk plan run',
-    'werk plan run --land',
+    'werk plan run --race --land',
+    'werk plan run --widen',
     'werk plan run ap-2027-01-02-a3f1 --budget-usd 20',
   ]
   static override args = {run: runArg}
   static override flags = {
     land: Flags.boolean({summary: 'Land the winner too'}),
+    widen: Flags.boolean({summary: 'If nobody was accepted, add candidates under new angles, within the budget'}),
+    race: Flags.boolean({summary: 'End at the first accepted candidate, and cancel the rest', allowNo: true}),
+    gate: Flags.boolean({summary: "Hold the leader to the project's gate (the default)", allowNo: true}),
     agent: agentFlag,
     referee: refereeFlag,
     'budget-usd': budgetUsdFlag,
@@ -36,7 +40,14 @@ export default class Run extends WerkCommand {
     const limits = {usd: flags['budget-usd'], minutes: flags.minutes, dispatches: flags.dispatches}
     const view = await this.interruptible(async (signal) => {
       using progress = await openProgress({json: this.jsonEnabled()})
-      return await runPlan(run, {casting, limits, signal, onProgress: progress.show})
+      return await runPlan(run, {
+        casting,
+        limits,
+        options: {gate: flags.gate, race: flags.race},
+        widen: flags.widen,
+        signal,
+        onProgress: progress.show,
+      })
     })
     if (!flags.land || view.winner === null || view.landed !== null) return this.report(view, renderRun, exitOf(view))
 

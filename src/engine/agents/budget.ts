@@ -24,7 +24,7 @@ export interface Refusal {
 
 /** Holds dispatches that run side by side to one set of limits. What one may spend is set aside until it ends. */
 export class Budget {
-  readonly limits: Limits
+  limits: Limits
   #spent: Spent
   #running = 0
   #setAsideUsd = 0

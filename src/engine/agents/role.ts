@@ -33,6 +33,7 @@ export const SETBACKS = [
   'no-answer',
   'stopped',
   'budget',
+  'cancelled',
   'environment',
 ] as const
 export type SetbackKind = (typeof SETBACKS)[number]

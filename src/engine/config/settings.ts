@@ -4,12 +4,12 @@ import {WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
 import {namesIn, readText} from '../store/files.ts'
 import {gateSchema} from './gate.ts'
+import {MOST_CANDIDATES} from './limits.ts'
 import {parseTypedYaml, typedObject} from './typed-file.ts'
 import {command, listOf, name} from './values.ts'
 
 export const SETTINGS_FILE = 'werk.yaml'
 export const SETTINGS_NAME = /^werk\.ya?ml$/i
-export const MOST_CANDIDATES = 16
 
 const word = <const T extends string>(...words: [T, ...T[]]): z.ZodType<T, unknown> =>
   z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(words))

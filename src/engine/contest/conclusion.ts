@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type {SetbackKind} from '../agents/role.ts'
-import {someOf} from '../words.ts'
+import {clip, someOf} from '../words.ts'
 import {type Pick, pick} from './pick.ts'
 import type {Candidate} from './records.ts'
 import {type Rules, standingOf, whyUnusable} from './standing.ts'
@@ -64,13 +64,22 @@ export function conclude(candidates: readonly Candidate[], rules: Rules, breaker
   const waiting = standings.find(({needsPerson}) => needsPerson)
   if (waiting !== undefined) return halt('needs-person', `Only a person can accept ${waiting.id}: ${waiting.reason}.`)
 
+  const declined = standings.flatMap(({build}) => build?.impossible ?? [])
+  if (declined.length === standings.length - due.length) {
+    return halt(
+      'contract',
+      `CONTRACT PROBLEM: every builder says that it cannot be done: ${clip(declined[0] ?? '', 500)}`,
+    )
+  }
   const tripped = whyBreakerTrips(candidates, breaker)
   if (tripped !== undefined) return halt('contract', `CONTRACT PROBLEM: ${tripped}. Fix the statement or the scope.`)
   return {halt: {kind: 'no-winner', ...sharedFailure(candidates.filter(({build}) => build !== undefined))}}
 }
 
+/** Judges the latest batch alone, or a good one would hide a bad one. */
 export function whyBreakerTrips(candidates: readonly Candidate[], breaker: Breaker): string | undefined {
-  const builds = candidates.flatMap(({build}) => build ?? [])
+  const batch = Math.max(...candidates.map(({batch = 1}) => batch))
+  const builds = candidates.filter((each) => (each.batch ?? 1) === batch).flatMap(({build}) => build ?? [])
   const usable = builds.filter((build) => whyUnusable(build) === undefined).length
   if (usable * breaker.acceptDenominator >= builds.length * breaker.acceptNumerator) return undefined
   return `only ${usable} of ${builds.length} builders made a change within the scope`

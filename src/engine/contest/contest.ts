@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import type {Agent} from '../agents/agent.ts'
 import type {Cost, Setback} from '../agents/role.ts'
 import {asWerkError} from '../errors.ts'
@@ -21,6 +22,8 @@ export interface Contest extends Site {
   readonly probe: Probe
   readonly builderOf: (candidate: Candidate) => Agent
   readonly referee: Agent | undefined
+  /** Makes it a race: asked of each candidate once it is accepted. On a yes, the others are cancelled. */
+  readonly winsRace?: ((id: string) => Promise<boolean>) | undefined
 }
 
 /** How a contest hands over what it finds. It keeps no files of its own but logs. */
@@ -41,10 +44,30 @@ export async function runContest(
   candidates: readonly Candidate[],
   recorder: Recorder,
 ): Promise<void> {
-  using runner = new Runner(contest, candidates, recorder)
-  await Promise.all(candidates.map(({id}) => runner.advance(id)))
+  const finishLine = new AbortController()
+  using runner = new Runner(
+    {...contest, signal: AbortSignal.any([contest.signal, finishLine.signal])},
+    candidates,
+    recorder,
+  )
+  const oneAtATime = pLimit(1)
+  const runs = candidates.map(async ({id}) => {
+    if (!(await runner.advance(id))) return
+    await oneAtATime(async () => {
+      if (!finishLine.signal.aborted && (await contest.winsRace?.(id))) finishLine.abort(new RaceWon(id))
+    })
+  })
+  // Every child has ended before a failure is passed on.
+  await Promise.allSettled(runs)
+  await Promise.all(runs)
   // What was set aside for others and not spent may cover these after all.
   for (const {id, setback} of runner.candidates) if (setback?.kind === 'budget') await runner.advance(id)
+}
+
+class RaceWon extends Error {
+  constructor(id: string) {
+    super(`cancelled, since ${id} was accepted first`)
+  }
 }
 
 class Runner implements Disposable {
@@ -78,7 +101,8 @@ class Runner implements Disposable {
     return [...this.#candidates.values()]
   }
 
-  async advance(id: string): Promise<void> {
+  /** Takes a candidate as far as it can go. Says whether it is accepted. */
+  async advance(id: string): Promise<boolean> {
     const taken = new Set<Stage>()
     for (let stage = this.#dueFor(this.#get(id)); stage && !taken.has(stage); stage = this.#dueFor(this.#get(id))) {
       taken.add(stage)
@@ -91,6 +115,7 @@ class Runner implements Disposable {
       this.#recorder.activity(id, undefined)
       this.#update(id, {setback: setback && {stage, ...setback}, ms: this.#get(id).ms + clock.elapsedMs}, stage)
     }
+    return standingOf(this.#get(id), this.#rules).outcome === 'accepted'
   }
 
   [Symbol.dispose](): void {
@@ -171,6 +196,7 @@ class Runner implements Disposable {
   /** A step that broke is no fair try for that candidate, and no reason to stop the others. */
   #setbackOf(error: unknown): Setback {
     const {signal, budget} = this.#contest
+    if (signal.reason instanceof RaceWon) return {kind: 'cancelled', reason: signal.reason.message}
     if (signal.aborted)
       return budget.outOfTime
         ? {kind: 'budget', reason: budget.outOfTime.reason}

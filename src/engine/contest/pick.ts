@@ -20,6 +20,16 @@ const TIE_BREAKS: readonly TieBreak[] = [
     why: (winner, loser) => `it meets more criteria (${-winner} against ${-loser})`,
   },
   {
+    // A suite that the base fails too may be failing for want of this very change.
+    score: ({gate}) => gate?.stillRed.filter(({stage}) => stage === 'unit' || stage === 'e2e').length ?? 0,
+    why: (winner, loser) => `it leaves fewer of the gate's test suites red (${winner} against ${loser})`,
+  },
+  {
+    score: ({failsTestsOf = []}) => failsTestsOf.length,
+    why: (winner, loser) => `it fails the new tests of fewer rivals (${winner} against ${loser})`,
+  },
+  {score: ({rank = Number.MAX_SAFE_INTEGER}) => rank, why: () => 'the referee ranks it higher side by side'},
+  {
     score: ({build}) => build?.files ?? 0,
     why: (winner, loser) => `it touches fewer files (${winner} against ${loser})`,
   },

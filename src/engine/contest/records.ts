@@ -27,8 +27,43 @@ const measurementSchema = z.object({
   /** If the candidate touched files that judge it: the results with those files as in the base. */
   withBaseJudges: z.object({paths: z.array(z.string()), results: z.array(resultSchema)}).optional(),
   missing: z.array(z.string()),
+  /** Set once the tree has been measured a second time. */
+  repeat: z
+    .object({
+      /** The commands whose result flipped. */
+      flaky: z.array(z.string()),
+      /** Whether a steady check still shows the change. */
+      isShown: z.boolean(),
+      /** Different checks failed each time. */
+      neverPassed: z.boolean().optional(),
+    })
+    .optional(),
 })
 export type Measurement = z.infer<typeof measurementSchema>
+
+export const gateJobSchema = z.object({
+  stage: z.string(),
+  folder: z.string(),
+  command: z.string(),
+  passed: z.boolean(),
+  reason: z.string().optional(),
+  isOutage: z.boolean().optional(),
+  ms: z.number().optional(),
+  log: z.string().optional(),
+})
+export type GateJob = z.infer<typeof gateJobSchema>
+
+const gateOutcomeSchema = z.object({
+  jobs: z.array(gateJobSchema),
+  /** Green on the base, and red twice here. */
+  broken: z.array(gateJobSchema),
+  flaky: z.array(gateJobSchema),
+  /** Not green on the base either. */
+  stillRed: z.array(gateJobSchema),
+  /** A job that is green only because of what the candidate did to these tests or scripts. */
+  propped: z.object({job: gateJobSchema, paths: z.array(z.string())}).optional(),
+})
+export type GateOutcome = z.infer<typeof gateOutcomeSchema>
 
 export const reviewSchema = z.object({
   verdict: z.enum(['accepted', 'accepted_different_approach', 'rejected', 'cannot_judge']),
@@ -68,10 +103,18 @@ export const candidateSchema = z.object({
   id: z.string(),
   angle: z.string(),
   agent: z.string(),
+  /** Above 1 for those that `--widen` added. */
+  batch: z.number().optional(),
   unsaved: unsavedSchema.optional(),
   build: buildSchema.optional(),
   measurement: measurementSchema.optional(),
   review: reviewSchema.optional(),
+  /** The rest is known only of those that could win. */
+  gate: gateOutcomeSchema.optional(),
+  /** Its place in the side-by-side comparison, from 1. */
+  rank: z.number().optional(),
+  /** The rivals whose own tests it fails. */
+  failsTestsOf: z.array(z.string()).optional(),
   /** Why its last step was no fair try. */
   setback: z.object({stage: z.enum(STAGES), kind: z.enum(SETBACKS), reason: z.string()}).optional(),
   usd: z.number().optional(),

@@ -14,7 +14,7 @@ import {freshLog, type Site} from './site.ts'
 import {taskForBrief} from './task.ts'
 
 const REFEREE: Role<Review> = {name: 'referee', access: 'read', answer: reviewSchema}
-const LONGEST_DIFF = 300_000
+export const LONGEST_DIFF = 300_000
 const LONGEST_EVIDENCE = 2000
 
 export interface Hearing {

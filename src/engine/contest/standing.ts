@@ -1,6 +1,6 @@
 import {describeReading} from '../checks/finding.ts'
 import {clip, someOf} from '../words.ts'
-import type {Build, Candidate, Measurement, Result, Review, Stage} from './records.ts'
+import type {Build, Candidate, GateJob, Measurement, Result, Review, Stage} from './records.ts'
 import type {Criterion} from './task.ts'
 
 export interface Rules {
@@ -20,7 +20,7 @@ export interface Standing {
 }
 
 /** Where a candidate stands. This alone decides whether one may land. */
-export function standingOf({build, measurement, review, setback}: Candidate, rules: Rules): Standing {
+export function standingOf({build, measurement, review, gate, setback}: Candidate, rules: Rules): Standing {
   const due = (stage: Stage, reason: string): Standing => ({
     outcome: 'unmeasured',
     due: stage,
@@ -32,8 +32,19 @@ export function standingOf({build, measurement, review, setback}: Candidate, rul
   if (measurement === undefined) return due('measure', 'not measured yet')
   const measured = measuredStanding(measurement)
   if (measured !== undefined) return measured
-  if (!rules.hasReferee) return {outcome: 'accepted'}
-  return review === undefined ? due('referee', 'not refereed yet') : refereedStanding(review, rules.criteria)
+  const [broken] = gate?.broken ?? []
+  if (broken !== undefined) return {outcome: 'rejected', reason: `it breaks the gate's ${describeJob(broken)}`}
+  if (rules.hasReferee && review === undefined) return due('referee', 'not refereed yet')
+  const refereed = rules.hasReferee && review !== undefined ? refereedStanding(review, rules.criteria) : undefined
+  if (refereed !== undefined && refereed.outcome !== 'accepted') return refereed
+
+  if (gate?.propped !== undefined) {
+    const reason = `the gate's ${gate.propped.job.stage} stage passes only with its own changes to ${someOf(gate.propped.paths)}`
+    return {outcome: 'rejected', reason, needsPerson: true}
+  }
+  const {isShown = true, neverPassed} = measurement.repeat ?? {}
+  if (isShown || (rules.hasReferee && !neverPassed)) return {outcome: 'accepted'}
+  return {outcome: 'unmeasured', reason: 'only a flaky check shows the change', needsPerson: true}
 }
 
 /** Why a diff is not worth measuring, if it is not. */
@@ -49,18 +60,25 @@ export function describeResult(result: Result): string {
   return `${result.criterion} ${result.status === 'failed' ? 'failed' : 'is unmeasured'} (${describeReading(result, result.exit)})`
 }
 
-export type CriterionState = 'met' | 'unmet' | 'unmeasured' | 'unjudged'
+export function describeJob({stage, command, reason}: GateJob): string {
+  return `${stage} stage (${command}${reason ? `: ${reason}` : ''})`
+}
+
+export type CriterionState = 'met' | 'unmet' | 'flaky' | 'unmeasured' | 'unjudged'
 
 /** A failed check outweighs whatever a referee says. A referee can still find that a passing check proves too little. */
 export function stateOfCriterion({measurement, review}: Candidate, {id, checks}: Criterion): CriterionState {
   const statuses = (measurement?.results ?? []).filter(({criterion}) => criterion === id).map(({status}) => status)
   const opinions = (review?.perCriterion ?? []).filter((row) => row.id === id).map(({met}) => met)
+  const isFlaky = checks.some((check) => measurement?.repeat?.flaky.includes(check))
+  if (isFlaky && !opinions.includes(false)) return 'flaky'
   if (statuses.includes('failed') || opinions.includes(false)) return 'unmet'
   if (checks.length === 0 && measurement !== undefined) return opinions.length > 0 ? 'met' : 'unjudged'
   return statuses.length > 0 && statuses.every((status) => status === 'passed') ? 'met' : 'unmeasured'
 }
 
-function measuredStanding({results, withBaseJudges}: Measurement): Standing | undefined {
+function measuredStanding({withBaseJudges, repeat, ...measurement}: Measurement): Standing | undefined {
+  const results = measurement.results.filter(({command}) => !repeat?.flaky.includes(command))
   const failed = results.filter(({status}) => status === 'failed')
   if (failed.length > 0) return {outcome: 'rejected', reason: [...new Set(failed.map(describeResult))].join(', ')}
   const again = withBaseJudges?.results ?? []

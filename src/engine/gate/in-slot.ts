@@ -1,5 +1,6 @@
 // Runs the gate on a commit, in a slot that holds nothing else.
 import {join} from 'node:path'
+import {isDeepStrictEqual} from 'node:util'
 import {describeReading, readFailedPreparation} from '../checks/finding.ts'
 import {loadSettings, parseSettings, SETTINGS_NAME, type Settings, settingsFileIn} from '../config/settings.ts'
 import {WerkError} from '../errors.ts'
@@ -26,6 +27,15 @@ import {type Scratch, scratchFor} from './working-tree.ts'
 export interface SlotOptions extends VerifyOptions {
   /** A pass that was earned in place will not do. */
   readonly clean: boolean
+  readonly agents?: AgentsWork
+}
+
+/** For a revision that may hold a model's code. It runs confined, and under settings that it cannot have changed. */
+export interface AgentsWork {
+  readonly settings: Settings
+  readonly usersOwn: Revision
+  /** Runs every command, and does not stop at the first that fails. */
+  readonly keepGoing?: boolean
 }
 
 type Measurement = Omit<Verification, 'directory' | 'tree' | 'commit'>
@@ -58,6 +68,16 @@ export async function verifyCleanly(repo: Repo, options: VerifyOptions): Promise
   return {directory: repo.root, tree: revision.tree, ...measured, coversPush, note}
 }
 
+/** Verifies a revision that exists only in `store`. It uses and earns receipts like any other. */
+export function verifyAgentsWork(
+  store: ObjectStore,
+  revision: Revision,
+  {listener, signal, ...agents}: Omit<VerifyOptions, 'cache'> & AgentsWork,
+): Promise<Measurement> {
+  const scratch = {repo: store.repo, store: () => store, [Symbol.dispose]: () => {}}
+  return measure(scratch, revision, {listener, signal, cache: true, clean: true, agents})
+}
+
 /** The tree's own werk.yaml. The checkout's counts only if it is ignored, and so can be in no tree. */
 export async function settingsAt(store: ObjectStore, tree: string): Promise<{settings: Settings; ignored: string[]}> {
   const {repo} = store
@@ -75,24 +95,38 @@ export async function settingsAt(store: ObjectStore, tree: string): Promise<{set
 async function measure(scratch: Scratch, revision: Revision, options: SlotOptions): Promise<Measurement> {
   const {repo} = scratch
   const {tree} = revision
-  const {listener, signal} = options
+  const {listener, signal, agents} = options
   const receipts = options.cache ? coveringReceipts(repo, tree) : []
   const known = receipts.find(({mode, toolchain}) => (mode === 'clean' || !options.clean) && isStillChosen(toolchain))
   if (known !== undefined) return replay(known, listener)
 
   const store = scratch.store()
-  const {settings, ignored} = await settingsAt(store, tree)
+  const own = await (agents ? settingsAt(store, tree).catch(() => undefined) : settingsAt(store, tree))
+  const {ignored = []} = own ?? {}
+  const settings = agents?.settings ?? own?.settings ?? parseSettings('')
   const logDir = newLogDir(repo)
   listener.onStep('Preparing a clean checkout')
-  using slot = leaseSlot(await openGatePool(store, settings), 'measure')
-  const prepared = await prepareSlot(slot, {revision, setupLog: join(logDir, 'setup.log'), signal})
+  using slot = leaseSlot(await openGatePool(store, settings, agents !== undefined), 'measure')
+  const prepared = await prepareSlot(slot, {
+    revision,
+    setupLog: join(logDir, 'setup.log'),
+    usersOwn: agents?.usersOwn,
+    signal,
+  })
   const gate = gateOf({root: slot.root, files: await pathsIn(store, tree)}, settings)
   if ('failure' in prepared) return unprepared(gate, prepared.failure)
 
   const conditions = {tree, toolchain: toolchainOf(gate, repo.root, ignored)}
   const memory = await recall(scratch, gate, conditions)
   const remembered = options.cache ? reusable(gate, memory, options.clean || settings.gate.clean) : new Set<Job>()
-  const stages = await runStages(gate, {listener, signal, run: (shell) => runInSlot(slot, shell), logDir, remembered})
+  const stages = await runStages(gate, {
+    listener,
+    signal,
+    run: (shell) => runInSlot(slot, shell),
+    logDir,
+    remembered,
+    keepGoing: agents?.keepGoing,
+  })
   // New files can only have been made from the tree. A changed one means that later stages saw other code.
   const written = await changesBetween(store, tree, await captureSlot(slot, prepared.start, () => true))
   const mode = [...remembered].every((job) => memory.passes.get(job) === 'clean') ? 'clean' : 'in-place'
@@ -107,7 +141,8 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
     receipt: null,
     coversPush: false,
   } as const
-  if (verdict !== 'pass') return result
+  // A receipt speaks for the gate that the tree itself declares.
+  if (verdict !== 'pass' || !isDeepStrictEqual(own?.settings, settings)) return result
   if (written.length > 0) {
     const reason = `The stages changed ${someOf(written.map(({path}) => path))}, so what passed is not what is committed.`
     return {...result, verdict: 'unmeasured', note: {reason, hint: 'Commit what they write, or have them only check.'}}
@@ -117,10 +152,10 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   return {...result, receipt: mode, coversPush: true}
 }
 
-/** These are the user's own commits, which run unconfined in place too, and whose checks may compare with origin. */
-async function openGatePool(store: ObjectStore, settings: Settings): Promise<Pool> {
+/** The user's own commits run unconfined, as they do in place. A check may compare with origin. */
+async function openGatePool(store: ObjectStore, settings: Settings, isAgentsWork: boolean): Promise<Pool> {
   const [pool, remoteRefs] = await Promise.all([
-    openPool(store, {...settings, checks: {...settings.checks, confine: false}}),
+    openPool(store, isAgentsWork ? settings : {...settings, checks: {...settings.checks, confine: false}}),
     runGit(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/remotes'], {cwd: store.repo.root}),
   ])
   return {...pool, traits: {...pool.traits, packedRefs: pool.traits.packedRefs + remoteRefs.stdout.toString()}}

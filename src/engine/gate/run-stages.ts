@@ -23,13 +23,14 @@ export interface StagesRequest extends Omit<VerifyOptions, 'cache'> {
   readonly logDir: string
   /** The jobs that have passed before, and need not run. */
   readonly remembered: ReadonlySet<Job>
+  readonly keepGoing?: boolean | undefined
 }
 
 /** Runs the stages in order, up to the first that does not pass. */
 export async function runStages(gate: Gate, request: StagesRequest): Promise<StageResult[]> {
   const results: StageResult[] = []
   for (const stage of gate.stages) {
-    if (results.some(({status}) => status !== 'pass' && status !== 'skip')) {
+    if (!request.keepGoing && results.some(({status}) => status !== 'pass' && status !== 'skip')) {
       results.push({name: stage.name, status: 'not-run', cached: false, ms: 0, commands: stage.jobs.map(notRun)})
       continue
     }
@@ -56,7 +57,7 @@ async function runStage(gate: Gate, stage: Stage, request: StagesRequest): Promi
   const attempt = async (job: Job): Promise<CommandResult> => {
     try {
       const result = await runJob(gate, stage, job, {...request, signal})
-      if (result.status === 'fail' && !collided(result)) failed.abort()
+      if (result.status === 'fail' && !collided(result) && !request.keepGoing) failed.abort()
       return result
     } catch (error) {
       if (signal.aborted) return notRun(job)
@@ -120,6 +121,7 @@ async function runJob(
     ...result,
     status: run.finding === 'failed' && !notInstalled ? 'fail' : 'unmeasured',
     reason,
+    finding: run.finding,
     tail: withFailures(run),
   }
 }

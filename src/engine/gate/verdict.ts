@@ -1,3 +1,4 @@
+import type {Finding} from '../checks/finding.ts'
 import {EXIT, type ExitCode} from '../errors.ts'
 import type {Job, Stage} from './stages.ts'
 
@@ -10,6 +11,7 @@ export interface CommandResult {
   /** It passed before on the same inputs, and did not run. */
   readonly cached: boolean
   readonly reason?: string | undefined
+  readonly finding?: Finding
   readonly ms?: number
   readonly log?: string
   /** The last lines of its output, unless it passed. */

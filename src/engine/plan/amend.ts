@@ -56,6 +56,7 @@ export async function openCandidate(run: Run, typed: string, signal: AbortSignal
 export async function takeAmendments(run: Run, settings: Settings): Promise<boolean> {
   if (Object.keys(run.state.opened).length === 0) return false
   const bench = await benchOf(run, settings, new AbortController().signal)
+  const before = run.state
   for (const id of Object.keys(run.state.opened)) {
     const candidate = builtCandidate(run, id)
     const tree = await treeOfOpened(run, bench, id)
@@ -64,7 +65,8 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
     await recordCandidate(run, bench.pool.store, candidate)
     const {rationale, commit, amendedFrom = commit} = candidate.build
     const build = {...(await buildOf(bench, run.state.fixture ?? baseOf(run), tree)), rationale, amendedFrom}
-    const amended: Candidate = {...candidate, build, measurement: undefined, review: undefined, setback: undefined}
+    const {angle, agent, batch, usd, ms} = candidate
+    const amended: Candidate = {id, angle, agent, batch, usd, ms, build}
     await savePatch(run, bench.pool.store, recordName(amended), tree)
     const detail = {commit: build.commit, amendedFrom}
     journal(run, {span: 'amend', node: `${phaseId(run, 'build')}:${id}`, status: 'proposed', step: 'build', detail})
@@ -73,7 +75,7 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
       candidates: run.state.candidates.map((each) => (each.id === id ? amended : each)),
     })
   }
-  return run.state.status === 'running'
+  return run.state !== before
 }
 
 /** What an opened checkout holds now. Undefined if it is gone. */

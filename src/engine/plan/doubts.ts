@@ -1,5 +1,5 @@
 import {whyBreakerTrips} from '../contest/conclusion.ts'
-import type {Rules} from '../contest/standing.ts'
+import {describeJob, type Rules} from '../contest/standing.ts'
 import {someOf} from '../words.ts'
 import type {Run} from './runs.ts'
 
@@ -28,6 +28,26 @@ export function doubtsOf({plan, state}: Run, {criteria, hasReferee}: Rules): Dou
   const tripped = pick && whyBreakerTrips(candidates, plan.breaker)
   if (tripped)
     doubts.push({doubt: `The winner stands, but ${tripped}.`, resolvesIf: 'the scope is what the change needs'})
+
+  for (const {id, measurement, gate} of candidates) {
+    const flaky = [...(measurement?.repeat?.flaky ?? []), ...(gate?.flaky.map(({command}) => command) ?? [])]
+    if (flaky.length === 0) continue
+    doubts.push({
+      doubt: `Flaky on ${id}, and counted neither way: ${someOf(flaky)}.`,
+      resolvesIf: 'it gives one result for one tree',
+    })
+  }
+  const stillRed = candidates.find(({id}) => id === pick?.winner)?.gate?.stillRed ?? []
+  if (stillRed.length > 0) {
+    const doubt = `The gate is green neither on the base nor on the winner in its ${someOf(stillRed.map(describeJob))}.`
+    doubts.push({doubt, resolvesIf: 'that passes, so that it can show a regression'})
+  }
+  if (pick !== undefined && state.comparison?.failure !== undefined) {
+    doubts.push({
+      doubt: `The accepted diffs were not compared side by side: ${state.comparison.failure}.`,
+      resolvesIf: 'you read them',
+    })
+  }
 
   const missing = new Set(
     [probe, ...candidates.map(({measurement}) => measurement)].flatMap((each) => each?.missing ?? []),

@@ -15,6 +15,7 @@ interface Facts {
   })[]
   readonly spent: Spent
   readonly budget: Limits
+  readonly canWiden: boolean
 }
 
 /** The one command that takes a run further. Null if it is finished. */
@@ -32,6 +33,7 @@ export function nextCommand(facts: Facts, underway: State['underway']): string |
   if (halt?.kind === 'needs-person' && held) return werk('land', runId, '--candidate', held.id, '--vouch')
   if (halt?.kind !== 'contract' && halt?.kind !== 'no-winner') return werk('run', runId)
   if (halt.kind === 'no-winner' && candidates.some(({due}) => due)) return werk('run', runId)
+  if (halt.kind === 'no-winner' && facts.canWiden) return werk('run', runId, '--widen')
 
   const met = ({criteria}: Facts['candidates'][number]): number =>
     Object.values(criteria).filter((each) => each === 'met').length

@@ -11,6 +11,8 @@ export interface Plan {
   readonly angles: readonly string[]
   readonly breaker: Breaker
   readonly limits: Limits
+  /** The minutes are a default, and not someone's choice. */
+  readonly minutesFollowChecks: boolean
   readonly phases: Partial<Record<Step, Phase>>
   /** Globs for the tests that have to be written first. */
   readonly fixtureFiles: readonly string[]
@@ -41,6 +43,7 @@ export function planOf({problem, writeScope, refereeOwned = [], budget, phases, 
       minutes: budget.wallClockMinutes,
       usd: budget.usd ?? defaultUsd(angles.length),
     },
+    minutesFollowChecks: werk?.minutesFollowChecks ?? false,
     phases: byStep,
     fixtureFiles: byStep.fixture === undefined ? [] : refereeOwned,
   }

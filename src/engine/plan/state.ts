@@ -2,7 +2,7 @@
 import * as z from 'zod'
 import {limitsSchema, NOTHING_SPENT, spentSchema} from '../agents/budget.ts'
 import {haltSchema} from '../contest/conclusion.ts'
-import {candidateSchema, probeSchema, revisionSchema, unsavedSchema} from '../contest/records.ts'
+import {candidateSchema, gateJobSchema, probeSchema, revisionSchema, unsavedSchema} from '../contest/records.ts'
 import {startSchema} from '../slots/start.ts'
 
 export const STATE_VERSION = 1
@@ -29,6 +29,9 @@ export const stateSchema = z.object({
     })
     .default({}),
   limits: limitsSchema.partial().default({}),
+  options: z.object({gate: z.boolean().default(true), race: z.boolean().default(false)}).prefault({}),
+  /** The time that checks were measured to need, on top of the default minutes. */
+  allowedMs: z.number().default(0),
   hasReferee: z.boolean().optional(),
   spent: spentSchema.default(NOTHING_SPENT),
 
@@ -42,6 +45,9 @@ export const stateSchema = z.object({
   /** The checks on the tree that candidates start from. */
   probe: probeSchema.optional(),
   candidates: z.array(candidateSchema).default([]),
+  /** The gate on the base, if a candidate's result made it worth knowing. */
+  baseGate: z.array(gateJobSchema).optional(),
+  comparison: z.object({reason: z.string().optional(), failure: z.string().optional()}).optional(),
   /** By candidate: the checkout that a person was given to amend it in. */
   opened: z.record(z.string(), z.object({slot: z.string(), path: z.string(), start: startSchema})).default({}),
 

@@ -1,13 +1,15 @@
 import type {Limits, Spent} from '../agents/budget.ts'
 import type {SetbackKind} from '../agents/role.ts'
 import type {Halt} from '../contest/conclusion.ts'
-import type {Candidate, Result, Review, Stage} from '../contest/records.ts'
+import type {Candidate, GateOutcome, Result, Review, Stage} from '../contest/records.ts'
 import {type CriterionState, type Outcome, type Rules, standingOf, stateOfCriterion} from '../contest/standing.ts'
 import type {Criterion} from '../contest/task.ts'
 import {EXIT, type ExitCode} from '../errors.ts'
 import {type Doubt, doubtsOf} from './doubts.ts'
 import {nextCommand} from './next.ts'
 import type {Run} from './runs.ts'
+import {limitsOf, rulesOf} from './terms.ts'
+import {wideningOf} from './widening.ts'
 
 export type RunState = 'compiled' | 'running' | 'paused' | 'waiting' | 'halted' | 'won' | 'landed' | 'undone'
 
@@ -28,6 +30,8 @@ export interface CandidateView {
   readonly criteria: Readonly<Record<string, CriterionState>>
   readonly checks: readonly Pick<Result, 'criterion' | 'command' | 'status' | 'exit' | 'ms' | 'log'>[]
   readonly referee?: Review | undefined
+  readonly gate?: GateOutcome | undefined
+  readonly failsTestsOf?: readonly string[] | undefined
   /** The files that judge it and that it changed. */
   readonly changedTests?: readonly string[] | undefined
   readonly usd?: number | undefined
@@ -41,6 +45,8 @@ export interface RunView {
   readonly state: RunState
   readonly winner: string | null
   readonly reasons: readonly string[]
+  /** What the referee said of the accepted diffs side by side. */
+  readonly comparison: string | null
   readonly landed: string | null
   readonly halt: Halt | null
   readonly doubts: readonly Doubt[]
@@ -78,6 +84,7 @@ export function viewOf(run: Run, isLive: boolean): RunView {
     state: halt === undefined ? state.status : HALTS[halt.kind].state,
     winner: state.pick?.winner ?? null,
     reasons: state.pick?.reasons ?? [],
+    comparison: state.comparison?.reason ?? null,
     landed: state.landing?.candidate ?? null,
     halt: halt ?? null,
     doubts: doubtsOf(run, rules),
@@ -88,21 +95,12 @@ export function viewOf(run: Run, isLive: boolean): RunView {
     budget: limitsOf(run),
     dir: run.dir,
   }
-  return {...view, next: nextCommand(view, state.underway)}
+  return {...view, next: nextCommand({...view, canWiden: wideningOf(run).length > 0}, state.underway)}
 }
 
 /** The exit code of the `plan run` that left the run so. */
 export function exitOf({halt}: RunView): ExitCode {
   return halt === null ? EXIT.done : HALTS[halt.kind].exit
-}
-
-export function rulesOf({plan, state}: Run): Rules {
-  return {criteria: plan.task.criteria, hasReferee: state.hasReferee ?? plan.phases.referee !== undefined}
-}
-
-export function limitsOf({plan, state}: Run): Limits {
-  const {dispatches = plan.limits.dispatches, usd = plan.limits.usd, minutes = plan.limits.minutes} = state.limits
-  return {dispatches, usd, minutes}
 }
 
 function candidateView(candidate: Candidate, rules: Rules): CandidateView {
@@ -128,7 +126,9 @@ function candidateView(candidate: Candidate, rules: Rules): CandidateView {
       log,
     })),
     referee: review,
-    changedTests: measurement?.withBaseJudges?.paths,
+    gate: candidate.gate,
+    failsTestsOf: candidate.failsTestsOf,
+    changedTests: candidate.gate?.propped?.paths ?? measurement?.withBaseJudges?.paths,
     usd,
     ms,
   }

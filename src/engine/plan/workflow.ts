@@ -66,6 +66,7 @@ export const workflowSchema = z.looseObject({
       referee: text.optional(),
       testWriter: text.optional(),
       changesTests: z.array(text).optional(),
+      minutesFollowChecks: z.boolean().optional(),
     })
     .optional(),
 })

@@ -44,6 +44,17 @@ function renderSummary(plan: PlanSummary): string {
     ...(fixture ? [['tests first', oneLine(`${fixture.files.join(', ')}, by ${fixture.agent}`)]] : []),
     ['builders', builders.join('\n')],
     ['referee', oneLine(plan.referee ?? 'none: the checks alone decide')],
+    ...(plan.gate.length > 0
+      ? [
+          [
+            'gate',
+            [
+              'for the leader, what is green on the base must stay green',
+              ...plan.gate.map((command) => `$ ${plain(command)}`),
+            ].join('\n'),
+          ],
+        ]
+      : []),
     ['setup', plain(plan.setup.join('\n')) || 'nothing to install'],
     ['rights', rights.join('\n')],
     ['budget', `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${budget.minutes} min, ${dollars(budget.usd)}`],

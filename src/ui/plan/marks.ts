@@ -9,6 +9,7 @@ export const STAGE_WORDS = {build: 'building', measure: 'measuring', referee: 'r
 export const CRITERION_MARKS: Record<CriterionState, Mark> = {
   met: good('met'),
   unmet: bad('NOT met'),
+  flaky: unsure('flaky'),
   unmeasured: absent('not measured'),
   unjudged: absent('not judged'),
 }

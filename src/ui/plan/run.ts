@@ -51,10 +51,10 @@ function matrix(view: RunView): string[] {
   return [...table([header, ...rows]).map(fitToTerminal), '', ...legend]
 }
 
-function verdicts({candidates, winner, reasons}: RunView): string[] {
-  const whyOf = ({id, reason, checks}: CandidateView): string[] => {
-    if (id === winner) return [...reasons]
-    const log = checks.find(({status}) => status !== 'passed')?.log
+function verdicts({candidates, winner, reasons, comparison}: RunView): string[] {
+  const whyOf = ({id, reason, checks, gate}: CandidateView): string[] => {
+    if (id === winner) return [...reasons, ...(comparison ? [`The referee: ${oneLine(comparison)}`] : [])]
+    const log = checks.find(({status}) => status !== 'passed')?.log ?? gate?.broken[0]?.log
     return reason === undefined ? [] : [oneLine(reason), ...(log ? [paint('dim', shortPath(log))] : [])]
   }
   // Before the first build there is nothing to tell them apart by.
@@ -77,7 +77,7 @@ function halt({halt, candidates, runId}: RunView): string[] {
     login: ['To log in, run: claude auth login (or set ANTHROPIC_API_KEY)'],
     environment: ['Nothing is held against the work. Put that right and resume; "werk doctor" may help.'],
     contract: [],
-    'no-winner': [],
+    'no-winner': [`To amend a near miss yourself, run: werk plan open CANDIDATE ${runId}`],
     'needs-person': [`Read it first: werk plan diff ${runId} --candidate ${held?.id}`],
   }[halt.kind]
   const changes = halt.changes

@@ -192,7 +192,7 @@ describe('with no winner', () => {
     expect(run).toMatchObject({
       exit: 1,
       halt: {kind: 'no-winner', tail: 'got 41'},
-      next: `werk plan open c1 ${run.runId}`,
+      next: `werk plan run ${run.runId} --widen`,
     })
     expect(run.candidates[2].reason).toBe('the builder says that it cannot be done: 42 is taken')
     expect(await repo.json(['plan', 'run'])).toMatchObject({exit: 1})

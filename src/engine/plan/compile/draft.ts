@@ -1,34 +1,15 @@
 import {DEFAULT_BREAKER} from '../../contest/conclusion.ts'
 import {globMatcher} from '../../globs.ts'
 import {testFilesNamedIn} from '../../toolchains/test-files.ts'
+import {freshAngles} from '../angles.ts'
 import {isNoReferee} from '../cast.ts'
 import {defaultUsd} from '../plan.ts'
 import type {Phase, Workflow} from '../workflow.ts'
 
 const DEFAULT_MINUTES = 30
 const FIXTURE_USD = 2
-// For the landing phase, which the format counts, and for a referee to see an amendment or two.
+// For the side-by-side comparison, and for a referee to see an amendment or two.
 const SPARE_DISPATCHES = 3
-
-// For when no agent has read the repository. Each pulls a builder another way on any change.
-const GENERAL_ANGLES = [
-  'the smallest change that works',
-  'follow the nearest existing pattern',
-  'edge cases first',
-  'fix it at the root cause',
-  'a small new unit with one job',
-  'reuse what the project already has',
-  'make wrong states impossible',
-  'plain data and pure functions',
-  'work back from the callers',
-  'simplify first, then change',
-  'lean on the standard library',
-  'the fewest moving parts at run time',
-  'keep every interface as it is',
-  'explicit failure handling',
-  'a table instead of branches',
-  'the easiest code to review',
-]
 
 /** Everything that a workflow is made from, once flags, werk.yaml and the scoper have had their say. */
 export interface Draft {
@@ -63,10 +44,7 @@ export function workflowOf(draft: Draft, files: readonly string[]): Workflow {
   const hasReferee = !isNoReferee(referee)
 
   const breaker = {...DEFAULT_BREAKER, scope: 'per-batch'}
-  const angles = [...new Set([...draft.angles.map((angle) => angle.trim()).filter(Boolean), ...GENERAL_ANGLES])].slice(
-    0,
-    candidates,
-  )
+  const angles = freshAngles(candidates, draft.angles)
   const steps: (Omit<Phase, 'mode'> | false)[] = [
     needsFixture && {
       id: 'fixture',
@@ -125,6 +103,13 @@ export function workflowOf(draft: Draft, files: readonly string[]): Workflow {
       (step, at) => ({...step, mode: 'auto', requires: chain.slice(at - 1, at).map(({marker}) => marker)}) as Phase,
     ),
     backend: {kind: 'matrix', why: ['writes-shared-tree'], acknowledgedGaps: []},
-    werk: {version: 1, builders: [...builders], referee, testWriter, changesTests: [...changesTests]},
+    werk: {
+      version: 1,
+      builders: [...builders],
+      referee,
+      testWriter,
+      changesTests: [...changesTests],
+      minutesFollowChecks: draft.minutes === undefined,
+    },
   }
 }

@@ -4,6 +4,7 @@ import {type Shell, shellOf} from '../../agents/claude/settings.ts'
 import type {Cost} from '../../agents/role.ts'
 import type {Settings} from '../../config/settings.ts'
 import type {Criterion} from '../../contest/task.ts'
+import {gateOf} from '../../gate/gate.ts'
 import {globMatcher} from '../../globs.ts'
 import {findConfiner} from '../../process/confine.ts'
 import {findProgram} from '../../process/environment.ts'
@@ -26,6 +27,8 @@ export interface PlanSummary {
   readonly fixture: {readonly files: readonly string[]; readonly agent: string} | null
   readonly candidates: readonly {readonly id: string; readonly angle: string; readonly agent: string}[]
   readonly referee: string | null
+  /** The gate's commands, which the leader runs too. */
+  readonly gate: readonly string[]
   readonly setup: readonly string[]
   /** The sandbox that checks run in. With none, they have the user's rights. */
   readonly confinement: string | null
@@ -67,6 +70,9 @@ export async function summarize(
       agent: describeAgent(agent),
     })),
     referee: cast.referee ? describeAgent(cast.referee) : null,
+    gate: gateOf({root: repo.root, files}, settings).stages.flatMap(({jobs}) =>
+      jobs.map(({folder, command}) => (folder === '.' ? command : `in ${folder}: ${command}`)),
+    ),
     setup: installsOfCheckout(repo, settings, files),
     confinement: (settings.checks.confine && confiner?.name) || null,
     shells: [...new Set(writers.flatMap((agent) => (agent.kind === 'claude' ? [shellOf(agent, confiner)] : [])))],

@@ -1,24 +1,23 @@
 import {loadSettings} from '../../config/settings.ts'
-import {measureTree} from '../../contest/measure.ts'
 import type {Bench} from '../../contest/site.ts'
-import {describeResult, standingOf} from '../../contest/standing.ts'
+import {standingOf} from '../../contest/standing.ts'
 import {asWerkError, EXIT, WerkError} from '../../errors.ts'
 import {type Snapshot, snapshot} from '../../git/snapshot.ts'
-import type {Move, Transition} from '../../git/transition.ts'
-import {carryOver, changesBetween, commitTree, treeOf} from '../../git/trees.ts'
-import {beatsGating} from '../../takt/unmet.ts'
-import {clip, shellQuote} from '../../words.ts'
+import {changesBetween} from '../../git/trees.ts'
+import {clip} from '../../words.ts'
 import {takeAmendments} from '../amend.ts'
 import {type Built, builtCandidate} from '../candidates.ts'
+import {Finals} from '../finals/finals.ts'
 import {journal, markPhase} from '../journal.ts'
-import {baseOf, recordCandidate, recordResults} from '../record.ts'
+import {baseOf, recordCandidate} from '../record.ts'
 import {runPlan} from '../run/run.ts'
-import {benchOf, type Watcher} from '../run/session.ts'
+import {benchOf, openSession, type Watcher} from '../run/session.ts'
 import {type Run, saveState} from '../runs.ts'
-import {rulesOf, viewOf} from '../view.ts'
-import {commitAsUser, indexMove} from './commit.ts'
+import {rulesOf} from '../terms.ts'
+import {viewOf} from '../view.ts'
 import {recordLanding} from './landed.ts'
-import {changeCheckout, lockCheckout, merged, refusal, resumeUnderway, type Underway} from './underway.ts'
+import {provenTransition} from './target.ts'
+import {changeCheckout, lockCheckout, refusal, resumeUnderway, type Underway} from './underway.ts'
 
 const MOST_ROUNDS = 3
 const MOST_MOVES_NAMED = 30
@@ -57,12 +56,13 @@ export async function landRun(run: Run, request: LandRequest): Promise<Landed> {
       const hint = `A run lands once. To take it back, run: werk plan undo ${run.id}`
       throw refusal('already-landed', `Run ${run.id} has landed ${run.state.landing.candidate} already`, {hint})
     }
-    if (run.state.status !== 'running' && (await takeAmendments(run, bench.pool.settings))) {
-      await runPlan(run, request)
+    if (await takeAmendments(run, bench.pool.settings)) {
+      await runPlan(run, {...request, onlyBuilt: true})
       request.signal.throwIfAborted()
       // An amended winner that now fails is refused, and not quietly swapped for another.
       if (request.candidate === undefined && !isAmended(run, typed)) typed = run.state.pick?.winner
     }
+    await gateIfDue(run, bench, landable(run, typed, request), request)
     return await land(run, bench, landable(run, typed, request), request)
   } catch (error) {
     const reason = clip(asWerkError(error).message, 500)
@@ -96,6 +96,15 @@ function landable(run: Run, typed: string | undefined, {vouch}: LandRequest): Bu
   throw refusal(`candidate-${outcome}`, `${id} cannot land: it is ${outcome}`, {reason, hint})
 }
 
+/** Only the leader has been through the gate, and any other has to be before it lands. */
+async function gateIfDue(run: Run, {pool}: Bench, {id, gate}: Built, watcher: Watcher): Promise<void> {
+  const {fixture, probe, pick} = run.state
+  if (gate !== undefined || probe === undefined || pick?.winner === id) return
+  // The budget is for the agents, and landing starts none.
+  using session = await openSession(run, pool.settings, watcher)
+  await new Finals({...session, signal: watcher.signal}, {start: fixture ?? baseOf(run), probe}, undefined).gate(id)
+}
+
 async function land(run: Run, bench: Bench, candidate: Built, request: LandRequest): Promise<Landed> {
   const {store} = bench.pool
   const measured = new Set([candidate.build.tree])
@@ -104,7 +113,7 @@ async function land(run: Run, bench: Bench, candidate: Built, request: LandReque
   for (let round = 1; ; round++) {
     const moved = await reportMoves(run, bench, now, request)
     const trees = measured.size
-    const transition = await prepare(run, bench, {candidate, now, measured}, request)
+    const transition = await provenTransition(run, bench, {candidate, now, measured}, request)
     const later = measured.size === trees ? now : await snapshot(store)
     if (later.tree === now.tree && later.head === now.head) {
       const underway = {action: 'land', candidate: candidate.id, transition} as const
@@ -122,94 +131,6 @@ async function land(run: Run, bench: Bench, candidate: Built, request: LandReque
     }
     now = later
   }
-}
-
-interface Attempt {
-  readonly candidate: Built
-  readonly now: Snapshot
-  /** The trees that have passed. */
-  readonly measured: Set<string>
-}
-
-/** Works out what the checkout is to become, and makes sure that every tree that results has passed. */
-async function prepare(run: Run, bench: Bench, attempt: Attempt, request: LandRequest): Promise<Transition> {
-  const {store} = bench.pool
-  const {candidate, now} = attempt
-  const {id} = candidate
-  const diff = {from: baseOf(run).tree, to: candidate.build.tree}
-  const again = `Take your own changes there back, or plan the change anew: werk plan compile ${shellQuote(clip(run.plan.task.statement, 100))}`
-  const to = merged(
-    await carryOver(store, {...diff, onto: now.tree}),
-    (paths) => `${id} conflicts with what changed since in ${paths}`,
-    again,
-  )
-  const files = {from: now.tree, to}
-  await obeyBeats(run, bench, files)
-  const combined = {tree: to, parent: now.commit, what: `${id} together with what changed since`, hint: again}
-  if (!request.commit) {
-    await prove(run, bench, attempt, combined, request)
-    return {files}
-  }
-
-  const hint = `Commit your own work first, or land without --commit: werk plan land ${run.id} --candidate ${id}`
-  const headTree = await treeOf(store, now.head)
-  const tree = merged(
-    await carryOver(store, {...diff, onto: headTree}),
-    (paths) => `${id} builds on your uncommitted work in ${paths}`,
-    hint,
-  )
-  if (tree === headTree)
-    throw refusal('nothing-to-commit', `HEAD has the change of ${id} already`, {hint: 'There is nothing left to land.'})
-  const index = await indexMove(store, {from: headTree, to: tree}, hint)
-  await prove(run, bench, attempt, combined, request)
-  await prove(
-    run,
-    bench,
-    attempt,
-    {tree, parent: now.head, what: `${id} on HEAD without your uncommitted work`, hint},
-    request,
-  )
-  return {files, index, head: {from: now.head, to: await commitAsUser(run, store, id, {tree, parent: now.head})}}
-}
-
-async function obeyBeats({repo}: Run, {pool}: Bench, {from, to}: Move): Promise<void> {
-  const paths = (await changesBetween(pool.store, from, to)).map(({path}) => path)
-  const [unmet] = await beatsGating(repo, paths)
-  if (unmet === undefined) return
-  const hint = 'Meet that beat, then run the same command again. To see all beats, run: werk takt status'
-  throw refusal('beat-unmet', `The diff runs ahead of beat '${unmet.beat}'`, {reason: unmet.message, hint})
-}
-
-async function prove(
-  run: Run,
-  bench: Bench,
-  {candidate, measured}: Attempt,
-  {
-    tree,
-    parent,
-    what,
-    hint,
-  }: {readonly tree: string; readonly parent: string; readonly what: string; readonly hint: string},
-  {onProgress}: Watcher,
-): Promise<void> {
-  if (measured.has(tree)) return
-  onProgress({kind: 'note', text: `Measuring ${what}`})
-  const revision = await commitTree(bench.pool.store, tree, parent, 'To land')
-  // The candidate has passed these checks, so one that now times out or finds no test has failed.
-  const {results} = await measureTree(
-    bench,
-    {name: `${candidate.id}.land`, revision, head: parent},
-    candidate.measurement,
-  )
-  recordResults(run, 'land', results, {landing: candidate.id, tree})
-  const bad = results.find(({status}) => status === 'failed') ?? results.find(({status}) => status !== 'passed')
-  if (bad === undefined) return void measured.add(tree)
-  throw new WerkError(`${what} does not pass: ${describeResult(bad)}`, {
-    code: `landing-${bad.status}`,
-    reason: `Nothing was changed. The output is in ${bad.log}`,
-    hint: bad.status === 'failed' ? hint : 'Put that right, then run the same command again.',
-    exit: bad.status === 'failed' ? EXIT.refused : EXIT.unmeasured,
-  })
 }
 
 /** Names what changed in the checkout since the run began. Whether the user or a stray agent did it, werk cannot tell. */

@@ -39,7 +39,7 @@ export async function layGround(
   // Until something is paid for, a run starts from the checkout as it is now, with whatever the user has mended.
   const isUnderway =
     fixture !== undefined || fixtureInSlot !== undefined || candidates.some(({build, unsaved}) => build ?? unsaved)
-  if (!isUnderway) session.save({base: await snapshot(pool.store), probe: undefined})
+  if (!isUnderway) session.save({base: await snapshot(pool.store), probe: undefined, baseGate: undefined})
 
   const base = baseOf(run)
   if (run.state.fixture === undefined) {
@@ -63,7 +63,9 @@ async function probed(session: Session, name: string, revision: Revision): Promi
     kind: 'note',
     text: name === 'base' ? 'Running the checks on the base' : 'Making sure that the new tests fail',
   })
-  const probe = await probeBase(session, name, revision)
+  const probe = await session.withTimeAllowed(() => probeBase(session, name, revision))
+  // Each candidate may be measured twice.
+  session.allowTime(2 * run.state.candidates.length * probe.results.reduce((sum, {ms}) => sum + ms, 0))
   session.save({probe})
   const checks = probe.results.map(({criterion, finding}) => ({id: criterion, finding}))
   journal(run, {span: 'evaluation', node: 'probe', status: 'proposed', detail: {tree: revision.tree, checks}})

@@ -8,7 +8,8 @@ import {AwakeClock} from '../../process/awake-clock.ts'
 import {openPool} from '../../slots/pool.ts'
 import {type Run, saveState} from '../runs.ts'
 import type {State} from '../state.ts'
-import {limitsOf, type RunView} from '../view.ts'
+import {limitsOf} from '../terms.ts'
+import type {RunView} from '../view.ts'
 
 const SAVE_CLOCK_EVERY_MS = 5000
 
@@ -35,6 +36,10 @@ export interface Session extends Site, Disposable {
   readonly onProgress: Watcher['onProgress']
   /** Stores a change to the run's state, along with what has been spent. */
   save(change: Partial<State>): void
+  /** Adds time that checks need to minutes that nobody chose. */
+  allowTime(ms: number): void
+  /** Does that for as long as `work` takes. Checks have timeouts of their own. */
+  withTimeAllowed<T>(work: () => Promise<T>): Promise<T>
 }
 
 export async function benchOf(run: Run, settings: Settings, signal: AbortSignal): Promise<Bench> {
@@ -51,9 +56,22 @@ export async function openSession(run: Run, settings: Settings, {signal, onProgr
     saveState(run, {...change, spent: budget.spent})
   }
 
+  const allowTime = (ms: number): void => {
+    run.state = {...run.state, allowedMs: run.state.allowedMs + ms}
+    budget.limits = limitsOf(run)
+  }
+  let isAllowing = false
+  const withTimeAllowed = async <T>(work: () => Promise<T>): Promise<T> => {
+    isAllowing = true
+    return work().finally(() => {
+      isAllowing = false
+    })
+  }
+
   let countedMs = 0
   let savedMs = 0
   const countTime = (elapsedMs: number): void => {
+    if (isAllowing) allowTime(elapsedMs - countedMs)
     budget.spendTime(elapsedMs - countedMs)
     countedMs = elapsedMs
     if (budget.outOfTime !== undefined) outOfTime.abort()
@@ -69,5 +87,15 @@ export async function openSession(run: Run, settings: Settings, {signal, onProgr
     }
   })
   countTime(0)
-  return {...bench, runId: run.id, run, budget, onProgress, save, [Symbol.dispose]: () => clock[Symbol.dispose]()}
+  return {
+    ...bench,
+    runId: run.id,
+    run,
+    budget,
+    onProgress,
+    save,
+    allowTime,
+    withTimeAllowed,
+    [Symbol.dispose]: () => clock[Symbol.dispose](),
+  }
 }

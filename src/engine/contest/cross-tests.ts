@@ -1,0 +1,49 @@
+import {changesBetween, commitTree, type Revision, withChanges} from '../git/trees.ts'
+import {isTestFile} from '../toolchains/test-files.ts'
+import {measureTree} from './measure.ts'
+import type {Bench} from './site.ts'
+
+export interface Rival {
+  readonly id: string
+  readonly tree: string
+}
+
+/** Those who wrote tests of their own. */
+export async function testAuthors<T extends Rival>({pool}: Bench, base: Revision, rivals: readonly T[]): Promise<T[]> {
+  const changes = await Promise.all(rivals.map(({tree}) => changesBetween(pool.store, base.tree, tree)))
+  return rivals.filter((_, at) => changes[at]?.some(({path, after}) => after !== undefined && isTestFile(path)))
+}
+
+/**
+ * Runs `commands` on each rival with the author's tests in place of its own. Returns the ids of those that fail a
+ * command which passes for the author.
+ */
+export async function failingTestsOf(
+  bench: Bench,
+  base: Revision,
+  {
+    author,
+    rivals,
+    commands,
+  }: {readonly author: Rival; readonly rivals: readonly Rival[]; readonly commands: readonly string[]},
+): Promise<string[]> {
+  const {store} = bench.pool
+  const task = {...bench.task, criteria: [{id: 'tests', criterion: '', checks: commands}]}
+  const passed = await Promise.all(
+    [author, ...rivals].map(async ({id, tree}) => {
+      const tests = (await changesBetween(store, tree, author.tree)).filter(({path}) => isTestFile(path))
+      const revision = await commitTree(
+        store,
+        await withChanges(store, tree, tests),
+        base.commit,
+        'With the tests of a rival',
+      )
+      const subject = {name: `${id}.with-${author.id}`, revision, head: base.commit}
+      return (await measureTree({...bench, task}, subject, undefined)).results.map(({status}) => status)
+    }),
+  )
+  const [own = [], ...theirs] = passed
+  const fails = (statuses: readonly string[] = []): boolean =>
+    statuses.some((status, at) => status === 'failed' && own[at] === 'passed')
+  return rivals.filter((_, at) => fails(theirs[at])).map(({id}) => id)
+}

@@ -1,0 +1,199 @@
+// What is too dear to do for every candidate, and is done for those who could win. It only gathers evidence.
+import type {Agent} from '../../agents/agent.ts'
+import {compare} from '../../contest/compare.ts'
+import {failingTestsOf, testAuthors} from '../../contest/cross-tests.ts'
+import {reconcile} from '../../contest/flakes.ts'
+import {measureCandidate} from '../../contest/measure.ts'
+import {pick} from '../../contest/pick.ts'
+import type {Candidate} from '../../contest/records.ts'
+import {standingOf} from '../../contest/standing.ts'
+import {commandsOf} from '../../contest/task.ts'
+import type {Job} from '../../gate/stages.ts'
+import {shellQuote, someOf} from '../../words.ts'
+import type {Built} from '../candidates.ts'
+import {journal, phaseId} from '../journal.ts'
+import {recordResults} from '../record.ts'
+import type {Ground} from '../run/groundwork.ts'
+import type {Session} from '../run/session.ts'
+import {rulesOf} from '../terms.ts'
+import {viewOf} from '../view.ts'
+import {gateCandidate, gateJobsOf} from './gate.ts'
+
+// What all the runs for one kind of extra evidence may take together, going by the measured times.
+const CHEAP_MS = 120_000
+
+export class Finals {
+  readonly #session: Session
+  readonly #ground: Ground
+  readonly #referee: Agent | undefined
+  #jobs: Promise<Job[]> | undefined
+
+  constructor(session: Session, ground: Ground, referee: Agent | undefined) {
+    this.#session = session
+    this.#ground = ground
+    this.#referee = referee
+  }
+
+  /** Goes on until the leader has been through everything. Says whether a candidate now needs another step. */
+  async play(): Promise<boolean> {
+    // With the minutes used up there is no more evidence to be had. An accepted candidate stands, if no gate is due.
+    if (this.#session.budget.outOfTime !== undefined) {
+      await this.gate(this.#leader()?.id)
+      return false
+    }
+    await this.#compare()
+    await this.#proveLeader()
+    if (await this.#crossTest()) await this.#proveLeader()
+    if (this.#leader() !== undefined) return false
+    // Before nobody wins, make sure that it was not bad luck.
+    const failed = this.#distinct().filter(({measurement}) =>
+      measurement?.results.some(({status}) => status === 'failed'),
+    )
+    await Promise.all(failed.map((candidate) => this.#repeat(candidate, failed.length)))
+    return failed.some(({id, measurement}) => !measurement?.repeat && this.#get(id)?.measurement?.repeat?.flaky.length)
+  }
+
+  /** Runs the gate on a candidate, unless it has been. Says whether the candidate is still accepted. */
+  async gate(id: string | undefined): Promise<boolean> {
+    const candidate = this.#get(id)
+    this.#jobs ??= gateJobsOf(this.#session)
+    const jobs = await this.#jobs
+    if (candidate !== undefined && candidate.gate === undefined && jobs.length > 0) {
+      const gate = await this.#busy(candidate.id, () =>
+        gateCandidate(this.#session, candidate.id, candidate.build, jobs),
+      )
+      this.#note(candidate, {gate})
+    }
+    return this.#accepted().some(({build}) => build.tree === candidate?.build.tree)
+  }
+
+  async #proveLeader(): Promise<void> {
+    const proven = new Set<string>()
+    for (let leader = this.#leader(); leader && !proven.has(leader.id); leader = this.#leader()) {
+      proven.add(leader.id)
+      // If the checks told it from a rival, that must not have been luck either.
+      const hasFailedRival = this.#distinct().some(({measurement}) =>
+        measurement?.results.some(({status}) => status === 'failed'),
+      )
+      if (hasFailedRival) await this.#repeat(leader, 1)
+      if (this.#leader()?.id === leader.id) await this.gate(leader.id)
+      else proven.delete(leader.id)
+    }
+  }
+
+  async #repeat(candidate: Built, among: number): Promise<void> {
+    const {id, build, measurement} = candidate
+    const {start, probe} = this.#ground
+    if (measurement === undefined || measurement.repeat !== undefined || among * msOf(measurement.results) > CHEAP_MS)
+      return
+    const subject = {name: `${id}.again`, revision: build, base: start}
+    const again = await this.#busy(id, () => measureCandidate(this.#session, subject, probe))
+    recordResults(this.#session.run, 'build', again.results, {repeatOf: id, tree: build.tree})
+    this.#note(candidate, {measurement: reconcile(measurement, again, probe)})
+  }
+
+  async #compare(): Promise<void> {
+    const {run, signal, onProgress} = this.#session
+    const rivals = this.#accepted()
+    if (this.#referee === undefined || rivals.length < 2 || rivals.every(({rank}) => rank !== undefined)) return
+    onProgress({kind: 'note', text: `Comparing ${someOf(rivals.map(({id}) => id))} side by side`})
+    const trees = rivals.map(({build}) => build.tree)
+    const ranking = await compare(this.#session, this.#referee, this.#ground.start, trees)
+    signal.throwIfAborted()
+    const event = {span: 'invoke_agent comparer', node: phaseId(run, 'referee'), step: 'referee'} as const
+    if ('kind' in ranking) {
+      journal(run, {...event, status: 'unmeasured', detail: {...ranking}})
+      return this.#session.save({comparison: {failure: ranking.reason}})
+    }
+    const idOf = (tree: string): string => rivals[trees.indexOf(tree)]?.id ?? ''
+    const labels = Object.entries(ranking.labels).map(([label, tree]) => `${label} is ${idOf(tree)}`)
+    const candidates = run.state.candidates.map((each) => ({
+      ...each,
+      rank: ranking.trees.indexOf(each.build?.tree ?? '') + 1 || undefined,
+    }))
+    this.#session.save({candidates, comparison: {reason: `${ranking.reason} (${labels.join(', ')})`.trim()}})
+    journal(run, {...event, status: 'accepted', detail: {ranking: ranking.trees.map(idOf), reason: ranking.reason}})
+  }
+
+  /** Runs each accepted candidate's own tests against the others. Says whether it did. */
+  async #crossTest(): Promise<boolean> {
+    const {task, onProgress} = this.#session
+    const {start, probe} = this.#ground
+    const accepted = this.#accepted()
+    if (accepted.length < 2 || accepted.every(({failsTestsOf}) => failsTestsOf !== undefined)) return false
+    const rivals = accepted.map((candidate) => ({...candidate, tree: candidate.build.tree}))
+    const authors = await testAuthors(this.#session, start, rivals)
+    const runs = authors.length * rivals.length
+
+    // A new test file is usually run by the project's suite, and not by the checks.
+    const suite = accepted.flatMap(({gate}) => gate ?? [])[0]?.jobs.filter(({stage}) => stage === 'unit') ?? []
+    const checksMs = msOf(probe.results)
+    const affordable = runs * (checksMs + msOf(suite)) <= CHEAP_MS ? suite : []
+    if (runs === 0 || runs * checksMs > CHEAP_MS) return false
+    const commands = [
+      ...commandsOf(task),
+      ...affordable.map(({folder, command}) => (folder === '.' ? command : `cd ${shellQuote(folder)} && ${command}`)),
+    ]
+
+    onProgress({kind: 'note', text: `Running the tests of ${someOf(authors.map(({id}) => id))} against the others`})
+    const failing = await Promise.all(
+      authors.map((author) =>
+        failingTestsOf(this.#session, start, {
+          author,
+          rivals: rivals.filter((each) => each !== author),
+          commands: [...new Set(commands)],
+        }),
+      ),
+    )
+    for (const rival of accepted)
+      this.#note(rival, {failsTestsOf: authors.filter((_, at) => failing[at]?.includes(rival.id)).map(({id}) => id)})
+    return true
+  }
+
+  async #busy<T>(who: string, work: () => Promise<T>): Promise<T> {
+    this.#session.onProgress({kind: 'activity', who, stage: 'measure', action: ''})
+    try {
+      return await work()
+    } finally {
+      this.#session.onProgress({kind: 'activity', who, stage: undefined})
+    }
+  }
+
+  /** What is found out about a tree holds for every candidate that has it. */
+  #note({build}: Built, found: Partial<Candidate>): void {
+    const {run, onProgress} = this.#session
+    this.#session.save({
+      candidates: run.state.candidates.map((each) => (each.build?.tree === build.tree ? {...each, ...found} : each)),
+    })
+    onProgress({kind: 'view', view: viewOf(run, true)})
+  }
+
+  #leader(): Built | undefined {
+    const {run} = this.#session
+    return this.#get(pick(run.state.candidates, rulesOf(run))?.winner)
+  }
+
+  #accepted(): Built[] {
+    return this.#distinct().filter(
+      (candidate) => standingOf(candidate, rulesOf(this.#session.run)).outcome === 'accepted',
+    )
+  }
+
+  /** The first candidate with each tree. */
+  #distinct(): Built[] {
+    const built = this.#built()
+    return built.filter(({build}, at) => built.findIndex((other) => other.build.tree === build.tree) === at)
+  }
+
+  #get(id: string | undefined): Built | undefined {
+    return this.#built().find((each) => each.id === id)
+  }
+
+  #built(): Built[] {
+    return this.#session.run.state.candidates.filter((each): each is Built => each.build !== undefined)
+  }
+}
+
+function msOf(runs: readonly {readonly ms?: number | undefined}[]): number {
+  return runs.reduce((sum, {ms = 0}) => sum + ms, 0)
+}

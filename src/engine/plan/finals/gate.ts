@@ -1,0 +1,100 @@
+import {inTurn} from '../../checks/turns.ts'
+import {judgesRestored} from '../../contest/judges.ts'
+import type {Build, GateJob, GateOutcome} from '../../contest/records.ts'
+import {EXIT, WerkError} from '../../errors.ts'
+import {gateOf} from '../../gate/gate.ts'
+import {verifyAgentsWork} from '../../gate/in-slot.ts'
+import type {Job} from '../../gate/stages.ts'
+import {commitTree, pathsIn, type Revision, withChanges} from '../../git/trees.ts'
+import {journal, phaseId} from '../journal.ts'
+import {baseOf} from '../record.ts'
+import type {Session} from '../run/session.ts'
+import {isSameJob, regressionsOf} from './regressions.ts'
+
+const ignore = (): void => {}
+const SILENT = {onStart: ignore, onStep: ignore, onJob: ignore, onStage: ignore}
+
+/** The commands of the project's gate. None if the run was told to do without it. */
+export async function gateJobsOf({run, pool}: Session): Promise<Job[]> {
+  if (!run.state.options.gate) return []
+  const listing = {root: run.repo.root, files: await pathsIn(pool.store, baseOf(run).tree)}
+  return gateOf(listing, pool.settings).stages.flatMap(({jobs}) => jobs)
+}
+
+/** Runs the whole gate on one candidate. The base has to run it only if something is red. */
+export async function gateCandidate(
+  session: Session,
+  id: string,
+  build: Build,
+  expected: readonly Job[],
+): Promise<GateOutcome> {
+  const {run, pool} = session
+  const regressions = async (jobs: readonly GateJob[]): Promise<GateJob[]> => {
+    const isWhole = expected.every(({stage}) => jobs.some((job) => job.stage === stage))
+    return isWhole && jobs.every(({passed}) => passed) ? [] : regressionsOf(jobs, await gateOfBase(session))
+  }
+  const jobs = await runGate(session, id, build)
+  const suspected = await regressions(jobs)
+  // A second run repeats only what did not pass.
+  const broken = suspected.length === 0 ? [] : await regressions(await runGate(session, id, build))
+  const outage = broken.find(({isOutage}) => isOutage)
+  if (outage !== undefined) {
+    throw new WerkError(`The gate's ${outage.stage} stage could not be measured on ${id}: ${outage.reason}`, {
+      code: 'gate-unmeasured',
+      hint: 'Put that right, then run the same command again.',
+      exit: EXIT.unmeasured,
+    })
+  }
+  const flaky = suspected.filter((job) => !broken.some((each) => isSameJob(each, job)))
+  const stillRed = jobs.filter((job) => !job.passed && !suspected.some((each) => isSameJob(each, job)))
+  const outcome = {jobs, broken, flaky, stillRed}
+  if (broken.length > 0) return outcome
+
+  // As with the checks: green that rests on changed tests or scripts shows nothing. New files cannot be the cause.
+  const start = run.state.fixture ?? baseOf(run)
+  const restored = await judgesRestored(session, start.tree, build.tree)
+  if (restored.every(({after}) => after === undefined)) return outcome
+  const tree = await withChanges(pool.store, build.tree, restored)
+  const judged = await commitTree(pool.store, tree, start.commit, 'With the tests of the base')
+  const withBaseTests = await runGate(session, `${id} with the tests of the base`, judged)
+  // A linter may well object to the old tests beside the new code.
+  const [propped] = (await regressions(withBaseTests)).filter(({stage}) => stage !== 'lint')
+  return propped === undefined
+    ? outcome
+    : {...outcome, propped: {job: propped, paths: restored.slice(0, 200).map(({path}) => path)}}
+}
+
+async function gateOfBase(session: Session): Promise<GateJob[]> {
+  const {run} = session
+  const baseGate = run.state.baseGate ?? (await runGate(session, 'the base', baseOf(run)))
+  session.save({baseGate})
+  return baseGate
+}
+
+async function runGate(session: Session, who: string, revision: Revision): Promise<GateJob[]> {
+  const {run, pool, signal} = session
+  session.onProgress({kind: 'note', text: `Running the gate on ${who}`})
+  const request = {listener: SILENT, signal, settings: pool.settings, usersOwn: baseOf(run), keepGoing: true}
+  const alone = {tree: revision.tree, commands: [], expectedMs: undefined}
+  const {stages, note, verdict} = await session.withTimeAllowed(() =>
+    inTurn(pool, alone, signal, () => verifyAgentsWork(pool.store, revision, request)),
+  )
+  signal.throwIfAborted()
+  const jobs = stages.flatMap(({name: stage, commands}) =>
+    commands.map(({command, folder, status, reason, finding, ms, log}) => {
+      const isOutage = finding === 'no-service' || finding === 'read-only'
+      return {stage, folder, command, passed: status === 'pass', reason, isOutage, ms, log}
+    }),
+  )
+  if (jobs.length === 0 && verdict === 'unmeasured' && note !== undefined) {
+    throw new WerkError(`The gate could not run on ${who}`, {code: 'gate-unmeasured', ...note, exit: EXIT.unmeasured})
+  }
+  const detail = {gate: who, tree: revision.tree, stages: stages.map(({name, status}) => `${name} ${status}`)}
+  journal(run, {
+    span: 'evaluation',
+    node: phaseId(run, 'build'),
+    status: jobs.every(({passed}) => passed) ? 'accepted' : 'refuted',
+    detail,
+  })
+  return jobs
+}

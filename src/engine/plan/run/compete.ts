@@ -1,0 +1,68 @@
+import type {Agent} from '../../agents/agent.ts'
+import {type Recorder, runContest} from '../../contest/contest.ts'
+import type {Candidate} from '../../contest/records.ts'
+import {standingOf} from '../../contest/standing.ts'
+import type {Cast} from '../cast.ts'
+import {Finals} from '../finals/finals.ts'
+import {markPhase} from '../journal.ts'
+import {recordStep, savePatch} from '../record.ts'
+import {rulesOf} from '../terms.ts'
+import {viewOf} from '../view.ts'
+import type {Ground} from './groundwork.ts'
+import type {Session} from './session.ts'
+
+/** Runs the contest among the candidates that `isPlaying` picks, and then the finals. */
+export async function compete(
+  session: Session,
+  cast: Cast,
+  ground: Ground,
+  isPlaying: (candidate: Candidate) => boolean,
+): Promise<void> {
+  const {run, onProgress} = session
+  const {start, probe} = ground
+  const finals = new Finals(session, ground, cast.referee)
+  const builderOf = ({id}: Candidate): Agent => {
+    const agent = cast.builders[run.state.candidates.findIndex((each) => each.id === id)]
+    if (agent === undefined) throw new Error(`No builder is cast for ${id}`)
+    return agent
+  }
+  const winsRace = run.state.options.race ? (id: string) => finals.gate(id) : undefined
+  const advance = async (playing: readonly Candidate[]): Promise<void> => {
+    if (playing.every((candidate) => standingOf(candidate, rulesOf(run)).due === undefined)) return
+    markPhase(run, 'build', 'opened')
+    const contest = {...session, base: start, probe, builderOf, referee: cast.referee, winsRace}
+    await runContest(contest, playing, recorderOf(session, ground))
+  }
+
+  if (probe.results.every(({status}) => status === 'passed')) {
+    onProgress({kind: 'note', text: 'Every check passes on the base already, so they cannot show the change'})
+  }
+  await advance(run.state.candidates.filter(isPlaying))
+  const isPaused = run.state.candidates.some(
+    ({setback}) => setback?.kind === 'stopped' || setback?.kind === 'usage-limit',
+  )
+  if (isPaused) return
+  // A candidate that failed only by a flaky check still has to see the referee.
+  while (await finals.play())
+    await advance(run.state.candidates.filter(({measurement}) => measurement?.repeat?.flaky.length))
+}
+
+function recorderOf({run, pool, onProgress, save}: Session, {start}: Ground): Recorder {
+  return {
+    saveTree: async (id, tree, isWhole) => {
+      const name = isWhole ? id : `${id}.unfinished-${tree.slice(0, 8)}`
+      if (isWhole || tree !== start.tree) await savePatch(run, pool.store, name, tree)
+    },
+    update: (candidate, finished) => {
+      save({
+        candidates: run.state.candidates.map((each) => (each.id === candidate.id ? {...each, ...candidate} : each)),
+      })
+      if (finished !== undefined) recordStep(run, candidate, finished)
+      onProgress({kind: 'view', view: viewOf(run, true)})
+    },
+    activity: (who, stage, action) => {
+      if (stage === 'referee') markPhase(run, 'referee', 'opened')
+      onProgress({kind: 'activity', who, stage, action})
+    },
+  }
+}
