@@ -121,13 +121,16 @@ function push(dir: string, {lefthook}: Peers): string[] {
 function workspace(dir: string): string[] {
   const files: Record<string, string> = {'package.json': JSON.stringify({private: true, workspaces: ['packages/*']})}
   for (let at = 0; at < PACKAGES; at++) {
-    const scripts = {typecheck: 'node --check index.js', test: 'node --test'}
+    const scripts = {
+      typecheck: `'${PROJECT}/node_modules/.bin/tsc' --noEmit --allowJs --checkJs index.js`,
+      test: 'node --test',
+    }
     files[`packages/p${at}/package.json`] = JSON.stringify({
       name: `p${at}`,
       scripts,
       dependencies: at > 0 ? {p0: '*'} : {},
     })
-    files[`packages/p${at}/index.js`] = 'exports.double = (n) => 2 * n\n'
+    files[`packages/p${at}/index.js`] = '/** @param {number} n */\nexports.double = (n) => 2 * n\n'
     files[`packages/p${at}/index.test.js`] =
       "require('node:test')('doubles', () => require('node:assert').equal(require('./index.js').double(2), 4))\n"
   }

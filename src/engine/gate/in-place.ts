@@ -9,13 +9,14 @@ import {markFor} from '../process/strays.ts'
 import {withVariables} from '../slots/shell.ts'
 import {sha256} from '../store/hash.ts'
 import {noteFor, type Standing} from './coverage.ts'
+import {writtenSince} from './disturbance.ts'
 import {type Gate, gateOf, toolchainOf} from './gate.ts'
 import {digestOfFiles, ignoredSources} from './ignored-sources.ts'
 import {type Memory, memorize, recall, runKeyOf} from './memory.ts'
 import {coveringReceipts, newLogDir, receiptsFor, saveReceipt} from './receipts.ts'
 import {runStages} from './run-stages.ts'
-import {isRemembered, type StageResult, type Verification, type VerifyOptions, verdictOf} from './verdict.ts'
-import {changeTimes, readWorkingTree, type Scratch, scratchFor, type WorkingTree} from './working-tree.ts'
+import {isRemembered, type Verification, type VerifyOptions, verdictOf} from './verdict.ts'
+import {readWorkingTree, scratchFor} from './working-tree.ts'
 
 const NO_MEMORY: Memory = {keys: new Map(), reach: new Map(), passes: new Map()}
 
@@ -23,6 +24,7 @@ const NO_MEMORY: Memory = {keys: new Map(), reach: new Map(), passes: new Map()}
 export async function verifyInPlace(repo: Repo, options: VerifyOptions): Promise<Verification> {
   options.listener.onStart({directory: repo.root})
   using scratch = scratchFor(repo)
+  const startedAt = Date.now()
   const working = await readWorkingTree(scratch)
   const {tree, headTree, hiddenEdits, dirtySubmodules} = working
   const gate = gateOf({root: repo.root, files: working.files})
@@ -45,9 +47,8 @@ export async function verifyInPlace(repo: Repo, options: VerifyOptions): Promise
   const isRecalled = known === undefined && isTheTree && jobs.length > 0 && (await working.stored()) === tree
   const memory = isRecalled ? await recall(scratch, gate, conditions) : NO_MEMORY
   const remembered = new Set(known ? jobs : options.cache ? memory.passes.keys() : [])
-  const {stages, written} = await watchWhile(scratch, working, jobs.length > remembered.size, () =>
-    runStages(gate, {...options, run: shellIn(repo.root, gate), logDir: newLogDir(repo), remembered}),
-  )
+  const stages = await runStages(gate, {...options, run: shellIn(repo.root, gate), logDir: newLogDir(repo), remembered})
+  const written = jobs.length > remembered.size ? await writtenSince(scratch, working, startedAt) : []
   const verdict = verdictOf(stages)
   const isFaithful = isTheTree && written.length === 0
   if (isRecalled) memorize(scratch, gate, conditions, memory, {stages, mode: 'in-place', isFaithful})
@@ -95,22 +96,4 @@ export function shellIn(root: string, {settings}: Gate): Venue['run'] {
       env: withVariables({...childEnv(), ...own, ...env}, settings.env),
     })
   }
-}
-
-/** Runs the stages, and lists the files of the tree that were written, added or removed meanwhile. */
-async function watchWhile(
-  scratch: Scratch,
-  before: WorkingTree,
-  runsAnything: boolean,
-  run: () => Promise<StageResult[]>,
-): Promise<{stages: StageResult[]; written: string[]}> {
-  if (!runsAnything) return {stages: await run(), written: []}
-  const {root} = scratch.repo
-  const then = changeTimes(root, before.files)
-  const stages = await run()
-  const after = await readWorkingTree(scratch)
-  const now = changeTimes(root, after.files)
-  const touched = [...new Set([...before.files, ...after.files])].filter((file) => then.get(file) !== now.get(file))
-  const written = [...touched, ...new Set(after.dirtySubmodules).difference(new Set(before.dirtySubmodules))]
-  return {stages, written: written.length === 0 && after.tree !== before.tree ? ['the working tree'] : written}
 }

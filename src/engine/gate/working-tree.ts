@@ -80,14 +80,9 @@ export async function readWorkingTree(scratch: Scratch): Promise<WorkingTree> {
   return {tree, stored, headTree: headTree || undefined, files, hiddenEdits, ...seen}
 }
 
-/** When each file was last written. Content cannot show a file that was changed and changed back. */
-export function changeTimes(root: string, files: readonly string[]): Map<string, number | undefined> {
-  return new Map(
-    files.map((file) => {
-      const stats = statOf(join(root, file), lstatSync)
-      return [file, stats?.isDirectory() ? 0 : stats?.ctimeMs]
-    }),
-  )
+/** Whether an untracked file is only what an installer or a test runner leaves behind. */
+export function isDropping(path: string): boolean {
+  return DROPPING.test(path)
 }
 
 interface Status extends Pick<WorkingTree, 'outside' | 'dirtySubmodules'> {
@@ -103,7 +98,7 @@ function readStatus(output: string): Status {
   const changes: string[] = []
   for (const entry of splitNul(output)) {
     const [, untracked, onDisk, submodule = '', unmerged, path] = STATUS_ENTRY.exec(entry) ?? []
-    if (path === undefined || (untracked === '?' && DROPPING.test(path))) continue
+    if (path === undefined || (untracked === '?' && isDropping(path))) continue
     if (untracked === '!' || path.endsWith('/')) {
       outside.push(readable(path))
       continue

@@ -36,7 +36,11 @@ export const python: Stack = {
         ? folder.mentions(new RegExp(`^\\[(?:tool:)?${tool}\\]`, 'm'), 'setup.cfg', 'tox.ini')
         : `[tool.${tool}] in pyproject.toml`
     const tool = toolsOf(folder)
-    const mypy = folder.has('mypy.ini', '.mypy.ini') ?? section('mypy')
+    // stubtest reads mypy's settings too, in projects whose code mypy itself would not pass.
+    const runs = (tool: RegExp): string | undefined =>
+      folder.mentions(tool, 'Makefile', 'tox.ini') ?? folder.ciRuns(tool)
+    const isForStubs = runs(/\bstubtest\b/) && !runs(/\bmypy\b(?!\.stubtest)/)
+    const mypy = !isForStubs && (folder.has('mypy.ini', '.mypy.ini') ?? section('mypy'))
     const namesFiles = folder.mentions(
       /^\[mypy\]\n(?:(?!\[).*\n)*?(?:files|packages|modules)\s*=/m,
       'mypy.ini',
