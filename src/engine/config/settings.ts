@@ -74,8 +74,3 @@ export function settingsFileIn(repo: Pick<Repo, 'root'>): string | undefined {
     hint: `Keep one of them, named ${SETTINGS_FILE}.`,
   })
 }
-
-/** The commands of the gate's stages. */
-export function gateCommands({gate}: Settings): string[] {
-  return [...gate.stages.values()].flatMap((stage) => (stage === false ? [] : (stage.run ?? [])))
-}

@@ -4,7 +4,7 @@ import type {Agent} from '../agents/agent.ts'
 import {writeBuilderRules} from '../agents/builder-rules.ts'
 import {dispatch} from '../agents/dispatch.ts'
 import type {Cost, Setback} from '../agents/role.ts'
-import {gateCommands} from '../config/settings.ts'
+import {gateCommandsIn} from '../checks/project-commands.ts'
 import {asWerkError, WerkError} from '../errors.ts'
 import type {ObjectStore} from '../git/object-store.ts'
 import type {Revision} from '../git/trees.ts'
@@ -79,7 +79,7 @@ export async function commission(site: Site, job: Commission): Promise<Setback |
       log: freshLog(site, `${job.name}.${job.role}`),
       env: {WERK_RUN: runId, ...job.env, ...guardOf(site, slot, job)},
       maxUsd: grant.maxUsd,
-      commands: [...commandsOf(site.task), ...gateCommands(pool.settings)],
+      commands: [...commandsOf(site.task), ...(await gateCommandsIn(slot, job.base.tree))],
       signal,
       onAction: job.onAction,
     },

@@ -1,10 +1,10 @@
 import {join} from 'node:path'
 import {forEachChild, parse, type SyntaxNode} from 'unbash'
+import {planStages, type Stage} from '../checks/stages.ts'
 import {loadSettings, type Settings} from '../config/settings.ts'
 import {type Detection, detect} from '../toolchains/detect.ts'
 import {fingerprint, type Toolchain} from '../toolchains/fingerprint.ts'
 import type {Listing} from '../toolchains/folder.ts'
-import {planStages, type Stage} from './stages.ts'
 
 /** The gate of one tree: all that is known about it before anything runs. */
 export interface Gate {

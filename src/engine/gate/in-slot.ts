@@ -1,6 +1,7 @@
 // Runs the gate on a commit, in a slot that holds nothing else.
 import {join} from 'node:path'
 import {describeReading, readFailedPreparation} from '../checks/finding.ts'
+import type {Job} from '../checks/stages.ts'
 import {loadSettings, parseSettings, SETTINGS_NAME, type Settings, settingsFileIn} from '../config/settings.ts'
 import {WerkError} from '../errors.ts'
 import {git, runGit, splitNul} from '../git/git.ts'
@@ -19,7 +20,6 @@ import {type Gate, gateOf, toolchainOf} from './gate.ts'
 import {type Memory, memorize, recall, runKeyOf} from './memory.ts'
 import {coveringReceipts, newLogDir, type Receipt, saveReceipt} from './receipts.ts'
 import {runStages} from './run-stages.ts'
-import type {Job} from './stages.ts'
 import {isRemembered, type Listener, type Verification, type VerifyOptions, verdictOf} from './verdict.ts'
 import {type Scratch, scratchFor} from './working-tree.ts'
 
@@ -85,14 +85,20 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   const logDir = newLogDir(repo)
   listener.onStep('Preparing a clean checkout')
   using slot = leaseSlot(await openGatePool(store, settings), 'measure')
-  const prepared = await prepareSlot(slot, {revision, setupLog: join(logDir, 'setup.log'), signal})
+  const prepared = await prepareSlot(slot, {revision, usersOwn: revision, setupLog: join(logDir, 'setup.log'), signal})
   const gate = gateOf({root: slot.root, files: await pathsIn(store, tree)}, settings)
   if ('failure' in prepared) return unprepared(gate, prepared.failure)
 
   const conditions = {tree, toolchain: toolchainOf(gate, repo.root, ignored)}
   const memory = await recall(scratch, gate, conditions)
   const remembered = options.cache ? reusable(gate, memory, options.clean || settings.gate.clean) : new Set<Job>()
-  const stages = await runStages(gate, {listener, signal, run: (shell) => runInSlot(slot, shell), logDir, remembered})
+  const stages = await runStages(gate, {
+    listener,
+    signal,
+    run: (shell) => runInSlot(slot, {...shell, isTrusted: true}),
+    logDir,
+    remembered,
+  })
   // New files can only have been made from the tree. A changed one means that later stages saw other code.
   const written = await changesBetween(store, tree, await captureSlot(slot, prepared.start, () => true))
   const mode = [...remembered].every((job) => memory.passes.get(job) === 'clean') ? 'clean' : 'in-place'
@@ -117,10 +123,10 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   return {...result, receipt: mode, coversPush: true}
 }
 
-/** These are the user's own commits, which run unconfined in place too, and whose checks may compare with origin. */
+/** Its slots know the remote branches too, since a stage may compare with origin/main. */
 async function openGatePool(store: ObjectStore, settings: Settings): Promise<Pool> {
   const [pool, remoteRefs] = await Promise.all([
-    openPool(store, {...settings, checks: {...settings.checks, confine: false}}),
+    openPool(store, settings),
     runGit(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/remotes'], {cwd: store.repo.root}),
   ])
   return {...pool, traits: {...pool.traits, packedRefs: pool.traits.packedRefs + remoteRefs.stdout.toString()}}

@@ -1,11 +1,12 @@
 // Remembers each command that passed, under a key made of all that its result depends on.
+
+import type {Job} from '../checks/stages.ts'
 import {git} from '../git/git.ts'
 import {sha256} from '../store/hash.ts'
 import type {Toolchain} from '../toolchains/fingerprint.ts'
 import type {Gate} from './gate.ts'
 import {forgetOldRecords, passOf, revokePass, revokeReceipts, savePass} from './receipts.ts'
 import {digestsOf, mentionsIn, type Reach, reachOf} from './scopes.ts'
-import type {Job} from './stages.ts'
 import type {Mode, StageResult} from './verdict.ts'
 import type {Scratch} from './working-tree.ts'
 

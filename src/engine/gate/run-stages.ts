@@ -5,11 +5,11 @@ import pLimit from 'p-limit'
 import type {CheckRun} from '../checks/check-run.ts'
 import {describeReading} from '../checks/finding.ts'
 import {runCheckAt, type Venue} from '../checks/run-check.ts'
+import type {Job, Stage} from '../checks/stages.ts'
 import {duration} from '../words.ts'
 import type {Gate} from './gate.ts'
 import {ACTIVE_VARIABLE} from './re-entry.ts'
 import {type Reach, reachOf} from './scopes.ts'
-import type {Job, Stage} from './stages.ts'
 import {type CommandResult, type StageResult, stageResultOf, type VerifyOptions} from './verdict.ts'
 
 // Even on a small machine a few at once pay: most of them wait on the disk or on one slow process.
@@ -87,7 +87,7 @@ function mustFollow(job: Job, earlier: Job, reach: Reach): boolean {
   if (job.stack === earlier.stack && job.stack.oneAtATime) return true
   // Nobody knows what a recipe does, and a script at the root of a workspace may do anything in its packages.
   if (job.recipe !== undefined || earlier.recipe !== undefined) return true
-  if (!reach.has(job.folder) || job.folder === earlier.folder) return false
+  if (job.stack !== earlier.stack || job.stack.members === undefined || job.folder === earlier.folder) return false
   return earlier.folder === '.' || (reach.get(job.folder)?.has(earlier.folder) ?? false)
 }
 

@@ -1,5 +1,6 @@
 // Works out which files each command's result can depend on, so that a pass outlives a change to the others.
 import {posix} from 'node:path'
+import type {Job, Stage} from '../checks/stages.ts'
 import {WerkError} from '../errors.ts'
 import {splitNul} from '../git/git.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
@@ -8,7 +9,6 @@ import {sha256} from '../store/hash.ts'
 import {INSTALL_INPUTS} from '../toolchains/installs.ts'
 import type {Member} from '../toolchains/stack.ts'
 import {STACKS} from '../toolchains/stacks.ts'
-import type {Job, Stage} from './stages.ts'
 
 const RELATIVE_PATH = String.raw`(\.\./)+[[:alnum:]@_./-]*`
 
@@ -24,7 +24,10 @@ export interface Mention {
 /** Manifests do not tell all: hoisting lets a package import a sibling that it never declared, and so does `../`. */
 export async function mentionsIn(store: ObjectStore, tree: string, members: readonly Member[]): Promise<Mention[]> {
   if (members.length === 0) return []
-  const names = members.map(({name}) => name.replace(/[^\w@/-]/g, '.')).join('|')
+  const names = members
+    .flatMap(({names}) => names)
+    .map((name) => name.replace(/[^\w@/-]/g, '.'))
+    .join('|')
   const pattern = `['"\`](${names})['"\`/]|${RELATIVE_PATH}`
   const folders = members.map(({folder}) => `:(literal)${folder}`)
   const flags = ['-z', '-I', '--only-matching', '--extended-regexp', '--no-color', '--no-line-number', '--no-column']
@@ -36,7 +39,7 @@ export async function mentionsIn(store: ObjectStore, tree: string, members: read
 
 export function reachOf(members: readonly Member[], mentions: readonly Mention[] = []): Reach {
   const direct = new Map(members.map(({folder, needs}) => [folder, new Set(needs)]))
-  const folderByName = new Map(members.map(({name, folder}) => [name, folder]))
+  const folderByName = new Map(members.flatMap(({names, folder}) => names.map((name) => [name, folder])))
   for (const {file, text} of mentions) {
     const used = text.startsWith('../')
       ? ownerOf(posix.join(posix.dirname(file), text), direct)

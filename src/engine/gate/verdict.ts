@@ -1,5 +1,5 @@
+import type {Job, Stage} from '../checks/stages.ts'
 import {EXIT, type ExitCode} from '../errors.ts'
-import type {Job, Stage} from './stages.ts'
 
 export type Verdict = 'pass' | 'fail' | 'unmeasured' | 'nothing-to-verify'
 

@@ -25,8 +25,8 @@ export function withoutModelCredentials(env: Env, passed: readonly string[]): En
 }
 
 /** The absolute path of a program on PATH. */
-export function findProgram(name: string): string | undefined {
-  return (process.env.PATH ?? '')
+export function findProgram(name: string, searchPath = process.env.PATH ?? ''): string | undefined {
+  return searchPath
     .split(delimiter)
     .filter((folder) => folder !== '')
     .map((folder) => resolve(folder, name))

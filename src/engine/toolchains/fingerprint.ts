@@ -1,7 +1,7 @@
 // Tells whether the installed toolchain is still the same, without starting any of it.
 import {readdirSync, realpathSync, statSync} from 'node:fs'
 import {homedir} from 'node:os'
-import {dirname, join, resolve} from 'node:path'
+import {delimiter, dirname, join, resolve} from 'node:path'
 import {findProgram} from '../process/environment.ts'
 import {sha256} from '../store/hash.ts'
 
@@ -42,7 +42,11 @@ export function isStillChosen(toolchain: Toolchain): boolean {
 }
 
 function locate(programs: readonly string[]): (string | undefined)[] {
-  return programs.map((name) => findProgram(name))
+  // husky and `npm run` put the project's own programs first. Those count among its dependencies.
+  const folders = (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => !/(?:^|\/)node_modules\/\.bin$/.test(folder))
+  return programs.map((name) => findProgram(name, folders.join(delimiter)))
 }
 
 function choiceOf({programs, variables}: Pick<Toolchain, 'programs' | 'variables'>): string {

@@ -24,7 +24,8 @@ export type Proposals = (Proposal | undefined)[]
 
 /** A package of a workspace. */
 export interface Member {
-  readonly name: string
+  /** What it is imported as: its own name, and its aliases. */
+  readonly names: readonly string[]
   readonly folder: string
   /** The folders of the members that its manifest names. */
   readonly needs: readonly string[]

@@ -36,7 +36,13 @@ export function renderVerification(verification: Verification): string {
   const troubled = stages
     .flatMap(({commands}) => commands)
     .filter(({status}) => status === 'fail' || status === 'unmeasured')
-  const notes = note === undefined ? [] : [`${plain(note.reason)}\nHint: ${plain(note.hint)}`]
+  const unmeasured = stages.find(({status}) => status === 'unmeasured')?.name
+  const notes = [
+    ...(note === undefined ? [] : [`${plain(note.reason)}\nHint: ${plain(note.hint)}`]),
+    ...(unmeasured === undefined
+      ? []
+      : [`Hint: Put that right, or give "gate.${unmeasured}" in werk.yaml another command, a timeout or false.`]),
+  ]
   return [
     '',
     ...[...troubled.map(renderTrouble), ...notes].map((part) => `${part}\n`),

@@ -180,6 +180,9 @@ describe('memory', () => {
         'p/core/package.json': member('core'),
         'p/app/package.json': member('app', {core: '*'}),
         'p/sly/package.json': member('sly'),
+        'p/aliased/package.json': member('aliased'),
+        'p/aliased/index.ts': "import '~/sly'",
+        'tsconfig.base.json': json({compilerOptions: {paths: {'~/*': ['./p/*/src']}}}),
         'p/sly/index.js': "require('../app/index.js')",
       },
       null,
@@ -189,11 +192,11 @@ describe('memory', () => {
       expect((await repo.verify()).verdict).toBe('pass')
       return repo.runs().sort().join(' ')
     }
-    expect(await after({})).toBe('app core sly')
-    expect(await after({'p/sly/more.js': ''})).toBe('sly')
-    expect(await after({'p/app/index.js': ''})).toBe('app sly')
-    expect(await after({'p/core/index.js': ''})).toBe('app core sly')
-    expect(await after({'shared.json': ''})).toBe('app core sly')
+    expect(await after({})).toBe('aliased app core sly')
+    expect(await after({'p/aliased/more.js': ''})).toBe('aliased')
+    expect(await after({'p/sly/more.js': ''})).toBe('aliased sly')
+    expect(await after({'p/core/index.js': ''})).toBe('aliased app core sly')
+    expect(await after({'shared.json': ''})).toBe('aliased app core sly')
   })
 
   test.each([

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import {expect, test} from 'vitest'
-import {gateCommands, loadSettings, parseSettings} from '../../../src/engine/config/settings.ts'
+import {gateCommands} from '../../../src/engine/checks/project-commands.ts'
+import {loadSettings, parseSettings} from '../../../src/engine/config/settings.ts'
 import {WerkError} from '../../../src/engine/errors.ts'
 import {holds} from '../../support/properties.ts'
 import {tempDir, writeFiles} from '../../support/sandbox.ts'
@@ -35,7 +36,7 @@ test.each([
   ['another spelling of its name', {'Werk.yml': CLEAN}],
 ])('a file with %s reads like a clean one', (_, files) => {
   expect(load(files)).toEqual(parseSettings(CLEAN))
-  expect(gateCommands(load(files))).toEqual(['npm test', 'a', 'b'])
+  expect(gateCommands({root: '/', files: []}, load(files)).sort()).toEqual(['a', 'b', 'npm test'])
 })
 
 test.each([

@@ -26,7 +26,7 @@ test('a package reaches itself, and all that the packages it uses reach, even in
   const folder = fc.constantFrom('a', 'b', 'c', 'd')
   holds(
     fc.property(fc.dictionary(folder, fc.array(folder)), (graph) => {
-      const reach = reachOf(Object.entries(graph).map(([name, needs]) => ({name, folder: name, needs})))
+      const reach = reachOf(Object.entries(graph).map(([name, needs]) => ({names: [name], folder: name, needs})))
       for (const [name, needs] of Object.entries(graph)) {
         const expected = [name, ...needs, ...needs.flatMap((need) => [...(reach.get(need) ?? [])])]
         expect(reach.get(name)).toEqual(new Set(expected))

@@ -1,4 +1,6 @@
 import {expect, test} from 'vitest'
+import {gateCommands} from '../../../src/engine/checks/project-commands.ts'
+import {parseSettings} from '../../../src/engine/config/settings.ts'
 import {listDirectory} from '../../../src/engine/gate/directory.ts'
 import {detect} from '../../../src/engine/toolchains/detect.ts'
 import {json} from '../../support/gates.ts'
@@ -162,4 +164,13 @@ test('each project of a mixed repository is tested once', () => {
 test('a `make check` that only lints does not stand in for the tests', () => {
   const files = {Makefile: 'check:\n\tpython3 -m ruff check\n', 'test_a.py': 'def test_a(): pass'}
   expect(commandsFor(files)).toEqual(['unit .: python3 -m pytest -q', 'unit .: make check'])
+})
+
+test("agents are given the gate's commands as typed at the root, and none for a broken manifest", () => {
+  const root = tempDir()
+  const commands = () => gateCommands(listDirectory(root), parseSettings('gate: {lint: own-lint}'))
+  writeFiles(root, {'my web/package.json': json({scripts: {lint: 'x', test: 'y'}})})
+  expect(commands()).toEqual(['own-lint', "cd 'my web' && npm run test"])
+  writeFiles(root, {'my web/package.json': '{'})
+  expect(commands()).toEqual([])
 })

@@ -19,6 +19,8 @@ export function enclosingPush(): string[] | undefined {
   if (process.env.GIT_EXEC_PATH === undefined) return undefined
   for (let each = ancestor(process.ppid); each !== undefined; each = ancestor(each.parent)) {
     const [program = '', ...args] = each.words
+    // That push is being judged already, and this is one of its tests.
+    if (basename(program) === 'werk') return undefined
     if (basename(program) !== 'git') continue
     const at = args.findIndex((arg, index) => !arg.startsWith('-') && !GIT_VALUED_OPTION.test(args[index - 1] ?? ''))
     return args[at] === 'push' ? args.slice(at + 1) : undefined

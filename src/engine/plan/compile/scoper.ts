@@ -6,6 +6,7 @@ import {fenced, fillBrief} from '../../agents/brief.ts'
 import {checkLogin, LOGIN_HINT} from '../../agents/claude/login.ts'
 import {dispatch} from '../../agents/dispatch.ts'
 import type {Cost, Role} from '../../agents/role.ts'
+import {gateCommandsIn} from '../../checks/project-commands.ts'
 import type {Settings} from '../../config/settings.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {openStore} from '../../git/object-store.ts'
@@ -16,6 +17,7 @@ import {AwakeClock} from '../../process/awake-clock.ts'
 import {leaseSlot, openPool} from '../../slots/pool.ts'
 import {prepareSlot} from '../../slots/prepare.ts'
 import {remove} from '../../store/files.ts'
+import {clip} from '../../words.ts'
 import template from './scoper.md' with {type: 'text'}
 
 const MOST_MINUTES = 10
@@ -70,7 +72,7 @@ export async function scopeChange(repo: Repo, settings: Settings, request: Scopi
   const signal = AbortSignal.any([request.signal, tooLong.signal])
   const log = join(scoperLogs(repo, runId), 'scoper.log')
   const outcome = await dispatch(agent, SCOPER, {
-    brief: briefFor(request),
+    brief: briefFor(request, await gateCommandsIn(slot, revision.tree)),
     slot,
     log,
     env: {WERK_RUN: runId},
@@ -90,11 +92,13 @@ export async function scopeChange(repo: Repo, settings: Settings, request: Scopi
   })
 }
 
-function briefFor({statement, checks, scope, candidates}: ScopingRequest): string {
+function briefFor({statement, checks, scope, candidates}: ScopingRequest, commands: readonly string[]): string {
   const decided = [...checks.map((check) => `check: ${check}`), ...scope.map((each) => `scope: ${each}`)]
   return fillBrief(template, {
     statement: fenced(statement),
     decided: decided.length > 0 ? fenced(decided.join('\n')) : 'Nothing.',
+    commands:
+      commands.length > 0 ? fenced(commands.map((command) => clip(command, 200)).join('\n')) : 'None were found.',
     candidates: String(candidates),
   })
 }

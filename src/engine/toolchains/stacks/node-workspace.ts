@@ -1,3 +1,4 @@
+import {posix} from 'node:path'
 import {minimatch} from 'minimatch'
 import {dig, type Folder, textsIn} from '../folder.ts'
 import type {Member} from '../stack.ts'
@@ -38,11 +39,25 @@ export function membersOf(root: Folder): Member[] {
   const named = packagesOf(root).map((folder) => {
     return {folder, name: textsIn(folder.data('package.json')).get('name') ?? folder.path}
   })
+  const configs = named.length === 0 ? [] : root.names.filter((name) => /^tsconfig(?:\.base)?\.json$/.test(name))
+  const paths = configs.flatMap((name) => Object.entries(dig(root.data(name), 'compilerOptions', 'paths') ?? {}))
   return named.map(({name, folder}) => {
     const dependencies = dependenciesOf(folder)
     const needs = named.filter((other) => dependencies.has(other.name)).map((other) => other.folder.path)
-    return {name, folder: folder.path, needs}
+    return {names: [name, ...aliasesOf(root.pathTo(folder), paths)], folder: folder.path, needs}
   })
+}
+
+/** The names that the `paths` of a tsconfig give to a folder, with or without a wildcard. */
+function aliasesOf(folder: string, paths: readonly [string, unknown][]): string[] {
+  const ownName = posix.basename(folder)
+  return paths.flatMap(([alias, targets]) =>
+    [...textsIn(targets).values()].flatMap((target) => {
+      const leadsThere = (path: string): boolean => `${posix.normalize(path)}/`.startsWith(`${folder}/`)
+      if (leadsThere(target)) return alias.replace(/\/?\*$/, '')
+      return leadsThere(target.replace('*', ownName)) ? alias.replace('*', ownName) : []
+    }),
+  )
 }
 
 /** The script that a root script runs in every package, if that is all it does. */
