@@ -2,6 +2,7 @@
 import {join} from 'node:path'
 import {isDeepStrictEqual} from 'node:util'
 import {describeReading, readFailedPreparation} from '../checks/finding.ts'
+import type {Job} from '../checks/stages.ts'
 import {loadSettings, parseSettings, SETTINGS_NAME, type Settings, settingsFileIn} from '../config/settings.ts'
 import {WerkError} from '../errors.ts'
 import {git, runGit, splitNul} from '../git/git.ts'
@@ -20,7 +21,6 @@ import {type Gate, gateOf, toolchainOf} from './gate.ts'
 import {type Memory, memorize, recall, runKeyOf} from './memory.ts'
 import {coveringReceipts, newLogDir, type Receipt, saveReceipt} from './receipts.ts'
 import {runStages} from './run-stages.ts'
-import type {Job} from './stages.ts'
 import {isRemembered, type Listener, type Verification, type VerifyOptions, verdictOf} from './verdict.ts'
 import {type Scratch, scratchFor} from './working-tree.ts'
 
@@ -106,13 +106,9 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   const settings = agents?.settings ?? own?.settings ?? parseSettings('')
   const logDir = newLogDir(repo)
   listener.onStep('Preparing a clean checkout')
-  using slot = leaseSlot(await openGatePool(store, settings, agents !== undefined), 'measure')
-  const prepared = await prepareSlot(slot, {
-    revision,
-    setupLog: join(logDir, 'setup.log'),
-    usersOwn: agents?.usersOwn,
-    signal,
-  })
+  using slot = leaseSlot(await openGatePool(store, settings), 'measure')
+  const usersOwn = agents?.usersOwn ?? revision
+  const prepared = await prepareSlot(slot, {revision, usersOwn, setupLog: join(logDir, 'setup.log'), signal})
   const gate = gateOf({root: slot.root, files: await pathsIn(store, tree)}, settings)
   if ('failure' in prepared) return unprepared(gate, prepared.failure)
 
@@ -122,7 +118,7 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   const stages = await runStages(gate, {
     listener,
     signal,
-    run: (shell) => runInSlot(slot, shell),
+    run: (shell) => runInSlot(slot, {...shell, isTrusted: agents === undefined}),
     logDir,
     remembered,
     keepGoing: agents?.keepGoing,
@@ -152,10 +148,10 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   return {...result, receipt: mode, coversPush: true}
 }
 
-/** The user's own commits run unconfined, as they do in place. A check may compare with origin. */
-async function openGatePool(store: ObjectStore, settings: Settings, isAgentsWork: boolean): Promise<Pool> {
+/** Its slots know the remote branches too, since a stage may compare with origin/main. */
+async function openGatePool(store: ObjectStore, settings: Settings): Promise<Pool> {
   const [pool, remoteRefs] = await Promise.all([
-    openPool(store, isAgentsWork ? settings : {...settings, checks: {...settings.checks, confine: false}}),
+    openPool(store, settings),
     runGit(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/remotes'], {cwd: store.repo.root}),
   ])
   return {...pool, traits: {...pool.traits, packedRefs: pool.traits.packedRefs + remoteRefs.stdout.toString()}}

@@ -1,6 +1,6 @@
 import type {Finding} from '../checks/finding.ts'
+import type {Job, Stage} from '../checks/stages.ts'
 import {EXIT, type ExitCode} from '../errors.ts'
-import type {Job, Stage} from './stages.ts'
 
 export type Verdict = 'pass' | 'fail' | 'unmeasured' | 'nothing-to-verify'
 
