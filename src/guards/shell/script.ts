@@ -32,15 +32,16 @@ export function readScript(
   source: string,
   folder: string,
   surroundings: Surroundings,
-): Pick<ToolCall, 'writes' | 'commands' | 'variables'> {
+): Pick<ToolCall, 'writes' | 'commands' | 'folders' | 'variables'> {
   const reader = new ScriptReader()
   reader.read(source, {...surroundings, folder, variables: new Map()})
-  return {writes: reader.writes, commands: reader.commands, variables: [...reader.variables]}
+  return {writes: reader.writes, commands: reader.commands, folders: reader.folders, variables: [...reader.variables]}
 }
 
 class ScriptReader {
   readonly writes: Write[] = []
   readonly commands: (readonly string[])[] = []
+  readonly folders: string[] = []
   readonly variables = new Set<string>()
   private readonly functions = new Map<string, SyntaxNode>()
   private steps = 0
@@ -162,6 +163,7 @@ class ScriptReader {
     const [first, ...args] = words
     if (!first) return
     enforceLimit('commands', this.commands.push(words))
+    this.folders.push(scope.folder)
     enforceLimit('commands inside one another', ++this.depth)
     const program = programName(first)
     const disk = this.diskAt(scope)
@@ -182,6 +184,11 @@ class ScriptReader {
       changeFolder(program, args, scope)
     }
     this.depth -= 1
+  }
+
+  private noteCommand(words: readonly string[], {folder}: Scope): void {
+    this.commands.push(words)
+    this.folders.push(folder)
   }
 
   private call(name: string, args: readonly string[], scope: Scope): void {
@@ -205,7 +212,7 @@ class ScriptReader {
     for (const [index, value] of positionals.entries()) inner.variables.set(String(index), value ?? '')
     if (source !== undefined) this.read(source, inner)
     // A script file is not read, but a beat may name it.
-    else if (!readsInput) this.commands.push(operands)
+    else if (!readsInput) this.noteCommand(operands, scope)
   }
 
   private assign({name, value, append, index}: Assignment, scope: Scope): void {
