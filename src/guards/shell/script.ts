@@ -162,8 +162,7 @@ class ScriptReader {
   private run(words: readonly string[], scope: Scope, stdin: string | undefined): void {
     const [first, ...args] = words
     if (!first) return
-    enforceLimit('commands', this.commands.push(words))
-    this.folders.push(scope.folder)
+    this.noteCommand(words, scope)
     enforceLimit('commands inside one another', ++this.depth)
     const program = programName(first)
     const disk = this.diskAt(scope)
@@ -187,7 +186,7 @@ class ScriptReader {
   }
 
   private noteCommand(words: readonly string[], {folder}: Scope): void {
-    this.commands.push(words)
+    enforceLimit('commands', this.commands.push(words))
     this.folders.push(folder)
   }
 
