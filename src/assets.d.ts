@@ -1,0 +1,10 @@
+declare module '*.wasm' {
+  /** Where the file can be read: on disk, or inside the executable. */
+  const path: string
+  export default path
+}
+
+declare module '*.min.js' {
+  const text: string
+  export default text
+}

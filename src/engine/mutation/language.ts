@@ -1,0 +1,24 @@
+import type {Node} from 'web-tree-sitter'
+import type {Edit} from './mutant.ts'
+
+/** Proposes mutants of one node of a syntax tree. */
+export type Mutator = (node: Node) => Edit[]
+
+/** All that mutation knows about one language. */
+export interface Language {
+  readonly name: string
+  /** The path of its tree-sitter grammar. */
+  readonly grammar: string
+  /** Names of its files. */
+  readonly files: RegExp
+  /** First lines of its scripts that have no extension. */
+  readonly shebang?: RegExp
+  /** The mutators for each type of node. */
+  readonly mutators: Readonly<Record<string, readonly Mutator[]>>
+  /** Logging, tests, types and the like. Nothing within them is mutated. */
+  readonly isOffLimits: (node: Node) => boolean
+  /** What a test command prints when the compiler or a linter refused the code, so that no test ran on it. */
+  readonly refusal: RegExp
+  /** The stacks whose tests may cover it, the likeliest first. */
+  readonly stacks: readonly string[]
+}

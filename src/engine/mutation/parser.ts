@@ -1,0 +1,24 @@
+import {readFile} from 'node:fs/promises'
+import {Language as Grammar, type Node, Parser} from 'web-tree-sitter'
+import runtime from 'web-tree-sitter/web-tree-sitter.wasm' with {type: 'file'}
+
+let started: Promise<void> | undefined
+const grammars = new Map<string, Promise<Grammar>>()
+
+/** Hands the syntax tree of a text to `read`. Its nodes live in WebAssembly's memory, and only until `read` returns. */
+export async function readSyntax<T>(grammarFile: string, source: string, read: (root: Node) => T): Promise<T> {
+  const grammar = grammars.get(grammarFile) ?? loadGrammar(grammarFile)
+  grammars.set(grammarFile, grammar)
+  const language = await grammar
+  using cleanup = new DisposableStack()
+  const parser = cleanup.adopt(new Parser().setLanguage(language), (each) => each.delete())
+  const tree = cleanup.adopt(parser.parse(source), (each) => each?.delete())
+  if (tree === null) throw new Error(`The grammar ${grammarFile} gave no tree`)
+  return read(tree.rootNode)
+}
+
+async function loadGrammar(file: string): Promise<Grammar> {
+  started ??= readFile(runtime).then((wasmBinary) => Parser.init({wasmBinary}))
+  await started
+  return Grammar.load(await readFile(file))
+}
