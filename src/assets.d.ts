@@ -8,3 +8,8 @@ declare module '*.min.js' {
   const text: string
   export default text
 }
+
+declare module '*-server.mjs' {
+  const text: string
+  export default text
+}

@@ -35,7 +35,7 @@ export async function inTurn<T>(pool: Pool, sharing: Sharing, signal: AbortSigna
   })
 }
 
-async function sharesNothing(
+export async function sharesNothing(
   {settings, store, included}: Pool,
   {tree, commands, expectedMs = 0}: Sharing,
 ): Promise<boolean> {

@@ -46,7 +46,9 @@ export function findEdits(language: Language, source: string, ranges: readonly L
     const edits: Edit[] = []
     const equivalent: {edit: Edit; reason: string}[] = []
     for (const edit of visit(root).sort((a, b) => a.line - b.line || a.start - b.start)) {
-      const mark = marks.find(({line, kinds}) => line === edit.line && (kinds.length === 0 || kinds.includes(edit.kind)))
+      const mark = marks.find(
+        ({line, kinds}) => line === edit.line && (kinds.length === 0 || kinds.includes(edit.kind)),
+      )
       if (mark === undefined) edits.push(edit)
       else equivalent.push({edit, reason: mark.reason})
     }
@@ -62,6 +64,13 @@ function marksIn(root: Node, source: string): Mark[] {
     const [, kinds = '', reason = ''] = MARK.exec(node.text) ?? []
     const standsAlone = source.slice(source.lastIndexOf('\n', node.startIndex) + 1, node.startIndex).trim() === ''
     const line = standsAlone ? lineOf(node) + node.text.trimEnd().split('\n').length : lineOf(node)
-    return {line, kinds: kinds.toLowerCase().split(/[\s,]+/).filter(Boolean), reason: reason.trim()}
+    return {
+      line,
+      kinds: kinds
+        .toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean),
+      reason: reason.trim(),
+    }
   })
 }

@@ -65,8 +65,12 @@ export async function planSetup(
   return {
     installs,
     key: sha256(JSON.stringify(decidedBy)),
-    isPlain: !settings.setup || PLAIN_INSTALL.test(settings.setup),
+    isPlain: isPlainSetup(settings),
   }
+}
+
+export function isPlainSetup({setup}: Settings): boolean {
+  return !setup || PLAIN_INSTALL.test(setup)
 }
 
 export async function runSetup(

@@ -4,10 +4,10 @@ import {tryJson} from '../project/values.ts'
 import {readText} from './files.ts'
 
 /** Reads a JSON file that a program wrote. Undefined if there is none. */
-export function readStored<T>(file: string, schema: z.ZodMiniType<T>, hint: string): T | undefined {
+export function readStored<T>(file: string, schema: z.core.$ZodType<T>, hint: string): T | undefined {
   const text = readText(file)
   if (text === undefined) return undefined
-  const parsed = schema.safeParse(tryJson(text))
+  const parsed = z.safeParse(schema, tryJson(text))
   if (parsed.success) return parsed.data
   const key = z.core.toDotPath(parsed.error.issues[0]?.path ?? [])
   const problem = key === '' ? 'is not a JSON object' : `has no usable "${key}"`

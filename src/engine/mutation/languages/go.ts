@@ -32,7 +32,9 @@ export const go: Language = {
     isLogging(node) ||
     ERROR_WORDING.test(callOf(node)?.callee ?? ''),
   mutators: {
-    if_statement: [forceCondition((value, condition) => (value ? `(true || ${condition})` : `(false && ${grouped(condition)})`))],
+    if_statement: [
+      forceCondition((value, condition) => (value ? `(true || ${condition})` : `(false && ${grouped(condition)})`)),
+    ],
     binary_expression: [swapOperator],
     assignment_statement: [swapOperator, outsideHeaders(skip)],
     unary_expression: [dropNegation],

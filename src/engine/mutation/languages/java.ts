@@ -40,7 +40,12 @@ export const java: Language = {
     variable_declarator: [alterInitialValue],
     throw_statement: [inBlocks(swallowError)],
     expression_statement: [inBlocks(skipStep(() => ';')), swapSteps],
-    method_invocation: [dropLink(/^filter$/, 'filter'), dropLink(/^thenComparing/, 'tie-break'), swapExtreme, alterFormat],
+    method_invocation: [
+      dropLink(/^filter$/, 'filter'),
+      dropLink(/^thenComparing/, 'tie-break'),
+      swapExtreme,
+      alterFormat,
+    ],
   },
 }
 
@@ -61,7 +66,9 @@ function swallowError(statement: Node): Edit[] {
 
 function alterFormat(node: Node): Edit[] {
   const call = callOf(node)
-  const format = /^format(?:ted)?$/.test(call?.name.text ?? '') ? [call?.receiver, ...(call?.args ?? [])].find(isString) : undefined
+  const format = /^format(?:ted)?$/.test(call?.name.text ?? '')
+    ? [call?.receiver, ...(call?.args ?? [])].find(isString)
+    : undefined
   // %h takes any value, and prints its hash code instead.
   return format ? replaceWithin(format, /(?<!%)%[\d.,+-]*[sf]/, 'template', '%h') : []
 }

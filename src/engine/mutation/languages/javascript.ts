@@ -28,7 +28,8 @@ export const javascript: Language = {
   files: /\.(?:[cm]?js|jsx)$/,
   shebang: /\b(?:node|bun)\b/,
   stacks: ['Node', 'Deno'],
-  refusal: /\berror TS\d+:|\bTS\d+ \[ERROR\]|Transform failed|\[PARSE_ERROR\]|^✖ \d+ problems? \(|^Found \d+ errors?\b/m,
+  refusal:
+    /\berror TS\d+:|\bTS\d+ \[ERROR\]|Transform failed|\[PARSE_ERROR\]|^✖ \d+ problems? \(|^Found \d+ errors?\b/m,
   isOffLimits: (node) =>
     NOT_CODE.test(node.type) ||
     isLogging(node) ||
@@ -48,7 +49,9 @@ export const javascript: Language = {
     throw_statement: [(node) => replace(node, 'error', enclosing(node, FUNCTION) ? 'return;' : ';')],
     expression_statement: [skipStep(() => ';'), swapSteps],
     call_expression: [dropLink(/^filter$/, 'filter'), swapExtreme],
-    template_substitution: [(node) => (node.parent?.parent?.type === 'call_expression' ? [] : replace(node, 'template', ''))],
+    template_substitution: [
+      (node) => (node.parent?.parent?.type === 'call_expression' ? [] : replace(node, 'template', '')),
+    ],
     string: [alterStyle],
   },
 }

@@ -57,7 +57,11 @@ export const python: Language = {
 }
 
 function returned(statement: Node): Edit[] {
-  return substituteConstant(partsOf(statement)[0], CONSTANTS, field(enclosing(statement, FUNCTION), 'return_type')?.text)
+  return substituteConstant(
+    partsOf(statement)[0],
+    CONSTANTS,
+    field(enclosing(statement, FUNCTION), 'return_type')?.text,
+  )
 }
 
 function computedField(pair: Node): Edit[] {

@@ -2,7 +2,17 @@ import grammar from 'tree-sitter-rust/tree-sitter-rust.wasm' with {type: 'file'}
 import type {Node} from 'web-tree-sitter'
 import {dropLink, isLogging, skipStep, swapExtreme, swapSteps} from '../catalogue/calls.ts'
 import {forceCondition} from '../catalogue/conditions.ts'
-import {asLastResort, callOf, enclosing, field, isComment, isString, partsOf, replace, replaceWithin} from '../catalogue/nodes.ts'
+import {
+  asLastResort,
+  callOf,
+  enclosing,
+  field,
+  isComment,
+  isString,
+  partsOf,
+  replace,
+  replaceWithin,
+} from '../catalogue/nodes.ts'
 import {dropNegation, swapOperator} from '../catalogue/operators.ts'
 import {alterInitialValue, type Constants, substituteConstant} from '../catalogue/values.ts'
 import type {Language} from '../language.ts'

@@ -22,7 +22,8 @@ export const shell: Language = {
   isOffLimits: (node) =>
     LOGGER.test(nameOf(node)) ||
     (node.type === 'redirected_statement' && /^(?:echo|printf|cat)\b.*>&2/.test(node.text)) ||
-    /^(?:if_statement|list)$/.test(node.type) && /^[^\n]*BASH_SOURCE[^\n]*\$\{?0|^[^\n]*\$\{?0[^\n]*BASH_SOURCE/.test(node.text),
+    (/^(?:if_statement|list)$/.test(node.type) &&
+      /^[^\n]*BASH_SOURCE[^\n]*\$\{?0|^[^\n]*\$\{?0[^\n]*BASH_SOURCE/.test(node.text)),
   mutators: {
     if_statement: [forceCondition],
     elif_clause: [forceCondition],
@@ -69,7 +70,9 @@ function swapArithmetic(node: Node): Edit[] {
 
 function moveBoundary(command: Node): Edit[] {
   const operators = nameOf(command) === 'test' ? argumentsOf(command).filter(({text}) => TEST_BOUNDARY.test(text)) : []
-  return operators.flatMap((each) => replace(each, 'boundary', each.text.slice(0, 2) + (each.text.endsWith('t') ? 'e' : 't')))
+  return operators.flatMap((each) =>
+    replace(each, 'boundary', each.text.slice(0, 2) + (each.text.endsWith('t') ? 'e' : 't')),
+  )
 }
 
 function reportSuccess(command: Node): Edit[] {
@@ -83,7 +86,9 @@ function dropTieBreak(command: Node): Edit[] {
 }
 
 function dropFilter(pipeline: Node): Edit[] {
-  const filters = partsOf(pipeline).filter((stage, at) => at > 0 && nameOf(stage) === 'grep' && !/ -\w*[qc]/.test(stage.text))
+  const filters = partsOf(pipeline).filter(
+    (stage, at) => at > 0 && nameOf(stage) === 'grep' && !/ -\w*[qc]/.test(stage.text),
+  )
   return filters.flatMap((stage) => replace(stage, 'filter', 'cat'))
 }
 
@@ -99,7 +104,8 @@ function alterStep(statement: Node): Edit[] {
   if (!isStep(statement)) return []
   const next = statement.nextNamedSibling
   const lastWord = ({text}: Node): string | undefined => /\s(\S+)$/.exec(text)?.[1]
-  const sharesSubject = next !== null && isStep(next) && lastWord(statement) !== undefined && lastWord(next) === lastWord(statement)
+  const sharesSubject =
+    next !== null && isStep(next) && lastWord(statement) !== undefined && lastWord(next) === lastWord(statement)
   return [...asLastResort(replace(statement, 'step', ':')), ...(sharesSubject ? exchange(statement, next) : [])]
 }
 

@@ -1,0 +1,169 @@
+import {readFileSync, statSync, utimesSync, writeFileSync} from 'node:fs'
+import {join} from 'node:path'
+import {describeReading, readFailedPreparation} from '../../checks/finding.ts'
+import {runCheck} from '../../checks/run-check.ts'
+import {EXIT, WerkError} from '../../errors.ts'
+import type {Revision} from '../../git/trees.ts'
+import {leaseSlot, type Pool, type Slot} from '../../slots/pool.ts'
+import {prepareSlot} from '../../slots/prepare.ts'
+import {lastLines} from '../../words.ts'
+import {applyEdit} from '../mutant.ts'
+import type {Specimen} from '../survey.ts'
+import {type Status, statusOf, timeLimitMs} from './status.ts'
+import type {Suite, Trial} from './trial.ts'
+import {type TrialRun, WarmVitest} from './warm-vitest.ts'
+
+export interface Ground {
+  readonly pool: Pool
+  readonly revision: Revision
+  /** The folder for logs. */
+  readonly logs: string
+  readonly signal: AbortSignal
+}
+
+export interface Fate {
+  readonly status: Status
+  /** The end of the output that decided it, unless it survived. */
+  readonly output?: string
+}
+
+/** A measuring slot in which mutants are tried one after another, so that builds and caches stay warm. */
+export class Lane implements AsyncDisposable {
+  readonly #slot: Slot
+  readonly #baselines = new Map<string, TrialRun>()
+  /** The trials that have caught a mutant since the slot was last known to be clean. */
+  readonly #accusers = new Map<string, Trial>()
+  readonly #rewritten = new Set<string>()
+  #vitest: WarmVitest | undefined
+  #runs = 0
+
+  constructor(private readonly ground: Ground) {
+    this.#slot = leaseSlot(ground.pool, 'measure')
+  }
+
+  /** Makes the slot hold the revision, and nothing that an earlier mutant left. */
+  async reset(): Promise<void> {
+    await this.#stopVitest()
+    this.#baselines.clear()
+    this.#accusers.clear()
+    const {revision, signal} = this.ground
+    const prepared = await prepareSlot(this.#slot, {revision, setupLog: this.#nextLog(), signal})
+    if (!('failure' in prepared)) return
+    const {command, output} = prepared.failure
+    const run = {...prepared.failure, ...readFailedPreparation(command, output), tail: output}
+    throw unmeasured('no-baseline', 'The slot cannot be set up', run)
+  }
+
+  /** Tries a mutant on each suite until one catches it. */
+  async judge(specimen: Specimen, suites: readonly Suite[]): Promise<Fate> {
+    let idle: TrialRun | undefined
+    let isTried = false
+    for (const {whole, related, isRelatedEnough} of suites) {
+      const quick = await this.#firstGreen(related)
+      for (const trial of quick === undefined ? [whole] : isRelatedEnough ? [quick] : [quick, whole]) {
+        const baseline = await this.#baseline(trial)
+        if (baseline.finding === 'no-tests') idle = baseline
+        else if (baseline.finding !== 'passed')
+          throw unmeasured('no-baseline', `Without any mutant, "${trial.command}" is not green`, baseline)
+        else {
+          const fate = await this.#attempt(specimen, trial, baseline)
+          if (fate.status !== 'survived') return fate
+          isTried = true
+        }
+      }
+    }
+    if (idle !== undefined && !isTried) throw unmeasured('no-baseline', 'There is no test to try a mutant on', idle)
+    return {status: 'survived'}
+  }
+
+  /** Whether the tests that caught mutants pass again without one. If not, it may not have been the mutants. */
+  async isStillGreen(): Promise<boolean> {
+    for (const trial of this.#accusers.values()) if ((await this.#run(trial)).finding !== 'passed') return false
+    return true
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    using _slot = this.#slot
+    await this.#stopVitest()
+  }
+
+  async #firstGreen(trials: readonly Trial[]): Promise<Trial | undefined> {
+    for (const trial of trials) {
+      const {finding} = await this.#baseline(trial)
+      if (finding === 'passed') return trial
+      if (finding === 'no-tests') break
+    }
+    return undefined
+  }
+
+  async #baseline(trial: Trial): Promise<TrialRun> {
+    const run = this.#baselines.get(keyOf(trial)) ?? (await this.#run(trial))
+    this.#baselines.set(keyOf(trial), run)
+    return run
+  }
+
+  async #attempt(specimen: Specimen, trial: Trial, baseline: TrialRun): Promise<Fate> {
+    const {mutant, source, edit, language} = specimen
+    const path = join(this.#slot.root, mutant.file)
+    const original = readFileSync(path)
+    this.#rewrite(path, applyEdit(source, edit))
+    const run = await this.#run(trial, timeLimitMs(baseline.ms)).finally(() => this.#rewrite(path, original))
+
+    const status = statusOf(run, trial.inVitest ? run.tail : readFileSync(run.log, 'utf8'), language)
+    if (status === 'survived') return {status}
+    if (status !== undefined) {
+      this.#accusers.set(keyOf(trial), trial)
+      return {status, output: lastLines(run.tail, 12)}
+    }
+    if (trial.inVitest === undefined) throw unmeasured('no-fair-try', `A mutant of ${mutant.file} got no fair try`, run)
+    // It took vitest down with it. In a process of its own, that is a failure like any other.
+    const afresh = {folder: trial.folder, command: trial.command}
+    const again = await this.#baseline(afresh)
+    if (again.finding !== 'passed')
+      throw unmeasured('no-baseline', `Without any mutant, "${trial.command}" is not green`, again)
+    return this.#attempt(specimen, afresh, again)
+  }
+
+  async #run({folder, command, inVitest}: Trial, limitMs?: number): Promise<TrialRun> {
+    const {pool, signal} = this.ground
+    const timeoutMs = limitMs ?? pool.settings.checks.timeoutSeconds * 1000
+    // A check ends everything that runs in its slot.
+    if (inVitest === undefined || this.#vitest?.folder !== folder || !this.#vitest.isUp) await this.#stopVitest()
+    if (inVitest === undefined) return runCheck(this.#slot, {command, folder, log: this.#nextLog(), timeoutMs, signal})
+    this.#vitest ??= new WarmVitest(this.#slot, folder, this.#nextLog(), signal)
+    return this.#vitest.run({file: inVitest, rewritten: [...this.#rewritten], timeoutMs})
+  }
+
+  /**
+   * Python's bytecode, Cargo, Make and Maven go by a file's time, some in whole seconds. So each version of a file
+   * gets a second of its own, later than every version and every build before it.
+   */
+  #rewrite(path: string, content: string | Buffer): void {
+    const second = Math.floor(Math.max(Date.now(), statSync(path).mtimeMs) / 1000) + 1
+    writeFileSync(path, content)
+    utimesSync(path, second, second)
+    this.#rewritten.add(path)
+  }
+
+  async #stopVitest(): Promise<void> {
+    await this.#vitest?.[Symbol.asyncDispose]()
+    this.#vitest = undefined
+  }
+
+  #nextLog(): string {
+    return join(this.ground.logs, `${this.#slot.name}.${++this.#runs}.log`)
+  }
+}
+
+function keyOf(trial: Trial): string {
+  return JSON.stringify(trial)
+}
+
+function unmeasured(code: string, what: string, run: TrialRun): WerkError {
+  return new WerkError(`${what}: ${describeReading(run, run.exit)}`, {
+    code,
+    reason: lastLines(run.tail, 15),
+    hint: `Make the tests pass in a clean checkout, or name others with --test. The whole output is in ${run.log}`,
+    exit: EXIT.unmeasured,
+  })
+}

@@ -1,0 +1,50 @@
+import type {Settings} from '../../config/settings.ts'
+import type {Folder} from '../../toolchains/folder.ts'
+import {scriptsOf} from '../../toolchains/stacks/node-scripts.ts'
+import {isRunnerConfig, isTestFile} from '../../toolchains/test-files.ts'
+import {shellQuote} from '../../words.ts'
+import type {Suite, Trial} from './trial.ts'
+
+const RUN_SCRIPT = /^(?:npm|pnpm|yarn|bun(?= run))(?: run)? ([\w:.-]+)$/
+const RUN_PROGRAM = /^(?:npm exec .*?--|npx|pnpm exec|yarn run|bun run) /
+const RUNNER = /^((?:\w+=[\w./:=-]+ |cross-env |bun --bun )*)(vitest|jest)(?: run)?((?: --[\w.=/-]+)*)$/
+const IDLE_FLAGS = / --(?:run|ci|coverage|silent|passWithNoTests|reporter=\S+)(?= |$)/g
+// Ways to reach code without a plain import, which a runner's "related" does not follow.
+const INDIRECT =
+  /child_process|\bexeca\b|tinyexec|cross-spawn|worker_threads|\bWorker\(|createRequire|globalSetup|\b(?:import|require)\((?!\s*['"])/
+
+/** The suite of a command that is nothing but vitest or jest. A script that does more is left as it is. */
+export function nodeSuite(folder: Folder, command: string, file: string, {before, after}: Settings): Suite | undefined {
+  const scripts = scriptsOf(folder)
+  const script = RUN_SCRIPT.exec(command)?.[1] ?? ''
+  const line = scripts.get(script)?.trim() ?? command.replace(RUN_PROGRAM, '')
+  const [, prefix, runner, typedFlags] = RUNNER.exec(line) ?? []
+  if (typedFlags === undefined || scripts.has(`pre${script}`)) return undefined
+
+  const flags = typedFlags.replace(IDLE_FLAGS, '')
+  const start = `PATH="$PWD/node_modules/.bin:$PATH" ${prefix}${runner}`
+  const path = shellQuote(`./${file}`)
+  const related =
+    runner === 'vitest'
+      ? `${start} related --run${flags} --bail=1 --coverage.enabled=false ${path}`
+      : `${start}${flags} --ci --bail --coverage=false --findRelatedTests ${path}`
+  const afresh: Trial = {folder: folder.path, command: related}
+  const isRelatedEnough = !reachesIndirectly(folder, runner === 'vitest')
+  // `before` and `after` go round each run of the tests, and one process that stays up would get them only once.
+  const staysUp = runner === 'vitest' && !prefix && !flags && (before ?? after) === undefined
+  return {
+    whole: {folder: folder.path, command},
+    related: staysUp ? [{...afresh, inVitest: file}, afresh] : [afresh],
+    isRelatedEnough,
+  }
+}
+
+function reachesIndirectly(folder: Folder, missesRequire: boolean): boolean {
+  const code = folder.files.filter((each) => /\.[cm]?[jt]sx?$/.test(each))
+  const judges = code.filter((each) => isTestFile(each) || isRunnerConfig(each))
+  if (folder.mentions(INDIRECT, ...judges) !== undefined) return true
+  // The product, too, may load its own files in these ways. Vite does not see through `require`.
+  const loadsOwn = /\bWorker\(|\bfork\(|\b(?:import|require)\((?!\s*['"])/
+  const pattern = missesRequire ? new RegExp(`${loadsOwn.source}|\\brequire\\(\\s*['"]\\.`) : loadsOwn
+  return folder.mentions(pattern, ...code) !== undefined
+}

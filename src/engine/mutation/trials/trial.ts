@@ -1,0 +1,26 @@
+/** One way to run tests on a slot as it stands. */
+export interface Trial {
+  /** Where it runs, from the root. */
+  readonly folder: string
+  /** For a trial in a running vitest, the command that would run the same tests. */
+  readonly command: string
+  /** Set to run the tests that import this file in a vitest that stays up between mutants. */
+  readonly inVitest?: string
+}
+
+/** One of the project's test commands, and the quicker ways to run the part of it that is about one file. */
+export interface Suite {
+  readonly whole: Trial
+  /** The first that is green without a mutant is used. */
+  readonly related: readonly Trial[]
+  /** Whether the other tests cannot reach the file, so that a mutant that survives the related ones has survived. */
+  readonly isRelatedEnough: boolean
+}
+
+/** A command of the gate's unit stage, or one that the user gave. */
+export interface TestCommand {
+  readonly folder: string
+  readonly command: string
+  /** The name of the stack that it was detected for. */
+  readonly stack?: string | undefined
+}

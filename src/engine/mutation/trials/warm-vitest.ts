@@ -1,0 +1,91 @@
+import {once} from 'node:events'
+import {mkdtempSync, writeFileSync} from 'node:fs'
+import {createServer, type Socket} from 'node:net'
+import {join} from 'node:path'
+import {createInterface} from 'node:readline'
+import * as z from 'zod'
+import type {CheckRun} from '../../checks/check-run.ts'
+import {runCheck} from '../../checks/run-check.ts'
+import {AwakeClock} from '../../process/awake-clock.ts'
+import {maskSecrets} from '../../secrets.ts'
+import type {Slot} from '../../slots/pool.ts'
+import {remove} from '../../store/files.ts'
+import {lastLines, shellQuote} from '../../words.ts'
+import serverScript from './vitest-server.mjs' with {type: 'text'}
+
+const answerSchema = z.object({finding: z.enum(['passed', 'failed', 'no-tests']), tail: z.string()})
+
+export type TrialRun = Pick<CheckRun, 'finding' | 'subject' | 'exit' | 'tail' | 'ms' | 'log'>
+
+export interface WarmRequest {
+  readonly file: string
+  /** The absolute paths that have been written to since it started. */
+  readonly rewritten: readonly string[]
+  readonly timeoutMs: number
+}
+
+/**
+ * One long check: a vitest that stays up in a slot and runs tests when it is asked to. Starting vitest takes ten times
+ * as long as running a test file in it.
+ */
+export class WarmVitest implements AsyncDisposable {
+  // Not below TMPDIR: the path of a socket holds only about a hundred bytes.
+  readonly #dir = mkdtempSync('/tmp/werk-')
+  readonly #server = createServer().listen(join(this.#dir, 'socket'))
+  readonly #stop = new AbortController()
+  readonly #ended: Promise<CheckRun | undefined>
+  readonly #peer: Promise<{socket: Socket; answers: AsyncIterator<string>}>
+  #isUp = true
+
+  constructor(
+    slot: Slot,
+    readonly folder: string,
+    private readonly log: string,
+    private readonly signal: AbortSignal,
+  ) {
+    const script = join(this.#dir, 'vitest-server.mjs')
+    writeFileSync(script, serverScript)
+    this.#peer = once(this.#server, 'connection').then(([socket]: Socket[]) => peerOn(socket as Socket))
+    const command = `node ${shellQuote(script)} ${shellQuote(join(this.#dir, 'socket'))}`
+    const stopped = AbortSignal.any([signal, this.#stop.signal])
+    this.#ended = runCheck(slot, {command, folder, log, timeoutMs: Number.POSITIVE_INFINITY, signal: stopped})
+      .catch((error: unknown) => (stopped.aborted ? undefined : Promise.reject(error)))
+      .finally(() => {
+        this.#isUp = false
+      })
+  }
+
+  get isUp(): boolean {
+    return this.#isUp
+  }
+
+  async run({timeoutMs, ...request}: WarmRequest): Promise<TrialRun> {
+    using clock = new AwakeClock((elapsedMs) => elapsedMs >= timeoutMs && this.#stop.abort())
+    const ask = async (): Promise<string | undefined> => {
+      const {socket, answers} = await this.#peer
+      socket.write(`${JSON.stringify(request)}\n`)
+      return (await answers.next()).value
+    }
+    const line = await Promise.race([ask().catch(() => undefined), this.#ended.then(() => undefined)])
+    const measured = {ms: clock.elapsedMs, log: this.log, exit: 1}
+    if (line !== undefined) {
+      const {finding, tail} = answerSchema.parse(JSON.parse(line))
+      return {...measured, finding, tail: maskSecrets(lastLines(tail, 30))}
+    }
+    const crash = await this.#ended
+    this.signal.throwIfAborted()
+    return {...measured, finding: crash ? 'not-prepared' : 'timeout', tail: crash?.tail ?? ''}
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#stop.abort()
+    await this.#ended
+    this.#server.close()
+    remove(this.#dir)
+  }
+}
+
+function peerOn(socket: Socket): {socket: Socket; answers: AsyncIterator<string>} {
+  socket.on('error', () => {}) // That vitest has gone shows in the end of its check.
+  return {socket, answers: createInterface({input: socket})[Symbol.asyncIterator]()}
+}
