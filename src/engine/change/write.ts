@@ -1,0 +1,83 @@
+// The two steps in which an agent writes. Each keeps only what belongs to its role.
+import {join} from 'node:path'
+import {commission} from '../contest/commission.ts'
+import {judgesRestored} from '../contest/judges.ts'
+import {EXIT, WerkError} from '../errors.ts'
+import {exactPatch} from '../git/patch.ts'
+import {type Change, changesBetween, commitTree, reversed, withChanges} from '../git/trees.ts'
+import {isBelow} from '../slots/prepare.ts'
+import {writeAtomically} from '../store/files.ts'
+import {isRunnerConfig, isTestFile} from '../toolchains/test-files.ts'
+import {builderBrief, testerBrief} from './briefs.ts'
+import type {Job} from './job.ts'
+import type {Work} from './state.ts'
+
+interface Turn {
+  readonly role: 'fixture' | 'builder'
+  readonly list: 'drafts' | 'attempts'
+  readonly brief: string
+  /** The changes that take back what is not this role's to write. */
+  readonly trespasses: (tree: string) => Promise<Change[]>
+}
+
+export function writeTests(job: Job): Promise<void> {
+  const trespasses = async (tree: string): Promise<Change[]> => {
+    const changes = await changesBetween(job.pool.store, job.state.base.tree, tree)
+    return changes.filter(({path, after}) => after === undefined || !isTestFile(path)).map(reversed)
+  }
+  return take(job, {role: 'fixture', list: 'drafts', brief: testerBrief(job), trespasses})
+}
+
+export function build(job: Job): Promise<void> {
+  const {base, drafts} = job.state
+  const isNewTest = ({path, after}: Change): boolean => after === undefined && isTestFile(path) && !isRunnerConfig(path)
+  const trespasses = async (tree: string): Promise<Change[]> =>
+    (await judgesRestored(job, (drafts.at(-1)?.revision ?? base).tree, tree)).filter((undo) => !isNewTest(undo))
+  return take(job, {role: 'builder', list: 'attempts', brief: builderBrief(job), trespasses})
+}
+
+/** Has the agent go on from the latest work, and saves what it wrote as a commit and as a patch. */
+async function take(job: Job, {role, list, brief, trespasses}: Turn): Promise<void> {
+  const {state, pool, agent, budget} = job
+  const {base, drafts, attempts} = state
+  const name = `${list === 'drafts' ? 'tests' : 'attempt'}-${state[list].length + 1}`
+
+  const workOf = async (written: string, said: string): Promise<Work> => {
+    const undo = await trespasses(written)
+    const tree = await withChanges(pool.store, written, undo)
+    const patch = join(job.dir, `${name}-${tree.slice(0, 7)}.patch`)
+    writeAtomically(patch, await exactPatch(pool.store, base.tree, tree))
+    const paths = (await changesBetween(pool.store, base.tree, tree)).map(({path}) => path)
+    return {revision: await commitTree(pool.store, tree, base.commit, name), paths, undone: undo.map(({path}) => path), patch, said}
+  }
+
+  const setback = await commission(job, {
+    name,
+    role,
+    agent,
+    brief,
+    base: [...drafts, ...attempts].at(-1)?.revision ?? base,
+    bounds: job.task,
+    env: {WERK_CANDIDATE: name},
+    wantedUsd: budget.freeUsd,
+    unsaved: state.unsaved,
+    isNoise: isBelow(state.byproducts),
+    onAction: () => {},
+    onUnsaved: (unsaved) => job.save({unsaved}),
+    save: async (tree, finished) => {
+      const work = await workOf(tree, finished?.impossible === undefined ? (finished?.message ?? '') : '')
+      // What a try that broke off left is kept as a patch, and is no try.
+      if (finished === undefined) return job.save({unsaved: undefined})
+      const {impossible} = finished
+      const failure = impossible === undefined ? undefined : ({kind: 'declined', summary: `${agent.name} declined`, output: impossible} as const)
+      job.save({unsaved: undefined, [list]: [...state[list], {...work, failure}]})
+    },
+  })
+  job.signal.throwIfAborted()
+  if (setback === undefined) return
+  throw new WerkError(`${name} was no fair try: ${setback.reason}`, {
+    code: `agent-${setback.kind}`,
+    hint: `${setback.kind === 'budget' ? 'Raise --budget-usd or --minutes' : 'Put that right'}, then run the same command again to go on.`,
+    exit: EXIT.unmeasured,
+  })
+}
