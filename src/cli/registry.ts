@@ -3,7 +3,10 @@ import type {Command} from '@oclif/core'
 /** Every command, loaded on demand: a single executable has no folder for oclif to scan. */
 export const COMMANDS: Readonly<Record<string, () => Promise<{default: Command.Class}>>> = {
   doctor: () => import('../commands/doctor.ts'),
+  'gate:change': () => import('../commands/gate/change.ts'),
   'gate:install': () => import('../commands/gate/install.ts'),
+  'gate:mutate': () => import('../commands/gate/mutate.ts'),
+  'gate:report': () => import('../commands/gate/report.ts'),
   'gate:verify': () => import('../commands/gate/verify.ts'),
   'hook:install': () => import('../commands/hook/install.ts'),
   'hook:pause': () => import('../commands/hook/pause.ts'),

@@ -9,6 +9,7 @@ import {locate} from './write.ts'
 const MOVES_REFS = /^(?:commit|merge|rebase|pull|reset|switch|checkout|cherry-pick|revert|am|update-ref)$/
 
 export interface Publication {
+  readonly call: ToolCall
   readonly name: 'git push' | 'gh pr create' | 'gh pr merge'
   readonly args: readonly string[]
   /** Free of links. */
@@ -17,7 +18,8 @@ export interface Publication {
   readonly earlierVerbs: readonly string[]
 }
 
-export function publicationsIn({commands, folders, cwd}: ToolCall): Publication[] {
+export function publicationsIn(call: ToolCall): Publication[] {
+  const {commands, folders, cwd} = call
   const publications: Publication[] = []
   const moves: string[] = []
   for (const [at, [first = '', ...words]] of commands.entries()) {
@@ -29,7 +31,7 @@ export function publicationsIn({commands, folders, cwd}: ToolCall): Publication[
     const add = (name: Publication['name'], rest: readonly string[]): void => {
       const place = locate(folders[at] ?? cwd, option('C') ?? '.')
       const folder = place.includes(UNKNOWN) ? cwd : resolveLinks(place).path
-      publications.push({name, args: rest, folder, earlierVerbs: [...moves]})
+      publications.push({call, name, args: rest, folder, earlierVerbs: [...moves]})
     }
 
     if (program === 'git' && verb === 'push') add('git push', args)

@@ -20,6 +20,7 @@ import {shellQuote} from '../engine/words.ts'
 import {answerOfGit} from './ask-git.ts'
 import type {Objection} from './case.ts'
 import type {Publication} from './publications.ts'
+import {carriesSection} from './section-guard.ts'
 import {readArguments} from './shell/options.ts'
 
 const GH_VALUED =
@@ -41,7 +42,16 @@ export async function guardPublication(publication: Publication): Promise<Object
     if (!changesBranch && isExempt(update.target)) continue
     const tree = await ask(['rev-parse', '--quiet', '--verify', '--end-of-options', `${update.source}^{commit}^{tree}`])
     const isCovered = tree !== '' && coveringReceipts(repo, tree).length > 0
-    if (isCovered && earlierVerbs.length === 0) continue
+    if (isCovered && earlierVerbs.length === 0) {
+      if (
+        name !== 'gh pr create' ||
+        carriesSection(publication, readArguments(publication.args, {valued: GH_VALUED}), repo, tree)
+      )
+        continue
+      return deny(
+        `is refused: its body lacks the VERIFICATION section of this tree. Put the output of "werk gate report --commit ${shellQuote(update.source)}" into the body, unchanged.`,
+      )
+    }
     if (!changesBranch && isExempt(update.target, await exemptAt(tree || 'HEAD', ask))) continue
     if (earlierVerbs.length > 0)
       return deny(

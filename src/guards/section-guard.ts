@@ -35,6 +35,7 @@ function reportsOn(words: readonly string[], folder: string, tree: string): bool
   if (topic !== 'gate' || verb !== 'report') return false
   const commit = /--commit[= ](\S+)/.exec(flags.join(' '))?.[1]
   const ask = (...args: string[]): string | undefined => answerOfGit(folder, args)?.trim()
-  const isClean = commit !== undefined || !ask('--no-optional-locks', 'status', '--porcelain', '--untracked-files=normal')
+  const isClean =
+    commit !== undefined || !ask('--no-optional-locks', 'status', '--porcelain', '--untracked-files=normal')
   return isClean && ask('rev-parse', '--quiet', '--verify', '--end-of-options', `${commit ?? 'HEAD'}^{tree}`) === tree
 }

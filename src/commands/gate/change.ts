@@ -24,24 +24,38 @@ export default class Change extends WerkCommand {
     'werk gate change "Add a dark theme" --start \'npx vite --port $PORT\' --url /cart --selector .total',
     'werk gate change --url http://localhost:5173/cart',
   ]
-  static override args = {description: Args.string({description: 'The change, in a sentence or more', ignoreStdin: true})}
+  static override args = {
+    description: Args.string({description: 'The change, in a sentence or more', ignoreStdin: true}),
+  }
   static override flags = {
     agent: Flags.string({summary: 'claude, or an agent from werk.yaml', helpValue: 'NAME'}),
-    source: Flags.string({summary: 'File to put faults into if the new test passes before the change', helpValue: 'FILE', ...repeatable}),
+    source: Flags.string({
+      summary: 'File to put faults into if the new test passes before the change',
+      helpValue: 'FILE',
+      ...repeatable,
+    }),
     'budget-usd': budgetUsdFlag,
     minutes: minutesFlag,
     restart: Flags.boolean({summary: 'Forget how far this description got before'}),
     url: Flags.string({summary: 'Page to measure. With --start it may be a path', helpValue: 'URL'}),
     start: Flags.string({summary: 'Command that serves the page on $PORT. It runs in a slot', helpValue: 'CMD'}),
-    selector: Flags.string({summary: 'Element whose box and styles are recorded. Defaults to body', helpValue: 'CSS', ...repeatable}),
+    selector: Flags.string({
+      summary: 'Element whose box and styles are recorded. Defaults to body',
+      helpValue: 'CSS',
+      ...repeatable,
+    }),
   }
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse(Change)
     const cwd = process.cwd()
-    const page = (flags.url ?? flags.start) === undefined ? undefined : {url: flags.url, start: flags.start, selectors: flags.selector ?? []}
+    const page =
+      (flags.url ?? flags.start) === undefined
+        ? undefined
+        : {url: flags.url, start: flags.start, selectors: flags.selector ?? []}
     if (page !== undefined) checkPageRequest(page)
-    else if (flags.selector) throw new WerkError('--selector needs a page', {code: 'usage', hint: 'Add --url or --start.'})
+    else if (flags.selector)
+      throw new WerkError('--selector needs a page', {code: 'usage', hint: 'Add --url or --start.'})
 
     await this.interruptible(async (signal) => {
       if (args.description === undefined && page !== undefined) {

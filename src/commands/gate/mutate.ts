@@ -1,6 +1,6 @@
 import {Args, Flags} from '@oclif/core'
 import {EXIT} from '../../engine/errors.ts'
-import {mutateCheckout, surveyCheckout} from '../../engine/evidence/mutate-checkout.ts'
+import {listMutants, mutateCheckout} from '../../engine/evidence/mutate-checkout.ts'
 import {describeProgress, renderListing, renderMutation} from '../../ui/gate/mutation.ts'
 import {WerkCommand} from '../werk-command.ts'
 
@@ -40,13 +40,12 @@ export default class Mutate extends WerkCommand {
 
   async run(): Promise<void> {
     const {argv, flags} = await this.parse(Mutate)
-    const surveyed = await surveyCheckout({cwd: process.cwd(), base: flags.base, files: argv.map(String)})
-    if (flags.list) {
-      const {specimens, ...rest} = surveyed.survey
-      return this.report({scope: surveyed.scope, mutants: specimens.map(({mutant}) => mutant), ...rest}, renderListing)
-    }
+    const selection = {cwd: process.cwd(), base: flags.base, files: argv.map(String)}
+    if (flags.list) return this.report(await listMutants(selection), renderListing)
+
     const mutation = await this.interruptible((signal) =>
-      mutateCheckout(surveyed, {
+      mutateCheckout({
+        ...selection,
         tests: flags.test ?? [],
         signal,
         onTried: (...step) => this.narrate(describeProgress(...step)),

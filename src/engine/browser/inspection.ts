@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import {count, someOf} from '../words.ts'
 
 export const WIDTHS = [390, 1280] as const
 export const SCHEMES = ['light', 'dark'] as const
@@ -48,7 +49,17 @@ export function verdictOf(views: readonly Readings[]): 'pass' | 'fail' {
   return views.every(isSound) ? 'pass' : 'fail'
 }
 
-export function describeElement({selector, box, styles}: Readings['elements'][number]): string {
+/** The measurements of each view, as lines. */
+export function describeInspection({views}: Inspection): string[] {
+  return views.flatMap(({width, scheme, violations, elements, overflowPx, screenshot}) => [
+    `${width} px ${scheme}: ${count(violations.length, 'axe violation')}${overflowPx > 0 ? `, scrolls ${overflowPx} px sideways` : ''}`,
+    ...violations.map(({rule, impact, help, targets}) => `  ${rule} (${impact}) at ${someOf(targets, 3)}: ${help}`),
+    ...elements.map((element) => `  ${describeElement(element)}`),
+    `  screenshot: ${screenshot}`,
+  ])
+}
+
+function describeElement({selector, box, styles}: Readings['elements'][number]): string {
   if (box === null) return `${selector}: not on the page`
   const look = Object.entries(styles).map(([property, value]) => `${property} ${value}`)
   return `${selector}: ${box.width}×${box.height} at ${box.x},${box.y}; ${look.join('; ')}`

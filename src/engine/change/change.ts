@@ -64,10 +64,12 @@ async function conclude(job: Job): Promise<Landed | GaveUp> {
   if (last?.failure !== undefined) {
     const diff = clip(maskSecrets(await readablePatch(store, base.tree, last.revision.tree)), LONGEST_DIFF)
     // A repeat has no failure of its own.
-    const {failure = last.failure} = tries.findLast((each) => each.failure?.kind !== 'repeat' && each.failure?.output === last.failure?.output) ?? {}
+    const {failure = last.failure} =
+      tries.findLast((each) => each.failure?.kind !== 'repeat' && each.failure?.output === last.failure?.output) ?? {}
     return {outcome: 'gave-up', ...common, proof, failure, diff, ruledOut: ruledOut(tries)}
   }
-  if (last === undefined || proof === undefined || mutation === undefined) throw new Error('The change has not come to an end')
+  if (last === undefined || proof === undefined || mutation === undefined)
+    throw new Error('The change has not come to an end')
 
   const tree = await land(job, last, mutation)
   remove(stateFile(job.dir))

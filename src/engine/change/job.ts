@@ -32,6 +32,14 @@ export function stateFile(dir: string): string {
 }
 
 export function taskOf(statement: string, tests: readonly TestCommand[]): Task {
-  const checks = tests.map(({folder, command}) => (folder === '.' ? command : `cd ${shellQuote(`./${folder}`)} && ${command}`))
-  return {statement, criteria: [{id: 'tests', criterion: 'The tests pass', checks}], scope: ['**'], protect: [], changesTests: []}
+  const checks = tests.map(({folder, command}) =>
+    folder === '.' ? command : `cd ${shellQuote(`./${folder}`)} && ${command}`,
+  )
+  return {
+    statement,
+    criteria: [{id: 'tests', criterion: 'The tests pass', checks}],
+    scope: ['**'],
+    protect: [],
+    changesTests: [],
+  }
 }

@@ -25,12 +25,17 @@ export async function land(job: Job, attempt: Work, passed: Mutation): Promise<s
   const files = isBegun ? begun : await measuredMove(job, attempt, passed)
 
   const {pending, obstacles} = await surveyFiles(store, files)
-  if (obstacles.length > 0) throw refusal('conflict', `Landing the change would lose what is in ${someOf(obstacles)}`, attempt)
+  if (obstacles.length > 0)
+    throw refusal('conflict', `Landing the change would lose what is in ${someOf(obstacles)}`, attempt)
   job.save({landing: files})
   // Inside the working tree, because a rename cannot cross file systems.
   const staging = join(repo.root, '.werk-staging')
   writeAtomically(join(staging, '.gitignore'), '*\n')
-  await applyTransition(store, {files}, {pending, staging: join(staging, 'files'), message: 'werk gate change'}).finally(() => remove(staging))
+  await applyTransition(
+    store,
+    {files},
+    {pending, staging: join(staging, 'files'), message: 'werk gate change'},
+  ).finally(() => remove(staging))
   return files.to
 }
 
@@ -42,21 +47,34 @@ async function measuredMove(job: Job, attempt: Work, passed: Mutation): Promise<
   for (let round = 1; ; round++) {
     const now = await snapshot(store)
     const merge = await carryOver(store, {from: base.tree, to: attempt.revision.tree, onto: now.tree})
-    if ('conflicts' in merge) throw refusal('conflict', `The change conflicts with your edits to ${someOf(merge.conflicts)}`, attempt)
+    if ('conflicts' in merge)
+      throw refusal('conflict', `The change conflicts with your edits to ${someOf(merge.conflicts)}`, attempt)
     const {tree} = merge
     if (tree === mutation.tree) {
-      const [unmet] = await beatsGating(store.repo, (await changesBetween(store, now.tree, tree)).map(({path}) => path))
-      if (unmet !== undefined) throw refusal('beat-unmet', `The change runs ahead of beat '${unmet.beat}'`, attempt, unmet.message)
+      const [unmet] = await beatsGating(
+        store.repo,
+        (await changesBetween(store, now.tree, tree)).map(({path}) => path),
+      )
+      if (unmet !== undefined)
+        throw refusal('beat-unmet', `The change runs ahead of beat '${unmet.beat}'`, attempt, unmet.message)
       saveEvidence(store.repo, tree, {kind: 'mutation', ...mutation})
-      if (proof) saveEvidence(store.repo, tree, {kind: 'change', description: job.task.statement, attempts: attempts.length, proof})
+      if (proof)
+        saveEvidence(store.repo, tree, {
+          kind: 'change',
+          description: job.task.statement,
+          attempts: attempts.length,
+          proof,
+        })
       job.save({mutation})
       return {from: now.tree, to: tree}
     }
-    if (round > MOST_ROUNDS) throw refusal('checkout-busy', 'The checkout keeps changing while werk measures it', attempt)
+    if (round > MOST_ROUNDS)
+      throw refusal('checkout-busy', 'The checkout keeps changing while werk measures it', attempt)
 
     job.onNote('Your checkout has changed, so the change is measured again along with your edits')
     const result = await measureChange(job, now.tree, await commitTree(store, tree, now.commit, 'To land'))
-    if ('kind' in result) throw refusal('landing-failed', `Along with your edits, ${result.summary}`, attempt, result.output)
+    if ('kind' in result)
+      throw refusal('landing-failed', `Along with your edits, ${result.summary}`, attempt, result.output)
     mutation = result
   }
 }

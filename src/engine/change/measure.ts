@@ -37,10 +37,17 @@ export async function measureChange(job: Job, from: string, revision: Revision):
   const survey = await surveyTargets(store, await changedTargets(store, from, revision.tree))
   const mutation = await mutateFor(job, {revision, survey, scope: 'the lines of this change'})
   if (mutation.verdict !== 'fail') return mutation
-  return {kind: 'survivors', summary: `the gate passed, but of ${describeCounts(mutation)}`, output: describeSurvivors(mutation.mutants)}
+  return {
+    kind: 'survivors',
+    summary: `the gate passed, but of ${describeCounts(mutation)}`,
+    output: describeSurvivors(mutation.mutants),
+  }
 }
 
-export function mutateFor({pool, logs, signal, onTried, tests}: Job, what: Pick<MutationRequest, 'revision' | 'survey' | 'scope'>): Promise<Mutation> {
+export function mutateFor(
+  {pool, logs, signal, onTried, tests}: Job,
+  what: Pick<MutationRequest, 'revision' | 'survey' | 'scope'>,
+): Promise<Mutation> {
   return mutate({pool, logs, signal, onTried, commands: async () => tests, ...what})
 }
 
@@ -53,7 +60,11 @@ export function failureOf({verdict, stages, note}: GateResult, required: readonl
   const reason = stopped?.reason ?? note?.reason ?? ''
   if (verdict === 'unmeasured' && reason.includes('cannot be reached')) {
     const hint = 'Put that right, then run the same command again to go on.'
-    throw new WerkError(`The gate could not be measured: ${reason}`, {code: 'gate-unmeasured', hint, exit: EXIT.unmeasured})
+    throw new WerkError(`The gate could not be measured: ${reason}`, {
+      code: 'gate-unmeasured',
+      hint,
+      exit: EXIT.unmeasured,
+    })
   }
   if (stopped !== undefined) {
     const {command = '', tail = ''} = stopped.commands.find(({status}) => status === stopped.status) ?? {}

@@ -45,7 +45,10 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
   const agent = resolveAgent(request.agent ?? settings.plan.agents?.[0] ?? DEFAULT_AGENT, settings)
   const runId = `change-${sha256(`${repo.gitDir}\n${description}`).slice(0, 8)}`
   if (cleanup.use(tryLock(join(werkDir(repo), 'locks', runId))) === undefined)
-    throw new WerkError('This change is being made already', {code: 'busy', hint: 'Let the other werk finish, or stop it.'})
+    throw new WerkError('This change is being made already', {
+      code: 'busy',
+      hint: 'Let the other werk finish, or stop it.',
+    })
 
   const store = openStore(repo, runId)
   const dir = join(werkDir(repo), 'changes', runId)
@@ -54,7 +57,11 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
   const tests = await testCommands(repo, settings)
   if (tests.length === 0) {
     const hint = 'Name the command as "unit" under "gate" in werk.yaml.'
-    throw new WerkError('The gate runs no tests, so no test can be written first', {code: 'no-tests', hint, exit: EXIT.unmeasured})
+    throw new WerkError('The gate runs no tests, so no test can be written first', {
+      code: 'no-tests',
+      hint,
+      exit: EXIT.unmeasured,
+    })
   }
   const stored = request.restart ? undefined : readStored(stateFile(dir), stateSchema, 'To start anew, add --restart.')
   // What was given up on is tried again only from other files.
@@ -78,7 +85,14 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
 
   const {listener, onNote, onTried} = request
   const signal = AbortSignal.any([request.signal, outOfTime.signal])
-  const site = {pool: await openPool(store, settings), task: taskOf(description, tests), logs: join(dir, 'logs'), signal, runId, budget}
+  const site = {
+    pool: await openPool(store, settings),
+    task: taskOf(description, tests),
+    logs: join(dir, 'logs'),
+    signal,
+    runId,
+    budget,
+  }
   return {...site, listener, onNote, onTried, agent, dir, tests, sources, state, save}
 }
 

@@ -31,7 +31,11 @@ async function proofOf(job: Job, draft: Work): Promise<Proof | Failure> {
     const red = results.find(({finding}) => finding !== 'passed')
     if (red?.finding === 'no-service' || red?.finding === 'not-prepared') {
       const hint = `Put that right, then run the same command again. The output is in ${red.log}`
-      throw new WerkError(`The tests cannot run: ${describeReading(red, red.exit)}`, {code: 'tests-unmeasured', hint, exit: EXIT.unmeasured})
+      throw new WerkError(`The tests cannot run: ${describeReading(red, red.exit)}`, {
+        code: 'tests-unmeasured',
+        hint,
+        exit: EXIT.unmeasured,
+      })
     }
     if (red?.finding === 'no-tests') return refusal(`with these files, "${red.command}" runs no test`, red.tail)
     if (red !== undefined) return {how: 'red', tests, command: red.command, output: red.tail}
@@ -40,27 +44,41 @@ async function proofOf(job: Job, draft: Work): Promise<Proof | Failure> {
   const {store} = job.pool
   const survey = await surveyTargets(store, await namedTargets(store, draft.revision.tree, sources))
   if (survey.specimens.length > 0) return byMutation(job, draft, sources, survey)
-  return refusal(tests.length === 0 ? 'no test file was written' : 'the tests pass without the change, and no source was named that a fault could be put into')
+  return refusal(
+    tests.length === 0
+      ? 'no test file was written'
+      : 'the tests pass without the change, and no source was named that a fault could be put into',
+  )
 }
 
 /** The new tests get credit only for a mutant that the earlier ones let through. */
-async function byMutation(job: Job, {paths: tests, revision}: Work, sources: string[], survey: Survey): Promise<Proof | Failure> {
+async function byMutation(
+  job: Job,
+  {paths: tests, revision}: Work,
+  sources: string[],
+  survey: Survey,
+): Promise<Proof | Failure> {
   const scope = sources.join(', ')
   job.onNote(`The tests pass, so they are tried on mutants of ${someOf(sources)}`)
   const {mutants, verdict} = await mutateFor(job, {revision: job.state.base, survey, scope})
-  if (verdict === 'pass') return {how: 'covered', tests, sources, caught: mutants.filter(({status}) => status !== 'unviable').length}
+  if (verdict === 'pass')
+    return {how: 'covered', tests, sources, caught: mutants.filter(({status}) => status !== 'unviable').length}
 
   const specimens = survey.specimens.filter((_, at) => mutants[at]?.status === 'survived')
-  const again = tests.length > 0 ? (await mutateFor(job, {revision, survey: {...survey, specimens}, scope})).mutants : mutants
+  const again =
+    tests.length > 0 ? (await mutateFor(job, {revision, survey: {...survey, specimens}, scope})).mutants : mutants
   const caught = tests.length > 0 ? again.find(({status}) => status === 'caught') : undefined
-  if (caught !== undefined) return {how: 'mutant', tests, mutant: mutantSchema.parse(caught), output: caught.output ?? ''}
+  if (caught !== undefined)
+    return {how: 'mutant', tests, mutant: mutantSchema.parse(caught), output: caught.output ?? ''}
   return refusal(`no new test fails, even with these faults put into ${someOf(sources)}`, describeSurvivors(again))
 }
 
 /** The user's choice, or else the source files that the description and the test writer name. */
 async function sourcesOf({sources, task, pool}: Job, {said, revision}: Work): Promise<string[]> {
   if (sources.length > 0) return [...sources]
-  const words = new Set(`${task.statement} ${said}`.split(/[\s"'`,;:()*]+/).map((word) => word.replace(/^\.\/|\.+$/g, '')))
+  const words = new Set(
+    `${task.statement} ${said}`.split(/[\s"'`,;:()*]+/).map((word) => word.replace(/^\.\/|\.+$/g, '')),
+  )
   const paths = await pathsIn(pool.store, revision.tree)
   return paths.filter((path) => words.has(path) && languageOfFile(path) !== undefined && !isTestFile(path))
 }

@@ -52,13 +52,19 @@ export type State = z.infer<typeof stateSchema>
 export type Step = 'write-tests' | 'prove-tests' | 'build' | 'measure' | 'land' | 'give-up'
 
 /** What is to be done next. */
-export function nextStep({drafts, proof, attempts, mutation}: Pick<State, 'drafts' | 'proof' | 'attempts' | 'mutation'>): Step {
+export function nextStep({
+  drafts,
+  proof,
+  attempts,
+  mutation,
+}: Pick<State, 'drafts' | 'proof' | 'attempts' | 'mutation'>): Step {
   if (mutation !== undefined) return 'land'
   const tries = proof === undefined ? drafts : attempts
   const [last, previous] = tries.toReversed()
   if (last !== undefined && last.failure === undefined) return proof === undefined ? 'prove-tests' : 'measure'
   // Told of survivors, the builder has changed nothing. Only a person can say whether they matter.
-  const isAtAnEnd = last?.failure?.kind === 'declined' || (last?.failure?.kind === 'repeat' && previous?.failure?.kind === 'survivors')
+  const isAtAnEnd =
+    last?.failure?.kind === 'declined' || (last?.failure?.kind === 'repeat' && previous?.failure?.kind === 'survivors')
   if (isAtAnEnd || tries.length >= (proof === undefined ? MOST_DRAFTS : MOST_ATTEMPTS)) return 'give-up'
   return proof === undefined ? 'write-tests' : 'build'
 }

@@ -48,7 +48,13 @@ async function take(job: Job, {role, list, brief, trespasses}: Turn): Promise<vo
     const patch = join(job.dir, `${name}-${tree.slice(0, 7)}.patch`)
     writeAtomically(patch, await exactPatch(pool.store, base.tree, tree))
     const paths = (await changesBetween(pool.store, base.tree, tree)).map(({path}) => path)
-    return {revision: await commitTree(pool.store, tree, base.commit, name), paths, undone: undo.map(({path}) => path), patch, said}
+    return {
+      revision: await commitTree(pool.store, tree, base.commit, name),
+      paths,
+      undone: undo.map(({path}) => path),
+      patch,
+      said,
+    }
   }
 
   const setback = await commission(job, {
@@ -69,7 +75,10 @@ async function take(job: Job, {role, list, brief, trespasses}: Turn): Promise<vo
       // What a try that broke off left is kept as a patch, and is no try.
       if (finished === undefined) return job.save({unsaved: undefined})
       const {impossible} = finished
-      const failure = impossible === undefined ? undefined : ({kind: 'declined', summary: `${agent.name} declined`, output: impossible} as const)
+      const failure =
+        impossible === undefined
+          ? undefined
+          : ({kind: 'declined', summary: `${agent.name} declined`, output: impossible} as const)
       job.save({unsaved: undefined, [list]: [...state[list], {...work, failure}]})
     },
   })

@@ -41,6 +41,7 @@ const settingsSchema = typedObject({
   env: z
     .record(z.string().regex(/^\w+$/), z.union([z.string(), z.number(), z.boolean()]).transform(String))
     .default({}),
+  browser: name.optional(),
   before: command.optional(),
   after: command.optional(),
   checks: typedObject({

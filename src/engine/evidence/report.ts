@@ -11,7 +11,8 @@ import {type Evidence, evidenceOf} from './records.ts'
 import {sectionOf} from './section.ts'
 
 // The lines in which test runners count what passed, failed and was skipped.
-const TALLY = /\b\d+ (?:passed|passing|failed|failing|skipped|pending|examples?)\b|^[#ℹ] (?:pass|fail|skipped) \d|Tests run: \d|^Ran \d+ tests?|^OK \(skipped|^1\.\.\d/
+const TALLY =
+  /\b\d+ (?:passed|passing|failed|failing|skipped|pending|examples?)\b|^[#ℹ] (?:pass|fail|skipped) \d|Tests run: \d|^Ran \d+ tests?|^OK \(skipped|^1\.\.\d/
 const MOST_TALLY_LINES = 6
 
 export interface Report {
@@ -23,12 +24,22 @@ export interface Report {
   readonly markdown: string
 }
 
-/** Writes down what is on record for the working tree, or for a commit. It measures nothing itself. */
-export async function reportOn(repo: Repo, commit: string | undefined): Promise<Report> {
+/**
+ * Writes down what is on record for the working tree, or for a commit. It measures nothing itself.
+ * The hook compares a body with the stored section, so that is stored as `printable` will show it.
+ */
+export async function reportOn(
+  repo: Repo,
+  commit: string | undefined,
+  printable: (text: string) => string,
+): Promise<Report> {
   const {tree, headTree} = await treeAsked(repo, commit)
   const [receipt] = receiptsFor(repo, tree)
   const records = evidenceOf(repo, tree)
-  if (receipt === undefined && records.every((record) => 'verdict' in record && record.verdict === 'nothing-to-mutate')) {
+  if (
+    receipt === undefined &&
+    records.every((record) => 'verdict' in record && record.verdict === 'nothing-to-mutate')
+  ) {
     throw new WerkError(`Nothing is on record for ${commit ?? 'the working tree'} (tree ${tree.slice(0, 7)})`, {
       code: 'no-records',
       reason: 'A record is about exact files, so any edit since the last run leaves it behind.',
@@ -37,20 +48,32 @@ export async function reportOn(repo: Repo, commit: string | undefined): Promise<
     })
   }
   const gate = receipt === undefined ? null : {mode: receipt.mode, at: receipt.at, stages: receipt.stages}
-  const markdown = sectionOf({tree, root: repo.root, gate, records, tallyOf})
+  const markdown = printable(sectionOf({tree, root: repo.root, gate, records, tallyOf}))
   writeAtomically(sectionFile(repo, tree), markdown)
   return {tree, isCommitted: tree === headTree, gate, records, markdown}
 }
 
-async function treeAsked(repo: Repo, commit: string | undefined): Promise<{tree: string; headTree: string | undefined}> {
+async function treeAsked(
+  repo: Repo,
+  commit: string | undefined,
+): Promise<{tree: string; headTree: string | undefined}> {
   using scratch = scratchFor(repo)
   if (commit === undefined) return await readWorkingTree(scratch)
-  const tree = await git(['rev-parse', '--quiet', '--verify', '--end-of-options', `${commit}^{commit}^{tree}`], {cwd: repo.root, answers: [1]})
+  const tree = await git(['rev-parse', '--quiet', '--verify', '--end-of-options', `${commit}^{commit}^{tree}`], {
+    cwd: repo.root,
+    answers: [1],
+  })
   if (tree !== '') return {tree, headTree: tree}
-  throw new WerkError(`"${commit}" is not a commit`, {code: 'no-such-commit', hint: 'Name a branch, a tag or a commit.'})
+  throw new WerkError(`"${commit}" is not a commit`, {
+    code: 'no-such-commit',
+    hint: 'Name a branch, a tag or a commit.',
+  })
 }
 
 function tallyOf(log: string): string[] {
   const lines = stripVTControlCharacters(readText(log) ?? '').split('\n')
-  return lines.filter((line) => TALLY.test(line)).map((line) => line.trim()).slice(-MOST_TALLY_LINES)
+  return lines
+    .filter((line) => TALLY.test(line))
+    .map((line) => line.trim())
+    .slice(-MOST_TALLY_LINES)
 }

@@ -28,11 +28,22 @@ export function sectionOf({tree, root, gate, records, tallyOf}: Facts): string {
     '## VERIFICATION',
     `Measured by werk on tree ${code(tree)}.`,
     ...(gate === null ? ['**Gate**: NOT VERIFIED. No pass is on record for this tree.'] : gateParts(gate, tallyOf)),
-    ...orElse(records.flatMap((each) => (each.kind === 'change' ? proofParts(each.proof, each.attempts) : [])), '**Test written first**: SKIP (not on record)'),
-    ...orElse(records.flatMap((each) => (each.kind === 'mutation' ? mutationParts(each) : [])), '**Mutation**: SKIP (not run on this tree)'),
-    ...orElse(records.flatMap((each) => (each.kind === 'browser' ? browserParts(each) : [])), '**Browser verification**: SKIP (no page was given)'),
+    ...orElse(
+      records.flatMap((each) => (each.kind === 'change' ? proofParts(each.proof, each.attempts) : [])),
+      '**Test written first**: SKIP (not on record)',
+    ),
+    ...orElse(
+      records.flatMap((each) => (each.kind === 'mutation' ? mutationParts(each) : [])),
+      '**Mutation**: SKIP (not run on this tree)',
+    ),
+    ...orElse(
+      records.flatMap((each) => (each.kind === 'browser' ? browserParts(each) : [])),
+      '**Browser verification**: SKIP (no page was given)',
+    ),
   ]
-  return maskSecrets(paragraphs.join('\n\n')).replaceAll(`${root}/`, '').replace(/\/[^\s'"(]*\/slots\/[^/\s]+\/measure-\d+\/[^/\s]+\//g, '')
+  return maskSecrets(paragraphs.join('\n\n'))
+    .replaceAll(`${root}/`, '')
+    .replace(/\/[^\s'"(]*\/slots\/[^/\s]+\/measure-\d+\/[^/\s]+\//g, '')
 }
 
 function gateParts({mode, stages}: NonNullable<Facts['gate']>, tallyOf: Facts['tallyOf']): string[] {
@@ -56,9 +67,12 @@ function stageLine({name, status, reason, commands}: StageResult): string {
 function proofParts(proof: Proof, attempts: number): string[] {
   const lead = `**Test written first**: ${proof.tests.map(code).join(', ') || 'none was needed'}.`
   const end = `The change passed at attempt ${attempts}.`
-  if (proof.how === 'red') return [`${lead} Before the change, ${code(proof.command)} failed. ${end}`, fenced(lastLines(proof.output, 15))]
+  if (proof.how === 'red')
+    return [`${lead} Before the change, ${code(proof.command)} failed. ${end}`, fenced(lastLines(proof.output, 15))]
   if (proof.how === 'covered')
-    return [`${lead} Before the change, the earlier tests caught all ${count(proof.caught, 'mutant')} of ${proof.sources.map(code).join(', ')}. ${end}`]
+    return [
+      `${lead} Before the change, the earlier tests caught all ${count(proof.caught, 'mutant')} of ${proof.sources.map(code).join(', ')}. ${end}`,
+    ]
   const {file, line} = proof.mutant
   return [
     `${lead} It passed before the change, and failed on this mutant of ${code(`${file}:${line}`)}, which the earlier tests let through. ${end}`,
@@ -70,7 +84,13 @@ function proofParts(proof: Proof, attempts: number): string[] {
 function mutationParts(mutation: Mutation): string[] {
   const {verdict, scope, tests, mutants, equivalent, skipped} = mutation
   const caught = mutants.find(({status}) => status === 'caught')
-  const marks = [...new Set(equivalent.map(({file, line, reason}) => `- Marked as equivalent, not tried: ${code(`${file}:${line} ${reason}`)}`))]
+  const marks = [
+    ...new Set(
+      equivalent.map(
+        ({file, line, reason}) => `- Marked as equivalent, not tried: ${code(`${file}:${line} ${reason}`)}`,
+      ),
+    ),
+  ]
   const notes = [
     ...groupSkipped(skipped).map(({reason, files}) => `- Not mutated, ${reason}: ${code(someOf(files))}`),
     ...marks.slice(0, MOST_MARKS_SHOWN),
@@ -80,15 +100,26 @@ function mutationParts(mutation: Mutation): string[] {
     verdict === 'nothing-to-mutate'
       ? `**Mutation**: SKIP (nothing to mutate in ${code(scope)})`
       : `**Mutation**: ${verdict.toUpperCase()} (${describeCounts(mutation)}) on ${code(scope)}, with ${tests.map(code).join(', ')}. They ran in a separate checkout, so no file had to be restored.`
-  const example = caught ? [`One that was caught, in ${code(`${caught.file}:${caught.line}`)}:`, fenced(diffOf(caught).join('\n'), 'diff'), fenced(caught.output ?? '')] : []
-  return [head, ...(verdict === 'fail' ? [fenced(describeSurvivors(mutants), 'diff')] : example), notes.join('\n')].filter(Boolean)
+  const example = caught
+    ? [
+        `One that was caught, in ${code(`${caught.file}:${caught.line}`)}:`,
+        fenced(diffOf(caught).join('\n'), 'diff'),
+        fenced(caught.output ?? ''),
+      ]
+    : []
+  return [
+    head,
+    ...(verdict === 'fail' ? [fenced(describeSurvivors(mutants), 'diff')] : example),
+    notes.join('\n'),
+  ].filter(Boolean)
 }
 
 function browserParts(inspection: Inspection): string[] {
   const {verdict, page, start, reason = ''} = inspection
   const head = `**Browser verification**: ${verdict.toUpperCase()} for ${code(page)}`
   if (verdict === 'unmeasured') return [`${head}: ${code(reason)}`]
-  const server = start === undefined ? 'from a server that was already running' : `served from this tree by ${code(start)}`
+  const server =
+    start === undefined ? 'from a server that was already running' : `served from this tree by ${code(start)}`
   return [`${head}, ${server}`, fenced(describeInspection(inspection).join('\n'))]
 }
 

@@ -26,6 +26,8 @@ import {type Scratch, scratchFor} from './working-tree.ts'
 export interface SlotOptions extends VerifyOptions {
   /** A pass that was earned in place will not do. */
   readonly clean: boolean
+  /** The revision holds a model's code, so it runs confined. */
+  readonly isAgentsWork?: boolean
 }
 
 type Measurement = Omit<Verification, 'directory' | 'tree' | 'commit'>
@@ -58,6 +60,16 @@ export async function verifyCleanly(repo: Repo, options: VerifyOptions): Promise
   return {directory: repo.root, tree: revision.tree, ...measured, coversPush, note}
 }
 
+/** Verifies a revision that an agent wrote, which exists only in `store`. */
+export function verifyAgentsWork(
+  store: ObjectStore,
+  revision: Revision,
+  {listener, signal}: Omit<VerifyOptions, 'cache'>,
+): Promise<Measurement> {
+  const scratch = {repo: store.repo, store: () => store, [Symbol.dispose]: () => {}}
+  return measure(scratch, revision, {listener, signal, cache: true, clean: true, isAgentsWork: true})
+}
+
 /** The tree's own werk.yaml. The checkout's counts only if it is ignored, and so can be in no tree. */
 export async function settingsAt(store: ObjectStore, tree: string): Promise<{settings: Settings; ignored: string[]}> {
   const {repo} = store
@@ -84,7 +96,7 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   const {settings, ignored} = await settingsAt(store, tree)
   const logDir = newLogDir(repo)
   listener.onStep('Preparing a clean checkout')
-  using slot = leaseSlot(await openGatePool(store, settings), 'measure')
+  using slot = leaseSlot(await openGatePool(store, settings, options), 'measure')
   const prepared = await prepareSlot(slot, {revision, setupLog: join(logDir, 'setup.log'), signal})
   const gate = gateOf({root: slot.root, files: await pathsIn(store, tree)}, settings)
   if ('failure' in prepared) return unprepared(gate, prepared.failure)
@@ -117,13 +129,13 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   return {...result, receipt: mode, coversPush: true}
 }
 
-/** These are the user's own commits, which run unconfined in place too, and whose checks may compare with origin. */
-async function openGatePool(store: ObjectStore, settings: Settings): Promise<Pool> {
-  const [pool, remoteRefs] = await Promise.all([
-    openPool(store, {...settings, checks: {...settings.checks, confine: false}}),
-    runGit(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/remotes'], {cwd: store.repo.root}),
+/** The user's own commits run unconfined, as they do in place. A check may compare with the main branch or origin. */
+async function openGatePool(store: ObjectStore, settings: Settings, {isAgentsWork}: SlotOptions): Promise<Pool> {
+  const [pool, branches] = await Promise.all([
+    openPool(store, isAgentsWork ? settings : {...settings, checks: {...settings.checks, confine: false}}),
+    runGit(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/remotes'], {cwd: store.repo.root}),
   ])
-  return {...pool, traits: {...pool.traits, packedRefs: pool.traits.packedRefs + remoteRefs.stdout.toString()}}
+  return {...pool, traits: {...pool.traits, packedRefs: pool.traits.packedRefs + branches.stdout.toString()}}
 }
 
 /** A slot starts with nothing built. So a job runs again if one that has to run may need what it builds. */

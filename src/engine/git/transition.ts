@@ -13,8 +13,10 @@ import {dirname, join, relative} from 'node:path'
 import {EXIT, hasCode, WerkError} from '../errors.ts'
 import {statOf} from '../project/links.ts'
 import {remove} from '../store/files.ts'
+import {waitForLock} from '../store/lock.ts'
 import {git, joinNul, splitNul} from './git.ts'
 import {type ObjectStore, scratchIndex, storeGit} from './object-store.ts'
+import {type Repo, werkDir} from './repo.ts'
 import {type Change, changesBetween, indexInfo, SUBMODULE_MODE} from './trees.ts'
 
 export interface Move {
@@ -36,6 +38,11 @@ export interface Survey {
   readonly done: number
   /** The paths where something else is, which would be lost. */
   readonly obstacles: readonly string[]
+}
+
+/** Keeps two processes from changing one checkout at once. */
+export function lockCheckout(repo: Repo, signal: AbortSignal): Promise<Disposable> {
+  return waitForLock(join(werkDir(repo), 'locks', 'checkout'), signal)
 }
 
 /** Looks at the files themselves, since ignored and assume-unchanged ones are in no snapshot. Changes nothing. */

@@ -6,6 +6,8 @@ import type {Mutation} from './mutate.ts'
 import type {Skipped} from './survey.ts'
 import {STATUSES} from './trials/status.ts'
 
+const MOST_SURVIVORS_SHOWN = 25
+
 const SKIPS: Readonly<Record<Skipped['why'], string>> = {
   test: 'tests',
   'not-covered': `not in a language that werk mutates (${LANGUAGE_NAMES.join(', ')})`,
@@ -25,6 +27,14 @@ export function describeCounts({mutants}: Pick<Mutation, 'mutants'>): string {
 
 export function describeSurvivor({file, line, kind}: Mutant): string {
   return `${file}:${line} ${kind}: ${LESSONS[kind]}`
+}
+
+/** Each survivor with its diff, up to a number that can be read. */
+export function describeSurvivors(mutants: Mutation['mutants']): string {
+  const survivors = mutants.filter(({status}) => status === 'survived')
+  const shown = survivors.slice(0, MOST_SURVIVORS_SHOWN).flatMap((each) => [describeSurvivor(each), ...diffOf(each)])
+  const rest = survivors.length - MOST_SURVIVORS_SHOWN
+  return [...shown, ...(rest > 0 ? [`and ${rest} more`] : [])].join('\n')
 }
 
 /** The lines of a mutant before and after, as a diff without their common indent. */

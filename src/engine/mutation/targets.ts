@@ -59,12 +59,12 @@ export async function changedTargets(store: ObjectStore, from: string, to: strin
   return targets
 }
 
-/** Reads `src/price.ts`, `src/price.ts:10` and `src/price.ts:10-40`, as typed in the folder `from` of the tree. */
+/** Reads `src/price.ts`, `src/price.ts:10` and `src/price.ts:10-40`, as typed in the folder `cwd`. */
 export async function namedTargets(
   store: ObjectStore,
   tree: string,
   typed: readonly string[],
-  from = '.',
+  cwd = store.repo.root,
 ): Promise<Target[]> {
   const entries = splitNul(await storeGit(store, ['ls-tree', '-r', '-z', tree])).filter((entry) =>
     entry.startsWith('100'),
@@ -72,7 +72,7 @@ export async function namedTargets(
   const blobs = new Map(entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.split(/\s/)[2] ?? '']))
   const named = typed.map((word) => {
     const [, path = '', first, last = first] = /^(.*?)(?::(\d+)(?:-(\d+))?)?$/s.exec(word) ?? []
-    const file = posix.relative(store.repo.root, posix.resolve(store.repo.root, from, path))
+    const file = posix.relative(store.repo.root, posix.resolve(cwd, path))
     if (!blobs.has(file)) {
       const guess = didYouMean(file, [...blobs.keys()])
       const hint = guess ? `Did you mean: ${guess}` : 'Name a source file that git does not ignore, not a folder.'

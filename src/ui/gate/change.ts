@@ -17,7 +17,15 @@ export function renderInspection(inspection: Inspection): string {
   return `${plain(describeInspection(inspection).join('\n')).replaceAll(`${process.cwd()}/`, '')}\n${show(mark)}: ${oneLine(page)}`
 }
 
-function landed({proof, mutation, browser, attempts, paths, patch, spent}: Landed & {readonly browser?: Inspection | undefined}): string[] {
+function landed({
+  proof,
+  mutation,
+  browser,
+  attempts,
+  paths,
+  patch,
+  spent,
+}: Landed & {readonly browser?: Inspection | undefined}): string[] {
   const cost = spent.usd > 0 ? `, ${dollars(spent.usd)}` : ''
   return [
     `${show(good('Test first'))}: ${oneLine(describeProof(proof))}\n${show(good('Gate passed'))} at attempt ${attempts}`,
@@ -32,8 +40,10 @@ function landed({proof, mutation, browser, attempts, paths, patch, spent}: Lande
 }
 
 function gaveUp({proof, failure, diff, ruledOut, attempts, patch}: GaveUp): string[] {
-  const block = (title: string, text: string): string => (text === '' ? '' : `${title}\n${plain(text).replace(/^(?=.)/gm, '  ')}`)
-  const when = proof === undefined ? 'before the change, for want of a test that can fail' : `after ${count(attempts, 'attempt')}`
+  const block = (title: string, text: string): string =>
+    text === '' ? '' : `${title}\n${plain(text).replace(/^(?=.)/gm, '  ')}`
+  const when =
+    proof === undefined ? 'before the change, for want of a test that can fail' : `after ${count(attempts, 'attempt')}`
   return [
     block('Ruled out:', ruledOut.join('\n')),
     block('The last diff:', diff),
@@ -48,6 +58,7 @@ function gaveUp({proof, failure, diff, ruledOut, attempts, patch}: GaveUp): stri
 
 function describeProof(proof: Proof): string {
   if (proof.how === 'red') return `${someOf(proof.tests)} failed before the change`
-  if (proof.how === 'mutant') return `${someOf(proof.tests)} failed on a mutant of ${proof.mutant.file}:${proof.mutant.line}`
+  if (proof.how === 'mutant')
+    return `${someOf(proof.tests)} failed on a mutant of ${proof.mutant.file}:${proof.mutant.line}`
   return `the earlier tests caught all ${count(proof.caught, 'mutant')} of ${someOf(proof.sources)}`
 }

@@ -1,3 +1,4 @@
+import type {Listing} from '../../engine/evidence/mutate-checkout.ts'
 import {describeCounts, describeSurvivor, diffOf, groupSkipped} from '../../engine/mutation/describe.ts'
 import type {Mutant} from '../../engine/mutation/mutant.ts'
 import type {Mutation, Tried} from '../../engine/mutation/mutate.ts'
@@ -24,9 +25,7 @@ export function renderMutation(mutation: Mutation): string {
   ])
 }
 
-export function renderListing(
-  listing: Leftovers & {readonly scope: string; readonly mutants: readonly Mutant[]},
-): string {
+export function renderListing(listing: Listing): string {
   const {mutants, scope} = listing
   return paragraphs([
     ...mutants.map((mutant) => [oneLine(`${mutant.file}:${mutant.line} ${mutant.kind}`), ...diffLines(mutant)]),

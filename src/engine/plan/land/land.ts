@@ -4,7 +4,7 @@ import type {Bench} from '../../contest/site.ts'
 import {describeResult, standingOf} from '../../contest/standing.ts'
 import {asWerkError, EXIT, WerkError} from '../../errors.ts'
 import {type Snapshot, snapshot} from '../../git/snapshot.ts'
-import type {Move, Transition} from '../../git/transition.ts'
+import {lockCheckout, type Move, type Transition} from '../../git/transition.ts'
 import {carryOver, changesBetween, commitTree, treeOf} from '../../git/trees.ts'
 import {beatsGating} from '../../takt/unmet.ts'
 import {clip, shellQuote} from '../../words.ts'
@@ -18,7 +18,7 @@ import {type Run, saveState} from '../runs.ts'
 import {rulesOf, viewOf} from '../view.ts'
 import {commitAsUser, indexMove} from './commit.ts'
 import {recordLanding} from './landed.ts'
-import {changeCheckout, lockCheckout, merged, refusal, resumeUnderway, type Underway} from './underway.ts'
+import {changeCheckout, merged, refusal, resumeUnderway, type Underway} from './underway.ts'
 
 const MOST_ROUNDS = 3
 const MOST_MOVES_NAMED = 30
@@ -50,7 +50,7 @@ export async function landRun(run: Run, request: LandRequest): Promise<Landed> {
   const bench = await benchOf(run, loadSettings(run.repo), request.signal)
   let typed = request.candidate ?? run.state.pick?.winner
   try {
-    using _checkout = await lockCheckout(run, request.signal)
+    using _checkout = await lockCheckout(run.repo, request.signal)
     const resumed = await resumeUnderway(run, bench.pool.store, 'land')
     if (resumed !== undefined) return await finish(run, bench, resumed, {moved: [], remeasured: false})
     if (run.state.landing !== undefined) {

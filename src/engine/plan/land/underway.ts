@@ -1,20 +1,13 @@
 import {join} from 'node:path'
 import {EXIT, WerkError} from '../../errors.ts'
 import type {ObjectStore} from '../../git/object-store.ts'
-import {werkDir} from '../../git/repo.ts'
 import {applyTransition, checkGitLocks, type Survey, surveyFiles} from '../../git/transition.ts'
 import type {Merge} from '../../git/trees.ts'
-import {waitForLock} from '../../store/lock.ts'
 import {someOf} from '../../words.ts'
 import {type Run, saveState} from '../runs.ts'
 import type {State} from '../state.ts'
 
 export type Underway = NonNullable<State['underway']>
-
-/** Keeps two runs from changing one checkout at once. */
-export function lockCheckout({repo}: Run, signal: AbortSignal): Promise<Disposable> {
-  return waitForLock(join(werkDir(repo), 'locks', 'checkout'), signal)
-}
 
 /** Changes the user's checkout, wholly or not at all. The intent is stored first; the caller clears it afterwards. */
 export async function changeCheckout(run: Run, store: ObjectStore, underway: Underway): Promise<void> {

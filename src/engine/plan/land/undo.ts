@@ -2,12 +2,13 @@ import {git} from '../../git/git.ts'
 import {type ObjectStore, openStore} from '../../git/object-store.ts'
 import {snapshot} from '../../git/snapshot.ts'
 import type {Move, Transition} from '../../git/transition.ts'
+import {lockCheckout} from '../../git/transition.ts'
 import {carryOver, changesBetween, treeOf} from '../../git/trees.ts'
 import {journal, phaseId} from '../journal.ts'
 import {type Run, saveState} from '../runs.ts'
 import {indexMove} from './commit.ts'
 import {recordUndoing} from './landed.ts'
-import {changeCheckout, lockCheckout, merged, refusal, resumeUnderway, type Underway} from './underway.ts'
+import {changeCheckout, merged, refusal, resumeUnderway, type Underway} from './underway.ts'
 
 export interface Undone {
   readonly runId: string
@@ -21,7 +22,7 @@ export interface Undone {
 /** Takes a landing back out of the checkout, and keeps whatever was changed since. */
 export async function undoRun(run: Run, signal: AbortSignal): Promise<Undone> {
   const store = openStore(run.repo, run.id)
-  using _checkout = await lockCheckout(run, signal)
+  using _checkout = await lockCheckout(run.repo, signal)
   const {candidate, transition} = (await resumeUnderway(run, store, 'undo')) ?? (await takeBack(run, store))
 
   const paths = (await changesBetween(store, transition.files.from, transition.files.to)).map(({path}) => path)
