@@ -2,12 +2,14 @@
 import {availableParallelism, cpus} from 'node:os'
 import {benchGate} from './gate.ts'
 import {benchHook} from './hook.ts'
+import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
 import {benchSlots} from './slots.ts'
 
 const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   gate: benchGate,
   hook: benchHook,
+  mutate: benchMutate,
   plan: benchPlan,
   slots: benchSlots,
 }

@@ -1,7 +1,5 @@
-// The vitest project that mutation is timed on. Each module is 20 lines, and its tests are weak in known places.
-
-/** The lines of a module where a mutant must survive: an untried edge, an untested error and a tie that never occurs. */
-export const WEAK_LINES = [3, 7, 18]
+// The vitest project that mutation is timed on. Each module is 20 lines, and its tests are weak in three places: an
+// edge that is never tried, an error that is never raised and a tie that never occurs.
 
 export function moduleNamed(name: string): Record<string, string> {
   return {[`src/${name}.js`]: SOURCE, [`test/${name}.test.js`]: TESTS.replace('MODULE', name)}

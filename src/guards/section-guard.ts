@@ -2,6 +2,7 @@
 import {sectionFile} from '../engine/evidence/folder.ts'
 import type {Repo} from '../engine/git/repo.ts'
 import {UNKNOWN} from '../engine/globs.ts'
+import {resolveLinks} from '../engine/project/links.ts'
 import {readText} from '../engine/store/files.ts'
 import {answerOfGit} from './ask-git.ts'
 import type {Publication} from './publications.ts'
@@ -14,14 +15,16 @@ export function carriesSection({call, folder}: Publication, {option}: Arguments,
   const file = option('F', 'body-file')
   const typed = file === undefined ? (option('b', 'body') ?? '') : undefined
   const path = file === undefined || file === '-' ? undefined : locate(folder, file)
-  const isOnDisk = path !== undefined && !path.includes(UNKNOWN) && !call.writes.some((write) => write.path === path)
-  if (isOnDisk) return holdsSection([readText(path)], repo, tree)
   if (typed !== undefined && !typed.includes(UNKNOWN)) return holdsSection([typed], repo, tree)
+  if (call.commands.some((words) => reportsOn(words, folder, tree))) return true
+  const isWrittenFirst = (each: string): boolean => call.writes.some((write) => write.path === resolveLinks(each).path)
+  if (path !== undefined && !path.includes(UNKNOWN) && !isWrittenFirst(path))
+    return holdsSection([readText(path)], repo, tree)
 
-  // The shell has yet to work the body out: from the report itself, a here-document or a file that it reads.
+  // The shell has yet to work the body out: from a here-document or a file that it reads.
   const catted = call.commands.flatMap(([program, ...files]) => (program === 'cat' ? files : []))
   const sources = [String(call.payload.input.command), ...catted.map((each) => readText(locate(folder, each)))]
-  return call.commands.some((words) => reportsOn(words, folder, tree)) || holdsSection(sources, repo, tree)
+  return holdsSection(sources, repo, tree)
 }
 
 function holdsSection(texts: readonly (string | undefined)[], repo: Repo, tree: string): boolean {

@@ -7,7 +7,7 @@ import {bash, write} from './support.ts'
 const PUBLISHING = [
   ...['git push', 'git push --no-verify -u origin main', 'git -c a.b=c push -f origin +HEAD:refs/heads/x'],
   ...['git push origin "$(git branch --show-current)"', "sh -c 'env A=1 git push --all'", 'git push -o ci.skip'],
-  ...['gh pr create --title "a b" --fill', 'gh pr merge 12 --squash', 'gh -R a/b pr merge main'],
+  ...['gh pr create --title "a b" --body "$(werk gate report)"', 'gh pr merge 12 --squash', 'gh -R a/b pr merge main'],
 ]
 
 const judge = (repo, call, cwd = repo.root) =>

@@ -8,10 +8,11 @@ import {type ObjectStore, storeGit} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
 import {snapshot} from '../git/snapshot.ts'
 import {changesBetween, pathsIn, type Revision, readBlob, treeOf} from '../git/trees.ts'
+import type {ProcessResult} from '../process/run-process.ts'
 import {leaseSlot, openPool, type Pool} from '../slots/pool.ts'
 import {captureSlot, prepareSlot} from '../slots/prepare.ts'
 import type {SetupFailure} from '../slots/setup.ts'
-import {runInSlot} from '../slots/shell.ts'
+import {runInSlot, type ShellRequest} from '../slots/shell.ts'
 import {isStillChosen} from '../toolchains/fingerprint.ts'
 import {lastLines, someOf} from '../words.ts'
 import {noteFor} from './coverage.ts'
@@ -104,7 +105,10 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   const conditions = {tree, toolchain: toolchainOf(gate, repo.root, ignored)}
   const memory = await recall(scratch, gate, conditions)
   const remembered = options.cache ? reusable(gate, memory, options.clean || settings.gate.clean) : new Set<Job>()
-  const stages = await runStages(gate, {listener, signal, run: (shell) => runInSlot(slot, shell), logDir, remembered})
+  // Confined, a stage that is `werk gate mutate` can keep its own slots only in its temp folder.
+  const run = ({env = {}, ...shell}: ShellRequest): Promise<ProcessResult> =>
+    runInSlot(slot, {...shell, env: options.isAgentsWork && env.TMPDIR ? {...env, WERK_CACHE_DIR: env.TMPDIR} : env})
+  const stages = await runStages(gate, {listener, signal, run, logDir, remembered})
   // New files can only have been made from the tree. A changed one means that later stages saw other code.
   const written = await changesBetween(store, tree, await captureSlot(slot, prepared.start, () => true))
   const mode = [...remembered].every((job) => memory.passes.get(job) === 'clean') ? 'clean' : 'in-place'
