@@ -19,6 +19,11 @@ export interface Language {
   readonly isOffLimits: (node: Node) => boolean
   /** What a test command prints when the compiler or a linter refused the code, so that no test ran on it. */
   readonly refusal: RegExp
+  /**
+   * Has the test runner itself stop the tests after some time. It is needed where builds are cached across checkouts:
+   * the baseline then compiles nothing, and compiling a mutant would be mistaken for an endless loop.
+   */
+  readonly withTestTimeout?: (command: string, ms: number) => string
   /** The stacks whose tests may cover it, the likeliest first. */
   readonly stacks: readonly string[]
 }

@@ -2,6 +2,7 @@ import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {describe, expect, test, vi} from 'vitest'
 import {FEE, HOLLOW_TEST, REAL_TEST, shellRepo} from '../../support/mutation.ts'
+import {startModel, steps, tool} from '../../support/scripted-model.ts'
 
 const FLAT_FEE = 'fee() {\n  fee=5\n}\n'
 const writes = (path, text) => `cat > ${path} <<'END'\n${text}END`
@@ -74,6 +75,21 @@ describe('a change that works', () => {
   test('passes a gate that has mutation as a stage', async () => {
     expect(await project({gate: {mutate: 'werk gate mutate'}}).change()).toMatchObject({exit: 0, attempts: 1})
   })
+})
+
+test('the real Claude Code CLI writes the test and then the change', async () => {
+  const repo = shellRepo({'fee.sh': FLAT_FEE})
+  const write = (path, content) => (request) => tool('Write', {file_path: join(request.cwd, path), content})
+  const read = (request) => tool('Read', {file_path: join(request.cwd, 'fee.sh')})
+  const [tester, builder] = [steps(write('test/fee.sh', REAL_TEST)), steps(read, write('fee.sh', FEE))]
+  const model = await startModel(
+    (request) => (request.prompt.includes('# Write the test') ? tester : builder)(request),
+    repo.env,
+  )
+
+  const change = await repo.json(['gate', 'change', 'Waive the fee from 50 on'], {env: model.env})
+  expect(change).toMatchObject({exit: 0, outcome: 'landed', attempts: 1, spent: {dispatches: 2}})
+  expect(repo.read('fee.sh')).toBe(FEE)
 })
 
 describe('giving up', () => {

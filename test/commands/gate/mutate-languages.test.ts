@@ -12,7 +12,6 @@ const json = JSON.stringify
 const PROJECTS = [
   {
     name: 'JavaScript, with node --test',
-    needs: 'node --version',
     files: {'package.json': json({type: 'module', scripts: {test: 'node --test'}})},
     source: {'fee.js': 'export const fee = (sum) => (sum >= 50 ? 0 : 5)\n'},
     test: (body) => ({
@@ -23,7 +22,6 @@ const PROJECTS = [
   },
   {
     name: 'TypeScript, with vitest',
-    needs: 'node --version',
     files: {'package.json': json({type: 'module', scripts: {test: 'vitest run'}})},
     source: {'fee.ts': 'export const fee = (sum: number): number => (sum >= 50 ? 0 : 5)\n'},
     test: (body) => ({
@@ -100,32 +98,44 @@ function projectOf(files) {
 }
 
 describe.each(PROJECTS)('$name', ({needs, files, source, test: testOf, real, hollow}) => {
-  test.runIf(works(needs))('a hollow test is exposed, a real one passes, and no file is touched', async () => {
-    const repo = projectOf(files)
-    const statuses = ({mutants, error}) => error ?? mutants.map(({file, status}) => [file, status])
-    const twice = (status) => Array(2).fill([Object.keys(source)[0], status])
+  test.runIf(needs === undefined || works(needs))(
+    'a hollow test is exposed, a real one passes, and no file is touched',
+    async () => {
+      const repo = projectOf(files)
+      const statuses = ({mutants, error}) => error ?? mutants.map(({file, status}) => [file, status])
+      const twice = (status) => Array(2).fill([Object.keys(source)[0], status])
 
-    repo.write({...source, ...testOf(hollow)})
-    const before = repo.footprint()
-    const exposed = await repo.mutate()
-    expect([statuses(exposed), exposed.exit]).toEqual([twice('survived'), 1])
-    expect(repo.footprint()).toEqual(before)
+      repo.write({...source, ...testOf(hollow)})
+      const before = repo.footprint()
+      const exposed = await repo.mutate()
+      expect([statuses(exposed), exposed.exit]).toEqual([twice('survived'), 1])
+      expect(repo.footprint()).toEqual(before)
 
-    repo.write(testOf(real))
-    const passed = await repo.mutate()
-    expect([statuses(passed), passed.exit]).toEqual([twice('caught'), 0])
-  })
+      repo.write(testOf(real))
+      const passed = await repo.mutate()
+      expect([statuses(passed), passed.exit]).toEqual([twice('caught'), 0])
+    },
+  )
 })
 
-test.runIf(works('go version'))('a mutant that does not compile is unviable, and alone proves nothing', async () => {
-  const repo = projectOf({'go.mod': 'module shop\n\ngo 1.19\n'})
-  repo.write({
-    'join.go': 'package shop\n\nfunc Join(a, b string) string { return a + b }\n',
-    'join_test.go': 'package shop\n\nimport "testing"\n\nfunc TestJoin(t *testing.T) { Join("a", "b") }\n',
-  })
-  const result = await repo.mutate()
-  expect([fates(result), result.verdict, result.exit]).toEqual([['3 operator unviable'], 'unmeasured', 3])
-})
+test.runIf(works('go version'))(
+  'a mutant that does not compile is unviable and alone proves nothing, and an endless one times out',
+  async () => {
+    const repo = projectOf({'go.mod': 'module shop\n\ngo 1.19\n'})
+    repo.write({
+      'join.go': 'package shop\n\nfunc Join(a, b string) string { return a + b }\n',
+      'join_test.go': 'package shop\n\nimport "testing"\n\nfunc TestJoin(t *testing.T) { Join("a", "b") }\n',
+    })
+    const result = await repo.mutate()
+    expect([fates(result), result.verdict, result.exit]).toEqual([['3 operator unviable'], 'unmeasured', 3])
+
+    repo.write({
+      'down.go': 'package shop\n\nfunc Down(n int) {\n\tfor n != 0 {\n\t\tn -= 1\n\t}\n}\n',
+      'down_test.go': 'package shop\n\nimport "testing"\n\nfunc TestDown(t *testing.T) { Down(3) }\n',
+    })
+    expect(fates(await repo.mutate('down.go:5'))).toEqual(['5 operator timeout'])
+  },
+)
 
 test.runIf(works('python3 -V'))(
   'bytecode from the same second and of the same size is not mistaken for a mutant',

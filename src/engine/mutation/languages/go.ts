@@ -27,6 +27,7 @@ export const go: Language = {
   files: /\.go$/,
   stacks: ['Go'],
   refusal: /\[(?:build|setup) failed\]|^# \S+\n\S+\.go:\d+:\d+: /m,
+  withTestTimeout: (command, ms) => `export GOFLAGS="$(go env GOFLAGS) -timeout=${ms}ms"\n${command}`,
   isOffLimits: (node) =>
     /^(?:(?:import|type)_declaration|defer_statement)$/.test(node.type) ||
     isLogging(node) ||

@@ -9,9 +9,9 @@ import {prepareSlot} from '../../slots/prepare.ts'
 import {lastLines} from '../../words.ts'
 import {applyEdit} from '../mutant.ts'
 import type {Specimen} from '../survey.ts'
-import {type Status, statusOf, timeLimitMs} from './status.ts'
-import type {Suite, Trial} from './trial.ts'
-import {type TrialRun, WarmVitest} from './warm-vitest.ts'
+import {limited, type Status, statusOf} from './status.ts'
+import type {Suite, Trial, TrialRun} from './trial.ts'
+import {WarmVitest} from './warm-vitest.ts'
 
 export interface Ground {
   readonly pool: Pool
@@ -33,7 +33,6 @@ export class Lane implements AsyncDisposable {
   readonly #baselines = new Map<string, TrialRun>()
   /** The trials that have caught a mutant since the slot was last known to be clean. */
   readonly #accusers = new Map<string, Trial>()
-  readonly #rewritten = new Set<string>()
   #vitest: WarmVitest | undefined
   #runs = 0
 
@@ -51,7 +50,7 @@ export class Lane implements AsyncDisposable {
     if (!('failure' in prepared)) return
     const {command, output} = prepared.failure
     const run = {...prepared.failure, ...readFailedPreparation(command, output), tail: output}
-    throw unmeasured('no-baseline', 'The slot cannot be set up', run)
+    throw unmeasured('The slot cannot be set up', run)
   }
 
   /** Tries a mutant on each suite until one catches it. */
@@ -62,17 +61,16 @@ export class Lane implements AsyncDisposable {
       const quick = await this.#firstGreen(related)
       for (const trial of quick === undefined ? [whole] : isRelatedEnough ? [quick] : [quick, whole]) {
         const baseline = await this.#baseline(trial)
-        if (baseline.finding === 'no-tests') idle = baseline
-        else if (baseline.finding !== 'passed')
-          throw unmeasured('no-baseline', `Without any mutant, "${trial.command}" is not green`, baseline)
-        else {
-          const fate = await this.#attempt(specimen, trial, baseline)
-          if (fate.status !== 'survived') return fate
-          isTried = true
+        if (baseline.finding === 'no-tests') {
+          idle = baseline
+          continue
         }
+        const fate = await this.#attempt(specimen, trial, baseline)
+        if (fate.status !== 'survived') return fate
+        isTried = true
       }
     }
-    if (idle !== undefined && !isTried) throw unmeasured('no-baseline', 'There is no test to try a mutant on', idle)
+    if (idle !== undefined && !isTried) throw unmeasured('There is no test to try a mutant on', idle)
     return {status: 'survived'}
   }
 
@@ -97,31 +95,35 @@ export class Lane implements AsyncDisposable {
   }
 
   async #baseline(trial: Trial): Promise<TrialRun> {
-    const run = this.#baselines.get(keyOf(trial)) ?? (await this.#run(trial))
+    const known = this.#baselines.get(keyOf(trial))
+    // A new vitest has to start and to read every module, which must not come out of a mutant's time.
+    const isCold = known?.finding === 'passed' && trial.inVitest !== undefined && !this.#vitest?.hasRun(trial)
+    const run = known === undefined || isCold ? await this.#run(trial) : known
     this.#baselines.set(keyOf(trial), run)
     return run
   }
 
   async #attempt(specimen: Specimen, trial: Trial, baseline: TrialRun): Promise<Fate> {
+    if (baseline.finding !== 'passed') throw unmeasured(`Without any mutant, "${trial.command}" is not green`, baseline)
     const {mutant, source, edit, language} = specimen
+    const {command, timeoutMs} = limited(trial.command, baseline.ms, language)
     const path = join(this.#slot.root, mutant.file)
     const original = readFileSync(path)
     this.#rewrite(path, applyEdit(source, edit))
-    const run = await this.#run(trial, timeLimitMs(baseline.ms)).finally(() => this.#rewrite(path, original))
+    const run = await this.#run({...trial, command}, timeoutMs).finally(() => this.#rewrite(path, original))
 
     const status = statusOf(run, trial.inVitest ? run.tail : readFileSync(run.log, 'utf8'), language)
     if (status === 'survived') return {status}
-    if (status !== undefined) {
-      this.#accusers.set(keyOf(trial), trial)
-      return {status, output: lastLines(run.tail, 12)}
+    if (status === undefined && trial.inVitest !== undefined) {
+      // It took vitest down with it. In a process of its own, that is a failure like any other.
+      const afresh = {folder: trial.folder, command: trial.command}
+      return this.#attempt(specimen, afresh, await this.#baseline(afresh))
     }
-    if (trial.inVitest === undefined) throw unmeasured('no-fair-try', `A mutant of ${mutant.file} got no fair try`, run)
-    // It took vitest down with it. In a process of its own, that is a failure like any other.
-    const afresh = {folder: trial.folder, command: trial.command}
-    const again = await this.#baseline(afresh)
-    if (again.finding !== 'passed')
-      throw unmeasured('no-baseline', `Without any mutant, "${trial.command}" is not green`, again)
-    return this.#attempt(specimen, afresh, again)
+    // A service that cannot be reached is the mutant's doing if it answers as soon as the mutant is gone.
+    if (status === undefined && (run.finding !== 'no-service' || (await this.#run(trial)).finding !== 'passed'))
+      throw unmeasured(`A mutant of ${mutant.file} got no fair try`, run)
+    this.#accusers.set(keyOf(trial), trial)
+    return {status: status ?? 'caught', output: lastLines(run.tail, 12)}
   }
 
   async #run({folder, command, inVitest}: Trial, limitMs?: number): Promise<TrialRun> {
@@ -131,7 +133,7 @@ export class Lane implements AsyncDisposable {
     if (inVitest === undefined || this.#vitest?.folder !== folder || !this.#vitest.isUp) await this.#stopVitest()
     if (inVitest === undefined) return runCheck(this.#slot, {command, folder, log: this.#nextLog(), timeoutMs, signal})
     this.#vitest ??= new WarmVitest(this.#slot, folder, this.#nextLog(), signal)
-    return this.#vitest.run({file: inVitest, rewritten: [...this.#rewritten], timeoutMs})
+    return this.#vitest.run(inVitest, timeoutMs)
   }
 
   /**
@@ -142,7 +144,7 @@ export class Lane implements AsyncDisposable {
     const second = Math.floor(Math.max(Date.now(), statSync(path).mtimeMs) / 1000) + 1
     writeFileSync(path, content)
     utimesSync(path, second, second)
-    this.#rewritten.add(path)
+    this.#vitest?.forget(path)
   }
 
   async #stopVitest(): Promise<void> {
@@ -159,9 +161,9 @@ function keyOf(trial: Trial): string {
   return JSON.stringify(trial)
 }
 
-function unmeasured(code: string, what: string, run: TrialRun): WerkError {
+function unmeasured(what: string, run: TrialRun): WerkError {
   return new WerkError(`${what}: ${describeReading(run, run.exit)}`, {
-    code,
+    code: 'no-baseline',
     reason: lastLines(run.tail, 15),
     hint: `Make the tests pass in a clean checkout, or name others with --test. The whole output is in ${run.log}`,
     exit: EXIT.unmeasured,

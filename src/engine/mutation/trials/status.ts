@@ -1,6 +1,6 @@
 import {stripVTControlCharacters} from 'node:util'
 import type {Language} from '../language.ts'
-import type {TrialRun} from './warm-vitest.ts'
+import type {TrialRun} from './trial.ts'
 
 export const STATUSES = ['caught', 'survived', 'unviable', 'timeout'] as const
 export type Status = (typeof STATUSES)[number]
@@ -8,6 +8,8 @@ export type Status = (typeof STATUSES)[number]
 // A mutant often makes a line unreachable. That coverage fell does not show that any test noticed.
 const COVERAGE_FELL = /coverage threshold|Coverage for .+ does not meet|Required test coverage of .+ not reached/
 const TEST_FAILED = /\b[1-9]\d* (?:failed|failing|errors?)\b|^(?:not ok|FAILED|--- FAIL)\b/m
+const RUNNER_TIMED_OUT = /^panic: test timed out after /m
+const MOST_COMPILING_MS = 120_000
 const TESTS_RAN_AND_FAILED = /^(?:--- FAIL|test result: FAILED)|AssertionError|AssertionFailedError/m
 
 /** What a run of tests that are green without the mutant says about it. Undefined if the run was no fair try. */
@@ -20,13 +22,20 @@ export function statusOf(
   if (finding === 'timeout') return 'timeout'
   if (finding === 'no-service' || finding === 'not-prepared') return undefined
   const text = stripVTControlCharacters(output)
+  if (RUNNER_TIMED_OUT.test(text)) return 'timeout'
   if (refusal.test(text) && !TESTS_RAN_AND_FAILED.test(text)) return 'unviable'
   // The mutant kept every test from starting, so none has failed.
   if (finding === 'no-tests' && !TEST_FAILED.test(text)) return 'unviable'
   return COVERAGE_FELL.test(text) && !TEST_FAILED.test(text) ? 'survived' : 'caught'
 }
 
-/** A mutant gets this long, given how long the same tests took without it. */
-export function timeLimitMs(baselineMs: number): number {
-  return 3 * baselineMs + 3000
+/** A command, and how long it may take on a mutant, given how long it took without one. */
+export function limited(
+  command: string,
+  baselineMs: number,
+  {withTestTimeout}: Language,
+): {command: string; timeoutMs: number} {
+  const timeoutMs = 3 * baselineMs + 3000
+  if (withTestTimeout === undefined) return {command, timeoutMs}
+  return {command: withTestTimeout(command, timeoutMs), timeoutMs: timeoutMs + MOST_COMPILING_MS}
 }

@@ -1,3 +1,7 @@
+import type {CheckRun} from '../../checks/check-run.ts'
+
+export type TrialRun = Pick<CheckRun, 'finding' | 'subject' | 'exit' | 'tail' | 'ms' | 'log'>
+
 /** One way to run tests on a slot as it stands. */
 export interface Trial {
   /** Where it runs, from the root. */

@@ -21,7 +21,7 @@ export async function tryAll(
   const {pool, revision, signal} = ground
   const commands = [...new Set(jobs.flatMap(({suites}) => suites.map(({whole}) => whole.command)))]
   const sharing = {tree: revision.tree, commands, expectedMs: Number.POSITIVE_INFINITY}
-  const queue = jobs.values()
+  const queue = batchesOf(jobs).values()
   if (!(await sharesNothing(pool, sharing))) return inTurn(pool, sharing, signal, () => work(ground, queue, onFate))
 
   // When one lane fails, the others are stopped, and waited for so that nothing is left running.
@@ -35,13 +35,24 @@ export async function tryAll(
   failed.signal.throwIfAborted()
 }
 
-async function work(ground: Ground, queue: Iterable<Job>, onFate: (job: Job, fate: Fate) => void): Promise<void> {
+/** Where there are enough files to go round, each stays in one lane, so that its baseline is run only once. */
+function batchesOf(jobs: readonly Job[]): Job[][] {
+  const fairShare = jobs.length / availableParallelism() / 4
+  const byFile = [...Map.groupBy(jobs, ({specimen}) => specimen.mutant.file).values()]
+  return byFile.flatMap((ofFile) => (ofFile.length <= fairShare ? [ofFile] : ofFile.map((job) => [job])))
+}
+
+async function work(
+  ground: Ground,
+  queue: Iterable<readonly Job[]>,
+  onFate: (job: Job, fate: Fate) => void,
+): Promise<void> {
   await using lane = new Lane(ground)
   await lane.reset()
   const done: Job[] = []
-  for (const job of queue) {
-    onFate(job, await lane.judge(job.specimen, job.suites))
-    done.push(job)
+  for (const batch of queue) {
+    for (const job of batch) onFate(job, await lane.judge(job.specimen, job.suites))
+    done.push(...batch)
   }
   if (await lane.isStillGreen()) return
 

@@ -11,22 +11,14 @@ import {maskSecrets} from '../../secrets.ts'
 import type {Slot} from '../../slots/pool.ts'
 import {remove} from '../../store/files.ts'
 import {lastLines, shellQuote} from '../../words.ts'
+import type {Trial, TrialRun} from './trial.ts'
 import serverScript from './vitest-server.mjs' with {type: 'text'}
 
 const answerSchema = z.object({finding: z.enum(['passed', 'failed', 'no-tests']), tail: z.string()})
 
-export type TrialRun = Pick<CheckRun, 'finding' | 'subject' | 'exit' | 'tail' | 'ms' | 'log'>
-
-export interface WarmRequest {
-  readonly file: string
-  /** The absolute paths that have been written to since it started. */
-  readonly rewritten: readonly string[]
-  readonly timeoutMs: number
-}
-
 /**
- * One long check: a vitest that stays up in a slot and runs tests when it is asked to. Starting vitest takes ten times
- * as long as running a test file in it.
+ * One long check: a vitest that stays up in a slot and runs tests when it is asked to. Starting vitest takes far
+ * longer than running a test file in it.
  */
 export class WarmVitest implements AsyncDisposable {
   // Not below TMPDIR: the path of a socket holds only about a hundred bytes.
@@ -35,6 +27,8 @@ export class WarmVitest implements AsyncDisposable {
   readonly #stop = new AbortController()
   readonly #ended: Promise<CheckRun | undefined>
   readonly #peer: Promise<{socket: Socket; answers: AsyncIterator<string>}>
+  readonly #tested = new Set<string>()
+  #rewritten: string[] = []
   #isUp = true
 
   constructor(
@@ -59,7 +53,21 @@ export class WarmVitest implements AsyncDisposable {
     return this.#isUp
   }
 
-  async run({timeoutMs, ...request}: WarmRequest): Promise<TrialRun> {
+  /** Whether it is up, and has read the modules that this trial needs. */
+  hasRun({folder, inVitest = ''}: Trial): boolean {
+    return this.#isUp && folder === this.folder && this.#tested.has(inVitest)
+  }
+
+  /** Has it read a file anew for the next run. */
+  forget(path: string): void {
+    this.#rewritten.push(path)
+  }
+
+  /** Runs the tests that import `file`. */
+  async run(file: string, timeoutMs: number): Promise<TrialRun> {
+    const request = {file, rewritten: this.#rewritten}
+    this.#rewritten = []
+    this.#tested.add(file)
     using clock = new AwakeClock((elapsedMs) => elapsedMs >= timeoutMs && this.#stop.abort())
     const ask = async (): Promise<string | undefined> => {
       const {socket, answers} = await this.#peer
