@@ -1,6 +1,8 @@
 // Runs the gate on a commit, in a slot that holds nothing else.
 import {join} from 'node:path'
+import {isDeepStrictEqual} from 'node:util'
 import {describeReading, readFailedPreparation} from '../checks/finding.ts'
+import type {Job} from '../checks/stages.ts'
 import {loadSettings, parseSettings, SETTINGS_NAME, type Settings, settingsFileIn} from '../config/settings.ts'
 import {WerkError} from '../errors.ts'
 import {git, runGit, splitNul} from '../git/git.ts'
@@ -8,11 +10,10 @@ import {type ObjectStore, storeGit} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
 import {snapshot} from '../git/snapshot.ts'
 import {changesBetween, pathsIn, type Revision, readBlob, treeOf} from '../git/trees.ts'
-import type {ProcessResult} from '../process/run-process.ts'
 import {leaseSlot, openPool, type Pool} from '../slots/pool.ts'
 import {captureSlot, prepareSlot} from '../slots/prepare.ts'
 import type {SetupFailure} from '../slots/setup.ts'
-import {runInSlot, type ShellRequest} from '../slots/shell.ts'
+import {runInSlot} from '../slots/shell.ts'
 import {isStillChosen} from '../toolchains/fingerprint.ts'
 import {lastLines, someOf} from '../words.ts'
 import {noteFor} from './coverage.ts'
@@ -20,15 +21,21 @@ import {type Gate, gateOf, toolchainOf} from './gate.ts'
 import {type Memory, memorize, recall, runKeyOf} from './memory.ts'
 import {coveringReceipts, newLogDir, type Receipt, saveReceipt} from './receipts.ts'
 import {runStages} from './run-stages.ts'
-import type {Job} from './stages.ts'
 import {isRemembered, type Listener, type Verification, type VerifyOptions, verdictOf} from './verdict.ts'
 import {type Scratch, scratchFor} from './working-tree.ts'
 
 export interface SlotOptions extends VerifyOptions {
   /** A pass that was earned in place will not do. */
   readonly clean: boolean
-  /** The revision holds a model's code, so it runs confined. */
-  readonly isAgentsWork?: boolean
+  readonly agents?: AgentsWork
+}
+
+/** For a revision that may hold a model's code. It runs confined, and under settings that it cannot have changed. */
+export interface AgentsWork {
+  readonly settings: Settings
+  readonly usersOwn: Revision
+  /** Runs every command, and does not stop at the first that fails. */
+  readonly keepGoing?: boolean
 }
 
 type Measurement = Omit<Verification, 'directory' | 'tree' | 'commit'>
@@ -61,14 +68,14 @@ export async function verifyCleanly(repo: Repo, options: VerifyOptions): Promise
   return {directory: repo.root, tree: revision.tree, ...measured, coversPush, note}
 }
 
-/** Verifies a revision that an agent wrote, which exists only in `store`. */
+/** Verifies a revision that exists only in `store`. It uses and earns receipts like any other. */
 export function verifyAgentsWork(
   store: ObjectStore,
   revision: Revision,
-  {listener, signal}: Omit<VerifyOptions, 'cache'>,
+  {listener, signal, ...agents}: Omit<VerifyOptions, 'cache'> & AgentsWork,
 ): Promise<Measurement> {
   const scratch = {repo: store.repo, store: () => store, [Symbol.dispose]: () => {}}
-  return measure(scratch, revision, {listener, signal, cache: true, clean: true, isAgentsWork: true})
+  return measure(scratch, revision, {listener, signal, cache: true, clean: true, agents})
 }
 
 /** The tree's own werk.yaml. The checkout's counts only if it is ignored, and so can be in no tree. */
@@ -88,27 +95,34 @@ export async function settingsAt(store: ObjectStore, tree: string): Promise<{set
 async function measure(scratch: Scratch, revision: Revision, options: SlotOptions): Promise<Measurement> {
   const {repo} = scratch
   const {tree} = revision
-  const {listener, signal} = options
+  const {listener, signal, agents} = options
   const receipts = options.cache ? coveringReceipts(repo, tree) : []
   const known = receipts.find(({mode, toolchain}) => (mode === 'clean' || !options.clean) && isStillChosen(toolchain))
   if (known !== undefined) return replay(known, listener)
 
   const store = scratch.store()
-  const {settings, ignored} = await settingsAt(store, tree)
+  const own = await (agents ? settingsAt(store, tree).catch(() => undefined) : settingsAt(store, tree))
+  const {ignored = []} = own ?? {}
+  const settings = agents?.settings ?? own?.settings ?? parseSettings('')
   const logDir = newLogDir(repo)
   listener.onStep('Preparing a clean checkout')
-  using slot = leaseSlot(await openGatePool(store, settings, options), 'measure')
-  const prepared = await prepareSlot(slot, {revision, setupLog: join(logDir, 'setup.log'), signal})
+  using slot = leaseSlot(await openGatePool(store, settings), 'measure')
+  const usersOwn = agents?.usersOwn ?? revision
+  const prepared = await prepareSlot(slot, {revision, usersOwn, setupLog: join(logDir, 'setup.log'), signal})
   const gate = gateOf({root: slot.root, files: await pathsIn(store, tree)}, settings)
   if ('failure' in prepared) return unprepared(gate, prepared.failure)
 
   const conditions = {tree, toolchain: toolchainOf(gate, repo.root, ignored)}
   const memory = await recall(scratch, gate, conditions)
   const remembered = options.cache ? reusable(gate, memory, options.clean || settings.gate.clean) : new Set<Job>()
-  // Confined, a stage that is `werk gate mutate` can keep its own slots only in its temp folder.
-  const run = ({env = {}, ...shell}: ShellRequest): Promise<ProcessResult> =>
-    runInSlot(slot, {...shell, env: options.isAgentsWork && env.TMPDIR ? {...env, WERK_CACHE_DIR: env.TMPDIR} : env})
-  const stages = await runStages(gate, {listener, signal, run, logDir, remembered})
+  const stages = await runStages(gate, {
+    listener,
+    signal,
+    run: (shell) => runInSlot(slot, {...shell, isTrusted: agents === undefined}),
+    logDir,
+    remembered,
+    keepGoing: agents?.keepGoing,
+  })
   // New files can only have been made from the tree. A changed one means that later stages saw other code.
   const written = await changesBetween(store, tree, await captureSlot(slot, prepared.start, () => true))
   const mode = [...remembered].every((job) => memory.passes.get(job) === 'clean') ? 'clean' : 'in-place'
@@ -123,7 +137,8 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
     receipt: null,
     coversPush: false,
   } as const
-  if (verdict !== 'pass') return result
+  // A receipt speaks for the gate that the tree itself declares.
+  if (verdict !== 'pass' || !isDeepStrictEqual(own?.settings, settings)) return result
   if (written.length > 0) {
     const reason = `The stages changed ${someOf(written.map(({path}) => path))}, so what passed is not what is committed.`
     return {...result, verdict: 'unmeasured', note: {reason, hint: 'Commit what they write, or have them only check.'}}
@@ -133,13 +148,13 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   return {...result, receipt: mode, coversPush: true}
 }
 
-/** The user's own commits run unconfined, as they do in place. A check may compare with the main branch or origin. */
-async function openGatePool(store: ObjectStore, settings: Settings, {isAgentsWork}: SlotOptions): Promise<Pool> {
-  const [pool, branches] = await Promise.all([
-    openPool(store, isAgentsWork ? settings : {...settings, checks: {...settings.checks, confine: false}}),
-    runGit(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/remotes'], {cwd: store.repo.root}),
+/** Its slots know the remote branches too, since a stage may compare with origin/main. */
+async function openGatePool(store: ObjectStore, settings: Settings): Promise<Pool> {
+  const [pool, remoteRefs] = await Promise.all([
+    openPool(store, settings),
+    runGit(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/remotes'], {cwd: store.repo.root}),
   ])
-  return {...pool, traits: {...pool.traits, packedRefs: pool.traits.packedRefs + branches.stdout.toString()}}
+  return {...pool, traits: {...pool.traits, packedRefs: pool.traits.packedRefs + remoteRefs.stdout.toString()}}
 }
 
 /** A slot starts with nothing built. So a job runs again if one that has to run may need what it builds. */

@@ -5,11 +5,11 @@ import pLimit from 'p-limit'
 import type {CheckRun} from '../checks/check-run.ts'
 import {describeReading} from '../checks/finding.ts'
 import {runCheckAt, type Venue} from '../checks/run-check.ts'
+import type {Job, Stage} from '../checks/stages.ts'
 import {duration} from '../words.ts'
 import type {Gate} from './gate.ts'
 import {ACTIVE_VARIABLE} from './re-entry.ts'
 import {type Reach, reachOf} from './scopes.ts'
-import type {Job, Stage} from './stages.ts'
 import {type CommandResult, type StageResult, stageResultOf, type VerifyOptions} from './verdict.ts'
 
 // Even on a small machine a few at once pay: most of them wait on the disk or on one slow process.
@@ -23,13 +23,14 @@ export interface StagesRequest extends Omit<VerifyOptions, 'cache'> {
   readonly logDir: string
   /** The jobs that have passed before, and need not run. */
   readonly remembered: ReadonlySet<Job>
+  readonly keepGoing?: boolean | undefined
 }
 
 /** Runs the stages in order, up to the first that does not pass. */
 export async function runStages(gate: Gate, request: StagesRequest): Promise<StageResult[]> {
   const results: StageResult[] = []
   for (const stage of gate.stages) {
-    if (results.some(({status}) => status !== 'pass' && status !== 'skip')) {
+    if (!request.keepGoing && results.some(({status}) => status !== 'pass' && status !== 'skip')) {
       results.push({name: stage.name, status: 'not-run', cached: false, ms: 0, commands: stage.jobs.map(notRun)})
       continue
     }
@@ -56,7 +57,7 @@ async function runStage(gate: Gate, stage: Stage, request: StagesRequest): Promi
   const attempt = async (job: Job): Promise<CommandResult> => {
     try {
       const result = await runJob(gate, stage, job, {...request, signal})
-      if (result.status === 'fail' && !collided(result)) failed.abort()
+      if (result.status === 'fail' && !collided(result) && !request.keepGoing) failed.abort()
       return result
     } catch (error) {
       if (signal.aborted) return notRun(job)
@@ -87,7 +88,7 @@ function mustFollow(job: Job, earlier: Job, reach: Reach): boolean {
   if (job.stack === earlier.stack && job.stack.oneAtATime) return true
   // Nobody knows what a recipe does, and a script at the root of a workspace may do anything in its packages.
   if (job.recipe !== undefined || earlier.recipe !== undefined) return true
-  if (!reach.has(job.folder) || job.folder === earlier.folder) return false
+  if (job.stack !== earlier.stack || job.stack.members === undefined || job.folder === earlier.folder) return false
   return earlier.folder === '.' || (reach.get(job.folder)?.has(earlier.folder) ?? false)
 }
 
@@ -120,6 +121,7 @@ async function runJob(
     ...result,
     status: run.finding === 'failed' && !notInstalled ? 'fail' : 'unmeasured',
     reason,
+    finding: run.finding,
     tail: withFailures(run),
   }
 }
