@@ -29,9 +29,11 @@ export async function measureAttempt(job: Job): Promise<void> {
 
 /** Runs the gate on a revision, and then the mutants of what it has changed since the tree `from`. */
 export async function measureChange(job: Job, from: string, revision: Revision): Promise<Failure | Mutation> {
-  const {store} = job.pool
+  const {store, settings} = job.pool
+  const {listener, signal, state} = job
   if (revision.tree === from) return {kind: 'gate', summary: 'it changes nothing', output: ''}
-  const failure = failureOf(await verifyAgentsWork(store, revision, job), job.state.stages)
+  const gate = await verifyAgentsWork(store, revision, {listener, signal, settings, usersOwn: state.base})
+  const failure = failureOf(gate, state.stages)
   if (failure !== undefined) return failure
 
   const survey = await surveyTargets(store, await changedTargets(store, from, revision.tree))
@@ -45,10 +47,10 @@ export async function measureChange(job: Job, from: string, revision: Revision):
 }
 
 export function mutateFor(
-  {pool, logs, signal, onTried, tests}: Job,
+  {pool, logs, signal, onTried, tests, state}: Job,
   what: Pick<MutationRequest, 'revision' | 'survey' | 'scope'>,
 ): Promise<Mutation> {
-  return mutate({pool, logs, signal, onTried, commands: async () => tests, ...what})
+  return mutate({pool, logs, signal, onTried, usersOwn: state.base, commands: async () => tests, ...what})
 }
 
 /**

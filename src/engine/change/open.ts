@@ -1,7 +1,7 @@
 import {join} from 'node:path'
 import {DEFAULT_AGENT, resolveAgent} from '../agents/agent.ts'
 import {Budget, NOTHING_SPENT} from '../agents/budget.ts'
-import {loadSettings} from '../config/settings.ts'
+import {loadSettings, type Settings} from '../config/settings.ts'
 import {EXIT, WerkError} from '../errors.ts'
 import {testCommands} from '../evidence/test-commands.ts'
 import {verifyAgentsWork} from '../gate/in-slot.ts'
@@ -66,7 +66,7 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
   const stored = request.restart ? undefined : readStored(stateFile(dir), stateSchema, 'To start anew, add --restart.')
   // What was given up on is tried again only from other files.
   const isCurrent = stored !== undefined && (nextStep(stored) !== 'give-up' || stored.base.tree === now.tree)
-  const state = isCurrent ? stored : await begin(store, now, request)
+  const state = isCurrent ? stored : await begin(store, settings, now, request)
 
   const usd = request.usd ?? settings.plan.budgetUsd ?? DEFAULT_USD
   const minutes = request.minutes ?? settings.plan.minutes ?? DEFAULT_MINUTES
@@ -97,9 +97,10 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
 }
 
 /** A gate that is red already is another change's business, and would hide whether this one works. */
-async function begin(store: ObjectStore, {commit, tree}: Snapshot, watcher: Watcher): Promise<State> {
-  watcher.onNote('Running the gate before anything is changed')
-  const gate = await verifyAgentsWork(store, {commit, tree}, watcher)
+async function begin(store: ObjectStore, settings: Settings, {commit, tree}: Snapshot, {listener, signal, onNote}: Watcher): Promise<State> {
+  const base = {commit, tree}
+  onNote('Running the gate before anything is changed')
+  const gate = await verifyAgentsWork(store, base, {listener, signal, settings, usersOwn: base})
   const failure = failureOf(gate, [])
   if (failure !== undefined) {
     throw new WerkError(`The gate is not green before the change: ${failure.summary}`, {
@@ -110,5 +111,5 @@ async function begin(store: ObjectStore, {commit, tree}: Snapshot, watcher: Watc
     })
   }
   const stages = gate.stages.filter(({status}) => status === 'pass').map(({name}) => name)
-  return {version: 1, base: {commit, tree}, stages, byproducts: [], spent: NOTHING_SPENT, drafts: [], attempts: []}
+  return {version: 1, base, stages, byproducts: [], spent: NOTHING_SPENT, drafts: [], attempts: []}
 }

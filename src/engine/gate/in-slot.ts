@@ -13,7 +13,7 @@ import {changesBetween, pathsIn, type Revision, readBlob, treeOf} from '../git/t
 import {leaseSlot, openPool, type Pool} from '../slots/pool.ts'
 import {captureSlot, prepareSlot} from '../slots/prepare.ts'
 import type {SetupFailure} from '../slots/setup.ts'
-import {runInSlot} from '../slots/shell.ts'
+import {runInSlot, type ShellRequest} from '../slots/shell.ts'
 import {isStillChosen} from '../toolchains/fingerprint.ts'
 import {lastLines, someOf} from '../words.ts'
 import {noteFor} from './coverage.ts'
@@ -118,7 +118,7 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   const stages = await runStages(gate, {
     listener,
     signal,
-    run: (shell) => runInSlot(slot, {...shell, isTrusted: agents === undefined}),
+    run: (shell) => runInSlot(slot, agents ? withOwnCache(shell) : {...shell, isTrusted: true}),
     logDir,
     remembered,
     keepGoing: agents?.keepGoing,
@@ -148,13 +148,18 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   return {...result, receipt: mode, coversPush: true}
 }
 
-/** Its slots know the remote branches too, since a stage may compare with origin/main. */
+/** Confined, a stage that is `werk gate mutate` can keep its own slots only in its temp folder. */
+function withOwnCache({env = {}, ...shell}: ShellRequest): ShellRequest {
+  return {...shell, env: env.TMPDIR ? {...env, WERK_CACHE_DIR: env.TMPDIR} : env}
+}
+
+/** Its slots know the branches too, since a stage may compare with main or origin/main. */
 async function openGatePool(store: ObjectStore, settings: Settings): Promise<Pool> {
-  const [pool, remoteRefs] = await Promise.all([
+  const [pool, branches] = await Promise.all([
     openPool(store, settings),
-    runGit(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/remotes'], {cwd: store.repo.root}),
+    runGit(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/remotes'], {cwd: store.repo.root}),
   ])
-  return {...pool, traits: {...pool.traits, packedRefs: pool.traits.packedRefs + remoteRefs.stdout.toString()}}
+  return {...pool, traits: {...pool.traits, packedRefs: pool.traits.packedRefs + branches.stdout.toString()}}
 }
 
 /** A slot starts with nothing built. So a job runs again if one that has to run may need what it builds. */

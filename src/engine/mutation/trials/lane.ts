@@ -16,6 +16,8 @@ import {WarmVitest} from './warm-vitest.ts'
 export interface Ground {
   readonly pool: Pool
   readonly revision: Revision
+  /** The user's own tree, if the revision may hold a model's code. */
+  readonly usersOwn?: Revision
   /** The folder for logs. */
   readonly logs: string
   readonly signal: AbortSignal
@@ -45,8 +47,8 @@ export class Lane implements AsyncDisposable {
     await this.#stopVitest()
     this.#baselines.clear()
     this.#accusers.clear()
-    const {revision, signal} = this.ground
-    const prepared = await prepareSlot(this.#slot, {revision, setupLog: this.#nextLog(), signal})
+    const {revision, usersOwn = revision, signal} = this.ground
+    const prepared = await prepareSlot(this.#slot, {revision, usersOwn, setupLog: this.#nextLog(), signal})
     if (!('failure' in prepared)) return
     const {command, output} = prepared.failure
     const run = {...prepared.failure, ...readFailedPreparation(command, output), tail: output}

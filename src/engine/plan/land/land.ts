@@ -3,6 +3,7 @@ import type {Bench} from '../../contest/site.ts'
 import {standingOf} from '../../contest/standing.ts'
 import {asWerkError, EXIT, WerkError} from '../../errors.ts'
 import {type Snapshot, snapshot} from '../../git/snapshot.ts'
+import {lockCheckout} from '../../git/transition.ts'
 import {changesBetween} from '../../git/trees.ts'
 import {clip} from '../../words.ts'
 import {takeAmendments} from '../amend.ts'
@@ -17,7 +18,7 @@ import {rulesOf} from '../terms.ts'
 import {viewOf} from '../view.ts'
 import {recordLanding} from './landed.ts'
 import {provenTransition} from './target.ts'
-import {changeCheckout, lockCheckout, refusal, resumeUnderway, type Underway} from './underway.ts'
+import {changeCheckout, refusal, resumeUnderway, type Underway} from './underway.ts'
 
 const MOST_ROUNDS = 3
 const MOST_MOVES_NAMED = 30
@@ -49,7 +50,7 @@ export async function landRun(run: Run, request: LandRequest): Promise<Landed> {
   const bench = await benchOf(run, loadSettings(run.repo), request.signal)
   let typed = request.candidate ?? run.state.pick?.winner
   try {
-    using _checkout = await lockCheckout(run, request.signal)
+    using _checkout = await lockCheckout(run.repo, request.signal)
     const resumed = await resumeUnderway(run, bench.pool.store, 'land')
     if (resumed !== undefined) return await finish(run, bench, resumed, {moved: [], remeasured: false})
     if (run.state.landing !== undefined) {
