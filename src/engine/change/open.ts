@@ -90,6 +90,7 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
     task: taskOf(description, tests),
     logs: join(dir, 'logs'),
     signal,
+    usersOwn: () => state.base,
     runId,
     budget,
   }
@@ -97,7 +98,12 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
 }
 
 /** A gate that is red already is another change's business, and would hide whether this one works. */
-async function begin(store: ObjectStore, settings: Settings, {commit, tree}: Snapshot, {listener, signal, onNote}: Watcher): Promise<State> {
+async function begin(
+  store: ObjectStore,
+  settings: Settings,
+  {commit, tree}: Snapshot,
+  {listener, signal, onNote}: Watcher,
+): Promise<State> {
   const base = {commit, tree}
   onNote('Running the gate before anything is changed')
   const gate = await verifyAgentsWork(store, base, {listener, signal, settings, usersOwn: base})
