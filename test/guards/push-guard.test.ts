@@ -41,7 +41,7 @@ test('judges what is pushed, wherever the agent stands, and names a command that
       'git push --all',
       'cd ../side && git push',
       'git -C ../side push',
-      'gh pr create -H side',
+      'gh pr create -H side -b "$(werk gate report --commit side)"',
     ],
     ...['git commit -am x && git push', 'git switch side; git push', 'git push --no-verify origin "$(pick)"'],
   ]
