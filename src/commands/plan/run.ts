@@ -24,6 +24,7 @@ export default class Run extends WerkCommand {
   static override flags = {
     land: Flags.boolean({summary: 'Land the winner too'}),
     widen: Flags.boolean({summary: 'If nobody was accepted, add candidates under new angles, within the budget'}),
+    remeasure: Flags.boolean({summary: 'Measure the failed candidates again, after you have mended the environment'}),
     race: Flags.boolean({summary: 'End at the first accepted candidate, and cancel the rest', allowNo: true}),
     gate: Flags.boolean({summary: "Hold the leader to the project's gate (the default)", allowNo: true}),
     agent: agentFlag,
@@ -45,6 +46,7 @@ export default class Run extends WerkCommand {
         limits,
         options: {gate: flags.gate, race: flags.race},
         widen: flags.widen,
+        remeasure: flags.remeasure,
         signal,
         onProgress: progress.show,
       })

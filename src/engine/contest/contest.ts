@@ -11,6 +11,7 @@ import {commission} from './commission.ts'
 import {measureCandidate} from './measure.ts'
 import type {Build, Candidate, Measurement, Probe, Stage} from './records.ts'
 import {type Heard, referee} from './referee.ts'
+import {withRewrites} from './rewrites.ts'
 import type {Site} from './site.ts'
 import {type Rules, standingOf} from './standing.ts'
 
@@ -126,7 +127,7 @@ class Runner implements Disposable {
     this.#contest.signal.throwIfAborted()
     const {build, measurement} = this.#get(id)
     if (build === undefined) return this.#build(id)
-    if (measurement === undefined || stage === 'measure') return this.#measure(id, build)
+    if (measurement === undefined || stage === 'measure') return void (await this.#measure(id, build))
     return this.#referee(id, build, measurement)
   }
 
@@ -159,12 +160,17 @@ class Runner implements Disposable {
     })
   }
 
-  async #measure(id: string, revision: Build): Promise<undefined> {
+  async #measure(id: string, revision: Build): Promise<void> {
     const {base, probe} = this.#contest
     const measuring =
       this.#measurements.get(revision.tree) ?? measureCandidate(this.#contest, {name: id, revision, base}, probe)
     this.#measurements.set(revision.tree, measuring)
-    this.#update(id, {measurement: await measuring})
+    const measurement = await measuring
+    const build = await withRewrites(this.#contest, this.#contest, revision, measurement)
+    if (build === undefined) return this.#update(id, {measurement})
+    await this.#recorder.saveTree(id, build.tree, true)
+    this.#update(id, {build})
+    if (this.#dueFor(this.#get(id)) === 'measure') await this.#measure(id, build)
   }
 
   async #referee(id: string, {tree}: Build, measurement: Measurement): Promise<Setback | undefined> {

@@ -3,11 +3,13 @@ import {type CheckRun, checkRunOf} from '../checks/check-run.ts'
 import {describeReading, readFailedPreparation} from '../checks/finding.ts'
 import {runCheck} from '../checks/run-check.ts'
 import {inTurn} from '../checks/turns.ts'
-import {commitTree, type Revision, withChanges} from '../git/trees.ts'
+import {storeGit} from '../git/object-store.ts'
+import {changesBetween, commitTree, type Revision, withChanges} from '../git/trees.ts'
 import {globMatcher} from '../globs.ts'
 import {ignoredFilesNamedIn} from '../slots/included-files.ts'
 import {leaseSlot, type Slot} from '../slots/pool.ts'
-import {prepareSlot, untrackedIn} from '../slots/prepare.ts'
+import {captureSlot, prepareSlot, untrackedIn} from '../slots/prepare.ts'
+import type {Start} from '../slots/start.ts'
 import type {Halt} from './conclusion.ts'
 import {judgesRestored} from './judges.ts'
 import type {Measurement, Probe, Result} from './records.ts'
@@ -28,10 +30,10 @@ export interface Subject {
 
 /** Runs the checks on the base, before anything is paid for. */
 export function probeBase(bench: Bench, name: string, base: Revision): Promise<Probe> {
-  return runChecks(bench, {name, revision: base, head: base.commit}, undefined, async (slot, measured) => ({
-    ...measured,
-    byproducts: (await untrackedIn(slot)).slice(0, MOST_PATHS_KEPT),
-  }))
+  return runChecks(bench, {name, revision: base, head: base.commit}, undefined, async (slot, measured, start) => {
+    const byproducts = (await untrackedIn(slot)).slice(0, MOST_PATHS_KEPT)
+    return {...measured, byproducts, rewritten: await rewrittenIn(slot, start)}
+  })
 }
 
 /** What the probe found that no change could mend. A test or a script that has yet to be written is simply red. */
@@ -59,8 +61,14 @@ export async function measureCandidate(
   probe: Probe,
 ): Promise<Measurement> {
   const {store} = bench.pool
-  const measurement = await measureTree(bench, {name, revision, head: base.commit}, probe)
-  if (measurement.results.some(({status}) => status !== 'passed')) return measurement
+  const measurement = await runChecks(
+    bench,
+    {name, revision, head: base.commit},
+    probe,
+    async (slot, measured, start) =>
+      hasPassed(measured) ? {...measured, rewritten: await rewrittenIn(slot, start)} : measured,
+  )
+  if (!hasPassed(measurement)) return withUnreachedTools(bench, measurement, {base, revision, probe})
   const restored = await judgesRestored(bench, base.tree, revision.tree)
   if (restored.length === 0) return measurement
 
@@ -85,11 +93,44 @@ export function statusOf({finding}: CheckRun, onBase: CheckRun | undefined): Res
   return isUnfair && onBase?.finding === finding ? 'unmeasured' : 'failed'
 }
 
+function hasPassed({results}: Measurement): boolean {
+  return results.every(({status}) => status === 'passed')
+}
+
+/** A check that is red on the base may not have got as far as a tool. Missing it is no fault of a diff that never names it. */
+async function withUnreachedTools(
+  {pool}: Bench,
+  measurement: Measurement,
+  {base, revision, probe}: {readonly base: Revision; readonly revision: Revision; readonly probe: Probe},
+): Promise<Measurement> {
+  const excused = async (result: Result, at: number): Promise<Result> => {
+    const {finding, subject} = result
+    if (finding !== 'missing-tool' || subject === undefined || probe.results[at]?.status === 'passed') return result
+    const naming = await storeGit(pool.store, [
+      'diff-tree',
+      '-r',
+      '--name-only',
+      `-S${subject}`,
+      base.tree,
+      revision.tree,
+    ])
+    return naming === '' ? {...result, status: 'unmeasured'} : result
+  }
+  return {...measurement, results: await Promise.all(measurement.results.map(excused))}
+}
+
+async function rewrittenIn(slot: Slot, start: Start | undefined): Promise<Measurement['rewritten']> {
+  const tree = start && (await captureSlot(slot, start, () => true))
+  if (tree === undefined || start === undefined || tree === start.tree) return undefined
+  const changes = await changesBetween(slot.pool.store, start.tree, tree)
+  return {tree, paths: changes.slice(0, MOST_PATHS_KEPT).map(({path}) => path)}
+}
+
 function runChecks<T>(
   bench: Bench,
   {name, revision, head}: Subject,
   baseline: Baseline,
-  finish: (slot: Slot, measured: Measurement) => Promise<T>,
+  finish: (slot: Slot, measured: Measurement, start: Start | undefined) => Promise<T>,
 ): Promise<T> {
   const {pool, task, signal} = bench
   const checks = task.criteria.flatMap(({id, checks}) => checks.map((command) => ({criterion: id, command})))
@@ -127,6 +168,7 @@ function runChecks<T>(
       })
     }
     const complaints = results.flatMap(({status, tail}) => (status === 'passed' ? [] : [tail])).join('\n')
-    return await finish(slot, {results, missing: await ignoredFilesNamedIn(pool.store.repo, slot.root, complaints)})
+    const missing = await ignoredFilesNamedIn(pool.store.repo, slot.root, complaints)
+    return await finish(slot, {results, missing}, 'start' in prepared ? prepared.start : undefined)
   })
 }

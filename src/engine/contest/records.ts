@@ -13,12 +13,16 @@ const resultSchema = z.object({
 })
 export type Result = z.infer<typeof resultSchema>
 
+/** The tracked files that the checks changed, and the tree that they left. */
+const rewrittenSchema = z.object({tree: z.string(), paths: z.array(z.string())})
+
 export const probeSchema = z.object({
   results: z.array(resultSchema),
   /** What the checks leave behind that no .gitignore names. A builder that runs them leaves the same. */
   byproducts: z.array(z.string()),
   /** Ignored files of the user's that a failing check asked for. */
   missing: z.array(z.string()),
+  rewritten: rewrittenSchema.optional(),
 })
 export type Probe = z.infer<typeof probeSchema>
 
@@ -27,6 +31,7 @@ const measurementSchema = z.object({
   /** If the candidate touched files that judge it: the results with those files as in the base. */
   withBaseJudges: z.object({paths: z.array(z.string()), results: z.array(resultSchema)}).optional(),
   missing: z.array(z.string()),
+  rewritten: rewrittenSchema.optional(),
   /** Set once the tree has been measured a second time. */
   repeat: z
     .object({
@@ -84,6 +89,8 @@ const buildSchema = z.object({
   impossible: z.string().optional(),
   /** The commit that the builder made, if a person has amended it since. */
   amendedFrom: z.string().optional(),
+  /** The tree as it was handed in, if what the checks did to it has been made part of it. */
+  handedIn: z.string().optional(),
 })
 export type Build = z.infer<typeof buildSchema>
 

@@ -8,7 +8,7 @@ import {EXIT, WerkError} from '../errors.ts'
 import {leaseNamedSlot} from '../slots/pool.ts'
 import {captureSlot, prepareSlot} from '../slots/prepare.ts'
 import {sha256} from '../store/hash.ts'
-import {builtCandidate} from './candidates.ts'
+import {type Built, builtCandidate} from './candidates.ts'
 import {journal, phaseId} from './journal.ts'
 import {baseOf, recordCandidate, recordName, savePatch} from './record.ts'
 import {benchOf} from './run/session.ts'
@@ -60,7 +60,7 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
   for (const id of Object.keys(run.state.opened)) {
     const candidate = builtCandidate(run, id)
     const tree = await treeOfOpened(run, bench, id)
-    if (tree === undefined || tree === candidate.build.tree) continue
+    if (!isEdited(candidate, tree)) continue
 
     await recordCandidate(run, bench.pool.store, candidate)
     const {rationale, commit, amendedFrom = commit} = candidate.build
@@ -76,6 +76,10 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
     })
   }
   return run.state !== before
+}
+
+export function isEdited({build}: Built, tree: string | undefined): tree is string {
+  return tree !== undefined && tree !== build.tree && tree !== build.handedIn
 }
 
 /** What an opened checkout holds now. Undefined if it is gone. */

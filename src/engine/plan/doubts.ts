@@ -37,7 +37,15 @@ export function doubtsOf({plan, state}: Run, {criteria, hasReferee}: Rules): Dou
       resolvesIf: 'it gives one result for one tree',
     })
   }
-  const stillRed = candidates.find(({id}) => id === pick?.winner)?.gate?.stillRed ?? []
+  const winner = candidates.find(({id}) => id === pick?.winner)
+  const rewritten = winner?.measurement?.rewritten?.paths
+  if (rewritten !== undefined) {
+    doubts.push({
+      doubt: `What the checks write to ${someOf(rewritten)} does not land.`,
+      resolvesIf: 'they change no tracked file, or only files in the scope and only once',
+    })
+  }
+  const stillRed = winner?.gate?.stillRed ?? []
   if (stillRed.length > 0) {
     const doubt = `The gate is green neither on the base nor on the winner in its ${someOf(stillRed.map(describeJob))}.`
     doubts.push({doubt, resolvesIf: 'that passes, so that it can show a regression'})

@@ -23,7 +23,7 @@ const VERDICT_STATUS = {
 
 /** The name of a candidate's files. An amendment has its own, since each is written once. */
 export function recordName({id, build}: Pick<Candidate, 'id' | 'build'>): string {
-  return build?.amendedFrom === undefined ? id : `${id}.amended-${build.tree.slice(0, 8)}`
+  return build?.amendedFrom === undefined ? id : `${id}.amended-${(build.handedIn ?? build.tree).slice(0, 8)}`
 }
 
 export function patchFile(run: Run, name: string): string {

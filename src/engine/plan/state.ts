@@ -32,6 +32,8 @@ export const stateSchema = z.object({
   options: z.object({gate: z.boolean().default(true), race: z.boolean().default(false)}).prefault({}),
   /** The time that checks were measured to need, on top of the default minutes. */
   allowedMs: z.number().default(0),
+  /** A hash of the settings and included files that the checks last ran with. */
+  environment: z.string().optional(),
   hasReferee: z.boolean().optional(),
   spent: spentSchema.default(NOTHING_SPENT),
 

@@ -9,7 +9,7 @@ import {poolDirOf} from '../slots/cache.ts'
 import {holderOf} from '../slots/holds.ts'
 import {diskUse, freeSlot, isInUse, pooledSlots} from '../slots/inventory.ts'
 import {remove} from '../store/files.ts'
-import {treeOfOpened} from './amend.ts'
+import {isEdited, treeOfOpened} from './amend.ts'
 import {builtCandidate} from './candidates.ts'
 import {benchOf} from './run/session.ts'
 import {lockRun, type Run, runIds} from './runs.ts'
@@ -72,8 +72,7 @@ async function whyUnfinished(run: Run): Promise<string | undefined> {
   const bench = await benchOf(run, loadSettings(run.repo), new AbortController().signal)
   for (const id of opened) {
     const tree = await treeOfOpened(run, bench, id)
-    if (tree !== undefined && tree !== builtCandidate(run, id).build.tree)
-      return `${run.state.opened[id]?.path} holds edits of yours`
+    if (isEdited(builtCandidate(run, id), tree)) return `${run.state.opened[id]?.path} holds edits of yours`
   }
   return undefined
 }

@@ -39,7 +39,7 @@ describe('the gate', () => {
 
   test('prefers a candidate that turns green a suite which the base fails for want of the change', async () => {
     const agents = {breaks: `${value('a')}; echo broken > src/other.txt`, sound: `${value('b')}; touch src/x src/y`}
-    const run = await gated(agents, {unit: `${task.checks[0]} && ${SUITE}`}).contest(task)
+    const run = await gated(agents, {unit: `${SUITE} && ${task.checks[0]}`}).contest(task)
     expect(run).toMatchObject({winner: 'c2', reasons: [expect.stringContaining("fewer of the gate's test suites red")]})
   })
 

@@ -53,7 +53,7 @@ describe('a contest', () => {
       expect(event).toMatchObject({kind: 'event', trace_id: run.runId, at: expect.stringMatching(/:\d\d\+00:00$/)})
     }
     const measured = events
-      .filter(({span}) => span === 'execute_tool a1')
+      .filter(({span, detail}) => span === 'execute_tool a1' && detail.candidate)
       .map(({detail, status}) => `${detail.candidate} ${status}`)
     expect(measured.sort()).toEqual(['c1 refuted', 'c2 accepted'])
 

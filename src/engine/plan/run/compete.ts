@@ -2,10 +2,11 @@ import type {Agent} from '../../agents/agent.ts'
 import {type Recorder, runContest} from '../../contest/contest.ts'
 import type {Candidate} from '../../contest/records.ts'
 import {standingOf} from '../../contest/standing.ts'
+import {findCandidate} from '../candidates.ts'
 import type {Cast} from '../cast.ts'
 import {Finals} from '../finals/finals.ts'
 import {markPhase} from '../journal.ts'
-import {recordStep, savePatch} from '../record.ts'
+import {recordName, recordStep, savePatch} from '../record.ts'
 import {rulesOf} from '../terms.ts'
 import {viewOf} from '../view.ts'
 import type {Ground} from './groundwork.ts'
@@ -50,7 +51,8 @@ export async function compete(
 function recorderOf({run, pool, onProgress, save}: Session, {start}: Ground): Recorder {
   return {
     saveTree: async (id, tree, isWhole) => {
-      const name = isWhole ? id : `${id}.unfinished-${tree.slice(0, 8)}`
+      const candidate = findCandidate(run, id)
+      const name = isWhole ? recordName(candidate) : `${id}.unfinished-${tree.slice(0, 8)}`
       if (isWhole || tree !== start.tree) await savePatch(run, pool.store, name, tree)
     },
     update: (candidate, finished) => {

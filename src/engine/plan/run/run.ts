@@ -18,6 +18,7 @@ import {wideningOf} from '../widening.ts'
 import {compete} from './compete.ts'
 import {finish} from './finish.ts'
 import {layGround} from './groundwork.ts'
+import {forgetStaleFailures} from './remeasure.ts'
 import {openSession, type Session, type Watcher} from './session.ts'
 
 export interface RunRequest extends Watcher {
@@ -26,6 +27,8 @@ export interface RunRequest extends Watcher {
   readonly options?: Partial<State['options']>
   /** Adds candidates under new angles, if nobody was accepted. */
   readonly widen?: boolean | undefined
+  /** Measures again the candidates that failed a check. */
+  readonly remeasure?: boolean | undefined
   /** Starts no builder. */
   readonly onlyBuilt?: boolean
 }
@@ -60,6 +63,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
 
   for (const text of await beatWarnings(run)) request.onProgress({kind: 'warning', text})
   using session = await openSession(run, settings, request)
+  forgetStaleFailures(session, request.remeasure ?? false)
   request.onProgress({kind: 'view', view: viewOf(run, true)})
   await finish(session, await play(session, cast, isPlaying))
   await expireIdleSlots()
