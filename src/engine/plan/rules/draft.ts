@@ -1,0 +1,22 @@
+import * as z from 'zod'
+import {salvaging} from '../../problems.ts'
+import {criterionSchema, type Phase, phaseSchema, workflowSchema} from '../workflow.ts'
+
+const {problem, budget, backend} = workflowSchema.shape
+
+/** As much of a workflow as is well-formed. */
+export const draftSchema = salvaging(
+  workflowSchema.extend({
+    problem: salvaging(problem.extend({acceptance: z.array(salvaging(criterionSchema))})),
+    budget: salvaging(budget),
+    backend: salvaging(backend),
+    phases: z.array(salvaging(phaseSchema.extend({script: salvaging(phaseSchema.shape.script.unwrap()).optional()}))),
+  }),
+)
+export type Draft = z.infer<typeof draftSchema>
+export type DraftPhase = Partial<Omit<Phase, 'script'>> & NonNullable<Draft['phases']>[number]
+
+export function placeOf({phases = []}: Draft, index: number): string {
+  const id = phases[index]?.id
+  return `phases[${index}]${id === undefined ? '' : ` (${id})`}`
+}
