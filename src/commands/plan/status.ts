@@ -1,5 +1,5 @@
 import {statusOf} from '../../engine/plan/list.ts'
-import {loadRun, repoOfRuns} from '../../engine/plan/runs.ts'
+import {repoOfRuns} from '../../engine/plan/runs.ts'
 import {renderRun} from '../../ui/plan/run.ts'
 import {runArg} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
@@ -11,6 +11,6 @@ export default class Status extends WerkCommand {
 
   async run(): Promise<void> {
     const {args} = await this.parse(Status)
-    this.report(statusOf(loadRun(repoOfRuns(process.cwd()), args.run)), renderRun)
+    this.report(statusOf(repoOfRuns(process.cwd()), args.run), renderRun)
   }
 }

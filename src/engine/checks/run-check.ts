@@ -19,6 +19,7 @@ export interface CheckRequest {
   /** Instead of `checks.timeoutSeconds`. */
   readonly timeoutMs?: number | undefined
   readonly signal?: AbortSignal
+  readonly onOutput?: ShellRequest['onOutput']
 }
 
 /** Somewhere that checks run. */
@@ -65,6 +66,7 @@ export async function runCheckAt(venue: Venue, request: CheckRequest): Promise<C
       folder,
       log,
       signal,
+      onOutput: request.onOutput,
     })
     return finished(result, readEnding({...result, timedOut: result.ending === 'timeout'}), log)
   } finally {

@@ -2,17 +2,15 @@ import {randomInt} from 'node:crypto'
 import * as z from 'zod'
 import type {Agent} from '../agents/agent.ts'
 import {fenced, fillBrief} from '../agents/brief.ts'
-import {dispatch} from '../agents/dispatch.ts'
+import {consult, readingSlot} from './consult.ts'
 import type {Setback} from '../agents/role.ts'
 import {readablePatch} from '../git/patch.ts'
 import type {Revision} from '../git/trees.ts'
 import {maskSecrets} from '../secrets.ts'
-import {leaseSlot} from '../slots/pool.ts'
-import {prepareSlot} from '../slots/prepare.ts'
 import {clip} from '../words.ts'
 import template from './compare.md' with {type: 'text'}
 import {fitDiff, LONGEST_DIFF} from './referee.ts'
-import {freshLog, type Site} from './site.ts'
+import type {Site} from './site.ts'
 import {taskForBrief} from './task.ts'
 
 /** The trees, best first. The reason speaks of labels, and `labels` says which tree each was. */
@@ -38,11 +36,7 @@ export async function compare(
       return `### ${label}\n\n${fenced(patch, 'diff')}`
     }),
   )
-  const grant = budget.request(budget.freeUsd)
-  if ('reason' in grant) return {kind: 'budget', reason: grant.reason}
-  using _unlessSettled = grant
-  using slot = leaseSlot(pool, 'build')
-  await prepareSlot(slot, {revision: base, signal})
+  using slot = await readingSlot(pool, base, signal)
 
   const ranking = z
     .array(z.enum(Object.keys(labels)))
@@ -50,16 +44,7 @@ export async function compare(
     .refine((given) => new Set(given).size === given.length, 'each label must be given once')
   const role = {name: 'comparer', access: 'read', answer: z.object({ranking, reason: z.string().default('')})} as const
   const brief = fillBrief(template, {...taskForBrief(site.task), diffs: diffs.join('\n\n')})
-  const log = freshLog(site, 'comparer')
-  const outcome = await dispatch(agent, role, {
-    brief,
-    slot,
-    log,
-    env: {WERK_RUN: site.runId},
-    maxUsd: grant.maxUsd,
-    signal,
-  })
-  grant.settle(outcome, 'answer' in outcome)
+  const outcome = await consult(site, {name: role.name, agent, role, brief, slot, wantedUsd: budget.freeUsd})
   if ('setback' in outcome) return outcome.setback
   const {answer} = outcome
   return {

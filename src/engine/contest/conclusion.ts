@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type {SetbackKind} from '../agents/role.ts'
+import type {Setback, SetbackKind} from '../agents/role.ts'
 import {clip, someOf} from '../words.ts'
 import {type Pick, pick} from './pick.ts'
 import type {Candidate} from './records.ts'
@@ -23,6 +23,8 @@ export const haltSchema = z.object({
     'contract',
     'no-winner',
     'needs-person',
+    'pause',
+    'script',
   ]),
   reason: z.string(),
   /** The end of the output that shows it, and the log that has the rest. */
@@ -30,6 +32,10 @@ export const haltSchema = z.object({
   log: z.string().optional(),
   /** The changes to tests that a person has to read. */
   changes: z.string().optional(),
+  /** What the run pauses before. It does so once. */
+  before: z.string().optional(),
+  /** Where people are to build the candidates. */
+  slots: z.array(z.object({id: z.string(), angle: z.string(), path: z.string(), brief: z.string()})).optional(),
 })
 export type Halt = z.infer<typeof haltSchema>
 
@@ -76,11 +82,18 @@ export function conclude(candidates: readonly Candidate[], rules: Rules, breaker
   return {halt: {kind: 'no-winner', ...sharedFailure(candidates.filter(({build}) => build !== undefined))}}
 }
 
+/** The halt for a step that had no fair try. `what` is what is missing, such as "the tests are not written". */
+export function haltFor({kind, reason}: Setback, what: string): Halt {
+  if (kind === 'usage-limit') return {kind, reason: `A usage limit was reached: ${reason}`}
+  if (kind === 'budget') return {kind, reason: `No winner yet: ${what}, and ${reason}.`}
+  return {kind: kind === 'login' ? kind : 'environment', reason: `ACQUISITION PROBLEM: ${what}: ${reason}`}
+}
+
 /** Judges the latest batch alone, or a good one would hide a bad one. */
 export function whyBreakerTrips(candidates: readonly Candidate[], breaker: Breaker): string | undefined {
   const batch = Math.max(...candidates.map(({batch = 1}) => batch))
-  const builds = candidates.filter((each) => (each.batch ?? 1) === batch).flatMap(({build}) => build ?? [])
-  const usable = builds.filter((build) => whyUnusable(build) === undefined).length
+  const builds = candidates.filter((each) => (each.batch ?? 1) === batch && each.build && !each.mustBeat)
+  const usable = builds.filter(({build, from}) => build && whyUnusable(build, from) === undefined).length
   if (usable * breaker.acceptDenominator >= builds.length * breaker.acceptNumerator) return undefined
   return `only ${usable} of ${builds.length} builders made a change within the scope`
 }

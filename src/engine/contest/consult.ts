@@ -2,6 +2,7 @@ import type {Agent} from '../agents/agent.ts'
 import {type Dispatched, dispatch} from '../agents/dispatch.ts'
 import type {Role} from '../agents/role.ts'
 import type {Revision} from '../git/trees.ts'
+import type {Env} from '../process/environment.ts'
 import {leaseSlot, type Pool, type Slot} from '../slots/pool.ts'
 import {prepareSlot} from '../slots/prepare.ts'
 import {freshLog, type Site} from './site.ts'
@@ -14,17 +15,18 @@ export interface Question<Answer> {
   readonly brief: string
   readonly slot: Slot
   readonly wantedUsd: number
+  readonly env?: Env
 }
 
 /** Has an agent that only reads answer one question, within the budget. */
 export async function consult<Answer>(
   site: Pick<Site, 'runId' | 'budget' | 'logs' | 'signal'>,
-  {name, agent, role, brief, slot, wantedUsd}: Question<Answer>,
+  {name, agent, role, brief, slot, wantedUsd, env}: Question<Answer>,
 ): Promise<Dispatched<Answer>> {
   const grant = site.budget.request(wantedUsd)
   if ('reason' in grant) return {setback: {kind: 'budget', reason: grant.reason}}
   using _unlessSettled = grant
-  const assignment = {brief, slot, log: freshLog(site, name), env: {WERK_RUN: site.runId}, signal: site.signal}
+  const assignment = {brief, slot, log: freshLog(site, name), env: {...env, WERK_RUN: site.runId}, signal: site.signal}
   const outcome = await dispatch(agent, role, {...assignment, maxUsd: grant.maxUsd})
   grant.settle(outcome, 'answer' in outcome)
   return outcome

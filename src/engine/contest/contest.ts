@@ -4,8 +4,8 @@ import type {Cost, Setback} from '../agents/role.ts'
 import {asWerkError} from '../errors.ts'
 import type {Revision} from '../git/trees.ts'
 import {AwakeClock} from '../process/awake-clock.ts'
-import {leaseSlot, type Slot} from '../slots/pool.ts'
-import {prepareSlot} from '../slots/prepare.ts'
+import type {Slot} from '../slots/pool.ts'
+import {readingSlot} from './consult.ts'
 import {builderBrief, buildOf, noiseOf} from './build.ts'
 import {commission} from './commission.ts'
 import {measureCandidate} from './measure.ts'
@@ -22,6 +22,8 @@ export interface Contest extends Site {
   readonly base: Revision
   readonly probe: Probe
   readonly builderOf: (candidate: Candidate) => Agent
+  /** What a builder is told on top of the task and its angle. */
+  readonly briefingOf?: (candidate: Candidate) => Promise<string>
   readonly referee: Agent | undefined
   /** Makes it a race: asked of each candidate once it is accepted. On a yes, the others are cancelled. */
   readonly winsRace?: ((id: string) => Promise<boolean>) | undefined
@@ -131,17 +133,17 @@ class Runner implements Disposable {
     return this.#referee(id, build, measurement)
   }
 
-  #build(id: string): Promise<Setback | undefined> {
+  async #build(id: string): Promise<Setback | undefined> {
     const contest = this.#contest
     const {base, task, probe} = contest
     const candidate = this.#get(id)
     const agent = contest.builderOf(candidate)
     return commission(contest, {
       name: id,
-      role: 'builder',
+      role: candidate.mustBeat === undefined ? 'builder' : 'synthesizer',
       agent,
-      brief: builderBrief(task, candidate.angle),
-      base,
+      brief: builderBrief(task, candidate.angle) + ((await contest.briefingOf?.(candidate)) ?? ''),
+      base: candidate.from ?? base,
       bounds: task,
       env: {WERK_CANDIDATE: id},
       wantedUsd: this.#builderUsd,
@@ -189,11 +191,7 @@ class Runner implements Disposable {
     const {pool, base, probe, budget, signal, referee: agent} = this.#contest
     if (agent === undefined) throw new Error('A referee is due in a contest without one')
     // Referees only read, so they share one slot.
-    this.#refereesSlot ??= pool.onACore(async () => {
-      const slot = this.#cleanup.use(leaseSlot(pool, 'build'))
-      await prepareSlot(slot, {revision: base, signal})
-      return slot
-    })
+    this.#refereesSlot ??= readingSlot(pool, base, signal).then((slot) => this.#cleanup.use(slot))
     const slot = await this.#refereesSlot
     const wantedUsd = budget.freeUsd / this.candidates.filter((each) => this.#dueFor(each) !== undefined).length
     return referee(this.#contest, {name, agent, slot, base, tree, measurement, probe, wantedUsd})

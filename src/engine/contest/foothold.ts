@@ -7,9 +7,9 @@ import {type Rules, stateOfCriterion, whyUnusable} from './standing.ts'
  */
 export function footholdOf(candidates: readonly Candidate[], {criteria}: Rules, probe: Probe): Candidate | undefined {
   const wasGreen = new Set(probe.results.filter(({status}) => status === 'passed').map(({command}) => command))
-  const isSound = ({build, measurement}: Candidate): boolean => {
+  const isSound = ({build, from, measurement}: Candidate): boolean => {
     const open = measurement?.results.filter(({status}) => status !== 'passed') ?? []
-    const isUsable = build !== undefined && whyUnusable(build) === undefined
+    const isUsable = build !== undefined && whyUnusable(build, from) === undefined
     return isUsable && open.length > 0 && !open.some(({command}) => wasGreen.has(command))
   }
   const met = (candidate: Candidate): number => criteria.filter((each) => stateOfCriterion(candidate, each) === 'met').length

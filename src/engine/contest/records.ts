@@ -112,6 +112,14 @@ export const candidateSchema = z.object({
   agent: z.string(),
   /** Above 1 for those that `--widen` added. */
   batch: z.number().optional(),
+  /** The id of the phase that it is built in. */
+  phase: z.string().optional(),
+  /** Earlier work that its builder starts from. It is measured and judged with that work in its diff. */
+  from: revisionSchema.optional(),
+  /** For a synthesis: it has to meet one of these criteria, which the winner does not. */
+  mustBeat: z.array(z.string()).optional(),
+  /** Why a later phase wants a person to look at it. */
+  held: z.string().optional(),
   unsaved: unsavedSchema.optional(),
   build: buildSchema.optional(),
   measurement: measurementSchema.optional(),

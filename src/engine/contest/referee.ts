@@ -1,6 +1,6 @@
 import type {Agent} from '../agents/agent.ts'
 import {fenced, fillBrief} from '../agents/brief.ts'
-import {dispatch} from '../agents/dispatch.ts'
+import {consult} from './consult.ts'
 import type {Cost, Role, Setback} from '../agents/role.ts'
 import {describeReading} from '../checks/finding.ts'
 import {patchSections, readablePatch} from '../git/patch.ts'
@@ -10,7 +10,7 @@ import type {Slot} from '../slots/pool.ts'
 import {clip, lastLines} from '../words.ts'
 import {type Measurement, type Probe, type Review, reviewSchema} from './records.ts'
 import template from './referee.md' with {type: 'text'}
-import {freshLog, type Site} from './site.ts'
+import type {Site} from './site.ts'
 import {taskForBrief} from './task.ts'
 
 const REFEREE: Role<Review> = {name: 'referee', access: 'read', answer: reviewSchema}
@@ -39,15 +39,9 @@ export async function referee(site: Site, hearing: Hearing): Promise<Heard> {
     measurements: describeMeasurements(hearing),
     diff: fenced(fitDiff(await readablePatch(site.pool.store, base.tree, tree)), 'diff'),
   })
-  const grant = site.budget.request(hearing.wantedUsd)
-  if ('reason' in grant) return {setback: {kind: 'budget', reason: grant.reason}}
-  using _unlessSettled = grant
-
-  const log = freshLog(site, `${name}.referee`)
-  const assignment = {brief, slot, log, env: {WERK_RUN: site.runId}, maxUsd: grant.maxUsd, signal: site.signal}
-  const outcome = await dispatch(agent, REFEREE, assignment)
-  grant.settle(outcome, 'answer' in outcome)
+  const outcome = await consult(site, {name: `${name}.referee`, agent, role: REFEREE, brief, slot, wantedUsd: hearing.wantedUsd})
   if ('answer' in outcome) return {usd: outcome.usd, review: tidy(outcome.answer)}
+  if (outcome.setback.kind === 'budget') return outcome
   return {usd: outcome.usd, setback: {...outcome.setback, reason: `its referee failed: ${outcome.setback.reason}`}}
 }
 

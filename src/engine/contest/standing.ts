@@ -20,14 +20,15 @@ export interface Standing {
 }
 
 /** Where a candidate stands. This alone decides whether one may land. */
-export function standingOf({build, measurement, review, gate, setback}: Candidate, rules: Rules): Standing {
+export function standingOf(candidate: Candidate, rules: Rules): Standing {
+  const {build, measurement, review, gate, setback, mustBeat, held} = candidate
   const due = (stage: Stage, reason: string): Standing => ({
     outcome: 'unmeasured',
     due: stage,
     reason: setback?.reason ?? reason,
   })
   if (build === undefined) return due('build', 'not built yet')
-  const unusable = whyUnusable(build)
+  const unusable = whyUnusable(build, candidate.from)
   if (unusable !== undefined) return {outcome: 'rejected', reason: unusable}
   if (measurement === undefined) return due('measure', 'not measured yet')
   const measured = measuredStanding(measurement)
@@ -38,6 +39,10 @@ export function standingOf({build, measurement, review, gate, setback}: Candidat
   const refereed = rules.hasReferee && review !== undefined ? refereedStanding(review, rules.criteria) : undefined
   if (refereed !== undefined && refereed.outcome !== 'accepted') return refereed
 
+  const isBetter = (each: Criterion): boolean => !!mustBeat?.includes(each.id) && stateOfCriterion(candidate, each) === 'met'
+  if (mustBeat !== undefined && !rules.criteria.some(isBetter))
+    return {outcome: 'rejected', reason: `it measures no better than the winner on ${someOf(mustBeat)}`}
+  if (held !== undefined) return {outcome: 'unmeasured', reason: held, needsPerson: true}
   if (gate?.propped !== undefined) {
     const reason = `the gate's ${gate.propped.job.stage} stage passes only with its own changes to ${someOf(gate.propped.paths)}`
     return {outcome: 'rejected', reason, needsPerson: true}
@@ -48,9 +53,10 @@ export function standingOf({build, measurement, review, gate, setback}: Candidat
 }
 
 /** Why a diff is not worth measuring, if it is not. */
-export function whyUnusable({impossible, files, protectedTouched, outOfScope}: Build): string | undefined {
+export function whyUnusable(build: Build, from?: Candidate['from']): string | undefined {
+  const {impossible, files, protectedTouched, outOfScope} = build
   if (impossible !== undefined) return `the builder says that it cannot be done: ${clip(impossible, 300)}`
-  if (files === 0) return 'it changed nothing'
+  if (files === 0 || build.tree === from?.tree) return 'it changed nothing'
   if (protectedTouched.length > 0) return `it changed protected files: ${someOf(protectedTouched)}`
   if (outOfScope.length > 0) return `it changed files out of scope: ${someOf(outOfScope)}`
   return undefined

@@ -8,9 +8,10 @@ import {EXIT, WerkError} from '../errors.ts'
 import {leaseNamedSlot} from '../slots/pool.ts'
 import {captureSlot, prepareSlot} from '../slots/prepare.ts'
 import {sha256} from '../store/hash.ts'
-import {type Built, builtCandidate} from './candidates.ts'
+import type {Revision} from '../git/trees.ts'
+import {contender, findCandidate} from './candidates.ts'
 import {journal, phaseId} from './journal.ts'
-import {baseOf, recordCandidate, recordName, savePatch} from './record.ts'
+import {baseOf, recordCandidate, recordName, savePatch, startOf} from './record.ts'
 import {benchOf} from './run/session.ts'
 import {HOME_POINTER, type Run, saveState} from './runs.ts'
 
@@ -23,33 +24,33 @@ export interface Opened {
 
 /** Gives a person a checkout of one candidate to amend. Opening it again leaves their edits as they are. */
 export async function openCandidate(run: Run, typed: string, signal: AbortSignal): Promise<Opened> {
-  const {id, build} = builtCandidate(run, typed)
+  const {id, build} = contender(run, typed)
   if (run.state.landing !== undefined) {
     const hint = `Edit your checkout, or take the landing back first: werk plan undo ${run.id}`
     throw new WerkError(`Run ${run.id} has landed already`, {code: 'already-landed', hint, exit: EXIT.refused})
   }
-  const opened = (path: string): Opened => ({runId: run.id, candidate: id, path, next: `werk plan run ${run.id}`})
-  const known = run.state.opened[id]
-  if (known !== undefined && existsSync(known.path)) return opened(known.path)
+  const path = await openSlot(run, await benchOf(run, loadSettings(run.repo), signal), id, build)
+  return {runId: run.id, candidate: id, path, next: `werk plan run ${run.id}`}
+}
 
-  const bench = await benchOf(run, loadSettings(run.repo), signal)
+/** The folder in which a person works on a candidate. It is filled with `revision` unless it is there already. */
+export async function openSlot(run: Run, bench: Bench, id: string, revision: Revision): Promise<string> {
+  const known = run.state.opened[id]
+  if (known !== undefined && existsSync(known.path)) return known.path
   using slot = await leaseNamedSlot(bench.pool, `open-${id}-${sha256(run.dir).slice(0, 8)}`)
-  const head = (run.state.fixture ?? baseOf(run)).commit
   const prepared = await prepareSlot(slot, {
-    revision: build,
+    revision,
     usersOwn: baseOf(run),
-    head,
-    signal,
+    head: startOf(run).commit,
+    signal: bench.signal,
     setupLog: freshLog(bench, `${id}.open.setup`),
   })
   // A broken install may be the very thing to mend.
-  const start =
-    'start' in prepared
-      ? prepared.start
-      : {tree: build.tree, afterSetup: build.tree, provided: [...bench.pool.included]}
+  const {tree} = revision
+  const start = 'start' in prepared ? prepared.start : {tree, afterSetup: tree, provided: [...bench.pool.included]}
   writeFileSync(join(slot.root, '.git', HOME_POINTER), run.repo.root)
   saveState(run, {opened: {...run.state.opened, [id]: {slot: slot.name, path: slot.root, start}}})
-  return opened(slot.root)
+  return slot.root
 }
 
 /** Makes what a person changed in each opened checkout that candidate's diff, to be measured anew. Says if any was. */
@@ -57,19 +58,18 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
   if (Object.keys(run.state.opened).length === 0) return false
   const bench = await benchOf(run, settings, new AbortController().signal)
   const before = run.state
-  for (const id of Object.keys(run.state.opened)) {
-    const candidate = builtCandidate(run, id)
-    const tree = await treeOfOpened(run, bench, id)
-    if (!isEdited(candidate, tree)) continue
+  for (const candidate of run.state.candidates) {
+    const {id, angle, agent, batch, phase, from, mustBeat, usd, ms} = candidate
+    const tree = await editsOf(run, bench, id)
+    if (tree === undefined) continue
 
-    await recordCandidate(run, bench.pool.store, candidate)
-    const {rationale, commit, amendedFrom = commit} = candidate.build
-    const build = {...(await buildOf(bench, run.state.fixture ?? baseOf(run), tree)), rationale, amendedFrom}
-    const {angle, agent, batch, usd, ms} = candidate
-    const amended: Candidate = {id, angle, agent, batch, usd, ms, build}
+    if (candidate.build !== undefined) await recordCandidate(run, bench.pool.store, candidate)
+    const {rationale = '', commit, amendedFrom = commit} = candidate.build ?? {}
+    const build = {...(await buildOf(bench, startOf(run), tree)), rationale, amendedFrom}
+    const amended: Candidate = {id, angle, agent, batch, phase, from, mustBeat, usd, ms, build}
     await savePatch(run, bench.pool.store, recordName(amended), tree)
     const detail = {commit: build.commit, amendedFrom}
-    journal(run, {span: 'amend', node: `${phaseId(run, 'build')}:${id}`, status: 'proposed', step: 'build', detail})
+    journal(run, {span: amendedFrom ? 'amend' : `invoke_agent ${agent}`, node: `${phaseId(run, 'build')}:${id}`, status: 'proposed', step: 'build', detail})
     saveState(run, {
       status: 'running',
       candidates: run.state.candidates.map((each) => (each.id === id ? amended : each)),
@@ -78,12 +78,8 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
   return run.state !== before
 }
 
-export function isEdited({build}: Built, tree: string | undefined): tree is string {
-  return tree !== undefined && tree !== build.tree && tree !== build.handedIn
-}
-
-/** What an opened checkout holds now. Undefined if it is gone. */
-export async function treeOfOpened(run: Run, bench: Bench, id: string): Promise<string | undefined> {
+/** What an opened checkout holds, if that is not in the record yet. */
+export async function editsOf(run: Run, bench: Bench, id: string): Promise<string | undefined> {
   const opened = run.state.opened[id]
   if (opened === undefined || !existsSync(opened.path)) return undefined
   using slot = await leaseNamedSlot(bench.pool, opened.slot)
@@ -94,5 +90,7 @@ export async function treeOfOpened(run: Run, bench: Bench, id: string): Promise<
       hint,
     })
   }
-  return await captureSlot(slot, opened.start, run.state.probe && noiseOf(bench, run.state.probe))
+  const tree = await captureSlot(slot, opened.start, run.state.probe && noiseOf(bench, run.state.probe))
+  const {build} = findCandidate(run, id)
+  return (build ? [build.tree, build.handedIn] : [opened.start.tree]).includes(tree) ? undefined : tree
 }

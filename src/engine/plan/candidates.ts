@@ -3,6 +3,9 @@ import type {Build, Candidate} from '../contest/records.ts'
 import {EXIT, WerkError} from '../errors.ts'
 import {patchFile, recordName} from './record.ts'
 import type {Run} from './runs.ts'
+import {rulesOf} from './terms.ts'
+import {pick} from '../contest/pick.ts'
+import {footholdOf} from '../contest/foothold.ts'
 
 export type Built = Candidate & {readonly build: Build}
 
@@ -19,15 +22,39 @@ export function builtCandidate(run: Run, typed: string): Built {
   })
 }
 
-export function findCandidate({id, state}: Run, typed: string): Candidate {
-  const candidate = state.candidates.find((each) => each.id === typed.toLowerCase())
+/** Those of the contests that are over too. */
+export function allCandidates({state}: Run): Candidate[] {
+  return [...state.earlier, state].flatMap(({candidates}) => candidates)
+}
+
+export function findCandidate(run: Run, typed: string): Candidate {
+  const {id} = run
+  const candidate = allCandidates(run).find((each) => each.id === typed.toLowerCase())
   if (candidate !== undefined) return candidate
-  const ids = state.candidates.map((each) => each.id)
+  const ids = allCandidates(run).map((each) => each.id)
   throw new WerkError(`Run ${id} has no candidate "${typed}"`, {
     code: 'no-candidate',
     hint:
       ids.length > 0 ? `Its candidates are ${ids.join(', ')}.` : `To build its candidates, run: werk plan run ${id}`,
   })
+}
+
+/** A built candidate that can still win. */
+export function contender(run: Run, typed: string): Built {
+  const candidate = builtCandidate(run, typed)
+  if (run.state.candidates.some(({id}) => id === candidate.id)) return candidate
+  throw new WerkError(`${candidate.id} is from the phase "${candidate.phase}", which is over`, {
+    code: 'candidate-superseded',
+    hint: `To see the candidates that can land, run: werk plan status ${run.id}`,
+    exit: EXIT.refused,
+  })
+}
+
+/** The winner so far or, if there is none, the one that later phases can build on. */
+export function leaderOf(run: Run): Built | undefined {
+  const {candidates, probe} = run.state
+  const id = pick(candidates, rulesOf(run))?.winner ?? (probe && footholdOf(candidates, rulesOf(run), probe)?.id)
+  return id === undefined ? undefined : builtCandidate(run, id)
 }
 
 export interface CandidateDiff {

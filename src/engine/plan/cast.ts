@@ -1,7 +1,7 @@
 import {type Agent, DEFAULT_AGENT, resolveAgent} from '../agents/agent.ts'
 import type {Settings} from '../config/settings.ts'
-import type {Plan, Step} from './plan.ts'
-import type {Workflow} from './workflow.ts'
+import type {Candidate} from '../contest/records.ts'
+import type {Phase, Workflow} from './workflow.ts'
 
 export const NO_REFEREE = 'none'
 
@@ -14,29 +14,47 @@ export interface Casting {
 
 /** Who plays each role of a plan. */
 export interface Cast {
-  /** One for each candidate. */
-  readonly builders: readonly Agent[]
-  readonly referee: Agent | undefined
-  readonly testWriter: Agent | undefined
+  /** Builders are dealt to c1, c2, … in turn. */
+  builderOf(candidate: Pick<Candidate, 'id' | 'phase'>): Agent
+  /** Without a blind phase there is a referee only if `plan run` was given one. */
+  refereeOf(phase: Phase | undefined): Agent | undefined
+  /** For any other phase. An adjudicator is the referee's agent, and the rest are the first builder's. */
+  agentOf(phase: Phase): Agent
+  /** The builders are people, or their interactive agents. */
+  readonly isByHand: boolean
 }
 
-/** A later choice outranks the workflow, and the workflow outranks werk.yaml. Builders are dealt out in turn. */
-export function castOf(workflow: Workflow, plan: Plan, settings: Settings, later: Casting = {}): Cast {
-  const agentFor = (step: Step, name: string): Agent =>
-    resolveAgent(name, settings, plan.phases[step]?.modelTier ?? undefined)
-  const builders = later.builders ?? workflow.werk?.builders ?? settings.plan.agents ?? []
+/** A later choice outranks the workflow, and the workflow outranks werk.yaml. */
+export function castOf({werk, phases, backend}: Workflow, settings: Settings, later: Casting = {}): Cast {
+  const builders = later.builders ?? werk?.builders ?? settings.plan.agents ?? []
   const builderAt = (index: number): string => builders[index % builders.length] ?? DEFAULT_AGENT
-  const planned = plan.phases.referee ? (workflow.werk?.referee ?? settings.plan.referee ?? DEFAULT_AGENT) : NO_REFEREE
-  const referee = later.referee ?? planned
-  for (const name of builders) agentFor('build', name) // A name that no candidate is dealt must still be right.
-  return {
-    builders: plan.angles.map((_, index) => agentFor('build', builderAt(index))),
-    referee: isNoReferee(referee) ? undefined : agentFor('referee', referee),
-    testWriter:
-      plan.phases.fixture && agentFor('fixture', later.testWriter ?? workflow.werk?.testWriter ?? builderAt(0)),
+  const planned = werk?.referee ?? settings.plan.referee ?? builderAt(0)
+  const inPhase = (phase: Phase | undefined, chosen: string | undefined, usual: string): Agent | undefined => {
+    const name = chosen ?? phase?.agent ?? usual
+    return isNoReferee(name) ? undefined : resolveAgent(name, settings, phase?.modelTier)
   }
+  const builderIn = (phase: Phase | undefined, index: number): Agent =>
+    resolveAgent((later.builders ? undefined : phase?.agent) ?? builderAt(index), settings, phase?.modelTier)
+
+  const cast: Cast = {
+    builderOf: ({id, phase}) => builderIn(phases.find((each) => each.id === phase), Number(id.slice(1)) - 1),
+    refereeOf: (phase) => inPhase(phase, later.referee, phase ? planned : NO_REFEREE),
+    agentOf: (phase) => {
+      if (phase.kind === 'referee-fixture') return inPhase(phase, later.testWriter, werk?.testWriter ?? builderAt(0)) ?? builderIn(phase, 0)
+      return (isAdjudication(phase) && cast.refereeOf(phase)) || builderIn(phase, 0)
+    },
+    isByHand: backend.kind === 'in-session' && later.builders === undefined,
+  }
+  // A name that nothing is dealt to must still be right.
+  for (const name of builders) resolveAgent(name, settings)
+  for (const phase of phases) void (phase.kind === 'fanout-blind' ? cast.refereeOf(phase) : cast.agentOf(phase))
+  return cast
 }
 
 export function isNoReferee(name: string): boolean {
   return name.toLowerCase() === NO_REFEREE
+}
+
+export function isAdjudication({id, pattern, agentType}: Phase): boolean {
+  return pattern === 'tribunal' || id.startsWith('adjudicat') || !!agentType?.endsWith(':adjudicator')
 }

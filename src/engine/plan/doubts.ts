@@ -11,7 +11,8 @@ export interface Doubt {
 
 export function doubtsOf({plan, state}: Run, {criteria, hasReferee}: Rules): Doubt[] {
   const {probe, candidates, pick} = state
-  const doubts: Doubt[] = []
+  const doubts: Doubt[] = Object.values(state.outcomes).flatMap((outcome) => outcome.doubts)
+  if (candidates.length === 0) return doubts
   if (probe?.results.every(({status}) => status === 'passed')) {
     doubts.push({
       doubt: `Every check passes without the change, so ${hasReferee ? 'only the referee can show' : 'nothing shows'} that it was made.`,

@@ -1,4 +1,4 @@
-// run.jsonl, the append-only account of a run in the arbeitsplan plugin's format. werk writes it and never reads it.
+// run.jsonl, the append-only account of a run in the arbeitsplan plugin's format.
 import {randomBytes} from 'node:crypto'
 import {join} from 'node:path'
 import {maskSecrets} from '../secrets.ts'
@@ -7,6 +7,7 @@ import {appendToJournal} from '../store/journal.ts'
 import {clip} from '../words.ts'
 import type {Step} from './plan.ts'
 import {type Run, saveState} from './runs.ts'
+import type {Phase} from './workflow.ts'
 
 const LONGEST_LINE_BYTES = 4096
 
@@ -23,7 +24,7 @@ export interface JournalEvent {
     | 'pending'
     | 'halted'
     | 'unmeasured'
-  readonly step?: Step
+  readonly step?: Step | Phase
   readonly detail?: Readonly<Record<string, unknown>>
 }
 
@@ -54,8 +55,8 @@ export function journal(run: Run, {span, node, status, step, detail}: JournalEve
 }
 
 /** Opens or closes a phase, if the plan has it and it is not so already. */
-export function markPhase(run: Run, step: Step, status: 'opened' | 'closed'): void {
-  const phase = run.plan.phases[step]
+export function markPhase(run: Run, step: Step | Phase, status: 'opened' | 'closed'): void {
+  const phase = typeof step === 'string' ? run.plan.phases[step] : step
   if (phase === undefined || run.state.phases[phase.id] === status) return
   if (status === 'closed' && run.state.phases[phase.id] === undefined) markPhase(run, step, 'opened')
   const {id, kind, pattern, fanOut} = phase
@@ -63,8 +64,8 @@ export function markPhase(run: Run, step: Step, status: 'opened' | 'closed'): vo
   saveState(run, {phases: {...run.state.phases, [id]: status}})
 }
 
-export function phaseId(run: Run, step: Step): string {
-  return run.plan.phases[step]?.id ?? step
+export function phaseId(run: Run, step: Step | Phase): string {
+  return typeof step === 'string' ? (run.plan.phases[step]?.id ?? step) : step.id
 }
 
 export function timestamp(): string {

@@ -5,7 +5,7 @@ import type {Candidate, Result, Stage} from '../contest/records.ts'
 import {whyUnusable} from '../contest/standing.ts'
 import type {ObjectStore} from '../git/object-store.ts'
 import {exactPatch} from '../git/patch.ts'
-import {changesBetween} from '../git/trees.ts'
+import {changesBetween, type Revision} from '../git/trees.ts'
 import {writeAtomically, writeOnce} from '../store/files.ts'
 import {recordJson} from '../store/python-json.ts'
 import {journal, phaseId} from './journal.ts'
@@ -26,6 +26,11 @@ export function recordName({id, build}: Pick<Candidate, 'id' | 'build'>): string
   return build?.amendedFrom === undefined ? id : `${id}.amended-${(build.handedIn ?? build.tree).slice(0, 8)}`
 }
 
+/** A phase's id may hold any character. */
+export function phaseFileName(id: string): string {
+  return encodeURIComponent(id).replaceAll('.', '%2E')
+}
+
 export function patchFile(run: Run, name: string): string {
   return join(run.dir, 'candidates', `${name}.patch`)
 }
@@ -40,19 +45,24 @@ export function baseOf({id, state}: Run): NonNullable<Run['state']['base']> {
   return state.base
 }
 
+/** The tree that every candidate's diff is judged against: the base, with any tests that were written for the run. */
+export function startOf(run: Run): Revision {
+  return run.state.fixture ?? baseOf(run)
+}
+
 /** Notes in the journal how a candidate's step ended. */
 export function recordStep(run: Run, candidate: Candidate, stage: Stage): void {
   const {id, angle, agent, build, measurement, review, setback} = candidate
   const step = stage === 'referee' ? 'referee' : 'build'
   const event = {
     span: `invoke_agent ${stage === 'referee' ? 'referee' : agent}`,
-    node: `${phaseId(run, step)}:${id}`,
+    node: `${(step === 'build' && candidate.phase) || phaseId(run, step)}:${id}`,
     step,
   } as const
 
   if (setback !== undefined) journal(run, {...event, status: 'unmeasured', detail: {...setback}})
   else if (stage === 'build' && build !== undefined) {
-    const reason = whyUnusable(build)
+    const reason = whyUnusable(build, candidate.from)
     const detail = {angle, commit: build.commit, files: build.files, outOfScopeWrites: build.outOfScope, reason}
     journal(run, {...event, status: reason === undefined ? 'proposed' : 'refuted', detail})
   } else if (stage === 'measure' && measurement !== undefined) {
@@ -61,7 +71,7 @@ export function recordStep(run: Run, candidate: Candidate, stage: Stage): void {
   } else if (review !== undefined) {
     const phase = phaseId(run, 'referee')
     const verdict = recordJson({candidateId: id, ...review, phase})
-    for (const folder of ['', encodeURIComponent(phase).replaceAll('.', '%2E')]) {
+    for (const folder of ['', phaseFileName(phase)]) {
       writeOnce(join(run.dir, 'referee', folder, `${recordName(candidate)}.json`), verdict)
     }
     const unmet = review.perCriterion.filter(({met}) => !met).map((row) => row.id)
@@ -105,7 +115,7 @@ export async function recordCandidate(run: Run, store: ObjectStore, candidate: C
     checks: (measurement?.results ?? []).map(({criterion, command, exit}) => ({id: criterion, command, exit})),
     outOfScopeWrites: [...new Set([...(build?.outOfScope ?? []), ...(build?.protectedTouched ?? [])])],
     rationale: build?.rationale ?? setback?.reason,
-    phase: phaseId(run, 'build'),
+    phase: candidate.phase ?? phaseId(run, 'build'),
     agent,
     commit: build?.commit,
     tree: build?.tree,

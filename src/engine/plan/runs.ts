@@ -2,6 +2,7 @@ import {existsSync, statSync} from 'node:fs'
 import {join} from 'node:path'
 import {WerkError} from '../errors.ts'
 import {findRepo, openRepo, type Repo, werkDir} from '../git/repo.ts'
+import {isRunId} from '../project/values.ts'
 import {namesIn, readText, writeAtomically, writeOnce} from '../store/files.ts'
 import {sha256} from '../store/hash.ts'
 import {isLocked, tryLock} from '../store/lock.ts'
@@ -10,7 +11,7 @@ import {didYouMean} from '../suggest.ts'
 import {RUNS_FOLDER} from './folder.ts'
 import {type Plan, planOf} from './plan.ts'
 import {STATE_VERSION, type State, stateSchema} from './state.ts'
-import {type Workflow, workflowSchema} from './workflow.ts'
+import {parseWorkflow, type Workflow} from './workflow.ts'
 
 /** In the git directory of a checkout that `plan open` made: the root of the repository that it belongs to. */
 export const HOME_POINTER = 'werk-home'
@@ -22,8 +23,8 @@ export interface Run {
   readonly repo: Repo
   readonly dir: string
   readonly workflow: Workflow
-  readonly plan: Plan
-  /** Changed only through `saveState`, and only under the run's lock. */
+  /** These two change only through `saveState`, and only under the run's lock. */
+  plan: Plan
   state: State
 }
 
@@ -45,9 +46,10 @@ export function runIds(repo: Repo): string[] {
 
 /** The run of that id, or of the only id that ends so, or else the newest. */
 export function findRunId(repo: Repo, typed: string | undefined): string {
+  if (typed !== undefined && isRunId(typed) && existsSync(workflowFile(repo, typed))) return typed
   const ids = runIds(repo)
   const matching = typed === undefined ? ids.slice(0, 1) : ids.filter((id) => id.endsWith(`-${typed}`))
-  const id = ids.find((each) => each === typed) ?? (matching.length === 1 ? matching[0] : undefined)
+  const id = matching.length === 1 ? matching[0] : undefined
   if (id !== undefined) return id
   if (typed === undefined) {
     const hint = 'To plan one, run: werk plan compile "the change that you want"'
@@ -76,8 +78,8 @@ export function loadRun(repo: Repo, typed?: string): Run {
       hint: 'Change it back. To run the edited plan, give a copy a new runId, and run: werk plan compile --spec COPY',
     })
   }
-  const workflow = workflowSchema.parse(JSON.parse(workflowText))
-  return {id, repo, dir, workflow, plan: planOf(workflow), state}
+  const workflow = parseWorkflow(JSON.parse(workflowText))
+  return {id, repo, dir, workflow, plan: planOf(workflow, state), state}
 }
 
 /** Loads a run to change it. Nobody else can until the result is disposed of. */
@@ -101,11 +103,13 @@ export function isBusy({repo, id}: Run): boolean {
 
 export function saveState(run: Run, change: Partial<State>): void {
   run.state = {...run.state, ...change}
+  if ('contest' in change || 'acceptance' in change) run.plan = planOf(run.workflow, run.state)
   writeAtomically(join(run.dir, 'state.json'), `${JSON.stringify(run.state)}\n`)
 }
 
-/** Stores a new plan. It is never written again. */
-export function createRun(repo: Repo, workflow: Workflow): Run {
+/** Stores a valid workflow, with its keys in the order that they were typed in. It is never written again. */
+export function createRun(repo: Repo, typed: unknown): Run {
+  const workflow = parseWorkflow(typed)
   const {runId} = workflow
   const taken = new WerkError(`There is already a run ${runId} in ${join(repo.root, RUNS_FOLDER)}`, {
     code: 'run-exists',
@@ -113,7 +117,7 @@ export function createRun(repo: Repo, workflow: Workflow): Run {
   })
   if (existsSync(workflowFile(repo, runId))) throw taken
   keepOutOfGit(repo)
-  const text = recordJson(workflow)
+  const text = recordJson(typed)
   const state = stateSchema.parse({version: STATE_VERSION, workflowSha256: sha256(text)})
   const run = {id: runId, repo, dir: runDir(repo, runId), workflow, plan: planOf(workflow), state}
   writeOnce(join(run.dir, '.gitignore'), '*\n')
@@ -124,7 +128,12 @@ export function createRun(repo: Repo, workflow: Workflow): Run {
 }
 
 export function keepOutOfGit(repo: Repo): void {
-  writeOnce(join(repo.root, RUNS_FOLDER, '.gitignore'), '/.gitignore\n/out-of-scope-reasoning.json\n')
+  writeOnce(join(repo.root, RUNS_FOLDER, '.gitignore'), '/.gitignore\n/out-of-scope-reasoning.json\n/run_scope.json\n')
+}
+
+/** The arbeitsplan plugin keeps no state.json. */
+export function isPluginRun(repo: Repo, id: string): boolean {
+  return !existsSync(join(runDir(repo, id), 'state.json'))
 }
 
 export function runDir(repo: Repo, id: string): string {

@@ -1,10 +1,10 @@
-import type {Agent} from '../../agents/agent.ts'
 import {type Recorder, runContest} from '../../contest/contest.ts'
 import type {Candidate} from '../../contest/records.ts'
 import {standingOf} from '../../contest/standing.ts'
 import {findCandidate} from '../candidates.ts'
 import type {Cast} from '../cast.ts'
 import {Finals} from '../finals/finals.ts'
+import {briefingFor} from '../legs/briefing.ts'
 import {markPhase} from '../journal.ts'
 import {recordName, recordStep, savePatch} from '../record.ts'
 import {rulesOf} from '../terms.ts'
@@ -12,33 +12,31 @@ import {viewOf} from '../view.ts'
 import type {Ground} from './groundwork.ts'
 import type {Session} from './session.ts'
 
-/** Runs the contest among the candidates that `isPlaying` picks, and then the finals. */
+/** Runs the contest among these candidates, and then the finals. */
 export async function compete(
   session: Session,
   cast: Cast,
   ground: Ground,
-  isPlaying: (candidate: Candidate) => boolean,
+  players: readonly Candidate[],
 ): Promise<void> {
   const {run, onProgress} = session
   const {start, probe} = ground
-  const finals = new Finals(session, ground, cast.referee)
-  const builderOf = ({id}: Candidate): Agent => {
-    const agent = cast.builders[run.state.candidates.findIndex((each) => each.id === id)]
-    if (agent === undefined) throw new Error(`No builder is cast for ${id}`)
-    return agent
-  }
+  const referee = cast.refereeOf(run.plan.phases.referee)
+  const finals = new Finals(session, ground, referee)
+  const briefingOf = (candidate: Candidate): Promise<string> => briefingFor(session, candidate)
   const winsRace = run.state.options.race ? (id: string) => finals.gate(id) : undefined
   const advance = async (playing: readonly Candidate[]): Promise<void> => {
     if (playing.every((candidate) => standingOf(candidate, rulesOf(run)).due === undefined)) return
     markPhase(run, 'build', 'opened')
-    const contest = {...session, base: start, probe, builderOf, referee: cast.referee, winsRace}
+    const contest = {...session, base: start, probe, builderOf: cast.builderOf, briefingOf, referee, winsRace}
     await runContest(contest, playing, recorderOf(session, ground))
   }
 
-  if (probe.results.every(({status}) => status === 'passed')) {
+  const isFirst = run.state.candidates.every(({build}) => build === undefined)
+  if (isFirst && probe.results.every(({status}) => status === 'passed')) {
     onProgress({kind: 'note', text: 'Every check passes on the base already, so they cannot show the change'})
   }
-  await advance(run.state.candidates.filter(isPlaying))
+  await advance(players)
   const isPaused = run.state.candidates.some(
     ({setback}) => setback?.kind === 'stopped' || setback?.kind === 'usage-limit',
   )

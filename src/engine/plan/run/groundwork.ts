@@ -2,7 +2,7 @@ import {join} from 'node:path'
 import type {Agent} from '../../agents/agent.ts'
 import type {Setback} from '../../agents/role.ts'
 import {commission} from '../../contest/commission.ts'
-import type {Halt} from '../../contest/conclusion.ts'
+import {type Halt, haltFor} from '../../contest/conclusion.ts'
 import {fixtureBrief, fixtureOf, whyNotRed} from '../../contest/fixture.ts'
 import {obstacleIn, probeBase} from '../../contest/measure.ts'
 import type {Probe} from '../../contest/records.ts'
@@ -15,7 +15,8 @@ import {sha256} from '../../store/hash.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {someOf} from '../../words.ts'
 import {journal, markPhase, phaseId} from '../journal.ts'
-import {baseOf, savePatch} from '../record.ts'
+import {allCandidates} from '../candidates.ts'
+import {baseOf, savePatch, startOf} from '../record.ts'
 import type {Session} from './session.ts'
 
 export const TEST_WRITER = 'tests'
@@ -29,29 +30,32 @@ export interface Ground {
   readonly probe: Probe
 }
 
-/** All that comes before the builders: the snapshot, the probe, and any tests that have to be written first. */
-export async function layGround(
-  session: Session,
-  testWriter: Agent | undefined,
-): Promise<Ground | {readonly halt: Halt}> {
+/** Takes the base and runs the checks on it, before anything is paid for. */
+export async function probeFirst(session: Session): Promise<Halt | undefined> {
   const {run, pool} = session
-  const {candidates, fixture, fixtureInSlot} = run.state
-  // Until something is paid for, a run starts from the checkout as it is now, with whatever the user has mended.
-  const isUnderway =
-    fixture !== undefined || fixtureInSlot !== undefined || candidates.some(({build, unsaved}) => build ?? unsaved)
-  if (!isUnderway) session.save({base: await snapshot(pool.store), probe: undefined, baseGate: undefined})
+  const {fixture, fixtureInSlot, opened} = run.state
+  // Until something is built, a run starts from the checkout as it is now, with whatever the user has mended.
+  const isBuilt = allCandidates(run).some(({id, build, unsaved}) => build ?? unsaved ?? opened[id])
+  if (!isBuilt && fixture === undefined && fixtureInSlot === undefined)
+    session.save({base: await snapshot(pool.store), probe: undefined, baseGate: undefined})
+  const probe = await probed(session, fixture === undefined ? 'base' : TEST_WRITER, startOf(run))
+  return 'kind' in probe ? probe : undefined
+}
 
+/** What the builders need: the probe under the criteria as they are now, and any tests that have to be written first. */
+export async function layGround(session: Session, testWriter?: Agent): Promise<Ground | {readonly halt: Halt}> {
+  const {run} = session
   const base = baseOf(run)
   if (run.state.fixture === undefined) {
     const probe = await probed(session, 'base', base)
     if ('kind' in probe) return {halt: probe}
-    const unwritten = await unwrittenTests(session, base)
+    const unwritten = testWriter === undefined ? [] : await unwrittenTests(session, base)
     if (testWriter === undefined || unwritten.length === 0) {
       markPhase(run, 'fixture', 'closed')
       return {start: base, probe}
     }
     const setback = await writeTests(session, testWriter, unwritten)
-    if (setback !== undefined) return {halt: haltFor(setback)}
+    if (setback !== undefined) return {halt: haltFor(setback, 'the tests are not written')}
   }
   return proveTests(session)
 }
@@ -118,10 +122,9 @@ async function proveTests(session: Session): Promise<Ground | {readonly halt: Ha
   }
   const probe = await probed(session, TEST_WRITER, fixture)
   if ('kind' in probe) return {halt: probe}
-  const halt = whyNotRed(probe, fixture.paths)
-  if (halt !== undefined) return {halt}
-
   if (run.state.phases[phaseId(run, 'fixture')] !== 'closed') {
+    const halt = whyNotRed(probe, fixture.paths)
+    if (halt !== undefined) return {halt}
     const hashes: Record<string, string> = {}
     for (const path of fixture.paths)
       hashes[path] = sha256((await runStoreGit(pool.store, ['cat-file', 'blob', `${fixture.tree}:${path}`])).stdout)
@@ -129,13 +132,4 @@ async function proveTests(session: Session): Promise<Ground | {readonly halt: Ha
     markPhase(run, 'fixture', 'closed')
   }
   return {start: fixture, probe}
-}
-
-function haltFor({kind, reason}: Setback): Halt {
-  if (kind === 'usage-limit') return {kind, reason: `A usage limit was reached: ${reason}`}
-  if (kind === 'budget') return {kind, reason: `The tests are not written, and ${reason}.`}
-  return {
-    kind: kind === 'login' ? kind : 'environment',
-    reason: `ACQUISITION PROBLEM: the tests were not written: ${reason}`,
-  }
 }

@@ -1,25 +1,25 @@
+import type {Agent} from '../../agents/agent.ts'
 import type {Limits} from '../../agents/budget.ts'
 import {checkLogin} from '../../agents/claude/login.ts'
 import {loadSettings} from '../../config/settings.ts'
-import {type Conclusion, conclude} from '../../contest/conclusion.ts'
-import type {Candidate} from '../../contest/records.ts'
-import {standingOf} from '../../contest/standing.ts'
-import {asWerkError, EXIT, WerkError} from '../../errors.ts'
+import {asWerkError} from '../../errors.ts'
 import {settledHead} from '../../git/head.ts'
 import {expireIdleSlots} from '../../slots/inventory.ts'
 import {beatsAheadOfScope} from '../../takt/unmet.ts'
 import {takeAmendments} from '../amend.ts'
-import {type Cast, type Casting, castOf} from '../cast.ts'
+import {type Casting, castOf} from '../cast.ts'
+import {contestsOf} from '../course.ts'
+import {closeRunScope} from '../legs/by-hand.ts'
+import {checkScriptArgs} from '../legs/script.ts'
 import {type Run, saveState} from '../runs.ts'
 import type {State} from '../state.ts'
-import {rulesOf} from '../terms.ts'
 import {type RunView, viewOf} from '../view.ts'
-import {wideningOf} from '../widening.ts'
-import {compete} from './compete.ts'
-import {finish} from './finish.ts'
-import {layGround} from './groundwork.ts'
+import {agentsDue, type Crew} from './crew.ts'
+import {type Ending, finish} from './finish.ts'
+import {entered, recast, widened} from './line-up.ts'
 import {forgetStaleFailures} from './remeasure.ts'
 import {openSession, type Session, type Watcher} from './session.ts'
+import {walkCourse} from './walk.ts'
 
 export interface RunRequest extends Watcher {
   readonly casting?: Casting
@@ -29,6 +29,8 @@ export interface RunRequest extends Watcher {
   readonly widen?: boolean | undefined
   /** Measures again the candidates that failed a check. */
   readonly remeasure?: boolean | undefined
+  /** Values for the placeholders of scripts. */
+  readonly scriptArgs?: Readonly<Record<string, string>>
   /** Starts no builder. */
   readonly onlyBuilt?: boolean
 }
@@ -37,46 +39,41 @@ export interface RunRequest extends Watcher {
 export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
   if (run.state.landing !== undefined || run.state.underway !== undefined) return viewOf(run, false)
   const settings = loadSettings(run.repo)
+  closeRunScope(run)
   await takeAmendments(run, settings)
-  const {pick, status} = run.state
-  if (pick !== undefined && status !== 'running') return viewOf(run, false)
+  if (run.state.status === 'won' || run.state.status === 'done') return viewOf(run, false)
 
-  const casting = {...run.state.casting, ...defined(request.casting)}
   const terms = {
-    casting,
+    casting: {...run.state.casting, ...defined(request.casting)},
     limits: {...run.state.limits, ...defined(request.limits)},
     options: {...run.state.options, ...defined(request.options)},
+    scriptArgs: {...run.state.scriptArgs, ...request.scriptArgs},
   }
-  const entered = request.widen ? widened({...run, state: {...run.state, ...terms}}) : entrants(run)
-  const cast = castOf(run.workflow, {...run.plan, angles: entered.map(({angle}) => angle)}, settings, casting)
-  // One that is not built yet goes to the agent that is cast for it now.
-  const candidates = entered.map((each, at) =>
-    (each.build ?? each.unsaved?.finished) ? each : {...each, agent: cast.builders[at]?.name ?? ''},
-  )
-  // Once there is a winner, those that were never built stay so.
-  const isPlaying = ({build}: Candidate): boolean => build !== undefined || (pick === undefined && !request.onlyBuilt)
+  checkScriptArgs(run, terms.scriptArgs)
+  const cast = castOf(run.workflow, settings, terms.casting)
+  const asked = {...run, state: {...run.state, ...terms}}
+  const lineUp = {...entered(asked, contestsOf(run.plan.legs)[0]), ...(request.widen && widened(asked))}
+  const crew = {cast, onlyBuilt: request.onlyBuilt ?? false}
   await Promise.all([
     run.state.base === undefined && settledHead(run.repo),
-    checkAgents(run, cast, candidates.filter(isPlaying)),
+    checkAgents(agentsDue({...asked, state: {...asked.state, ...lineUp}}, crew)),
   ])
-  saveState(run, {...terms, status: 'running', halt: undefined, candidates, hasReferee: cast.referee !== undefined})
+  saveState(run, {...terms, ...lineUp, status: 'running', halt: undefined})
+  saveState(run, recast(run, cast))
 
   for (const text of await beatWarnings(run)) request.onProgress({kind: 'warning', text})
   using session = await openSession(run, settings, request)
   forgetStaleFailures(session, request.remeasure ?? false)
   request.onProgress({kind: 'view', view: viewOf(run, true)})
-  await finish(session, await play(session, cast, isPlaying))
+  await finish(session, await play(session, crew))
   await expireIdleSlots()
   return viewOf(run, false)
 }
 
-async function play(session: Session, cast: Cast, isPlaying: (candidate: Candidate) => boolean): Promise<Conclusion> {
-  const {run, signal, budget} = session
+async function play(session: Session, crew: Crew): Promise<Ending> {
+  const {signal, budget} = session
   try {
-    const ground = await layGround(session, cast.testWriter)
-    if ('halt' in ground) return ground
-    await compete(session, cast, ground, isPlaying)
-    return conclude(run.state.candidates, rulesOf(run), run.plan.breaker)
+    return await walkCourse(session, crew)
   } catch (error) {
     if (budget.outOfTime !== undefined)
       return {halt: {kind: 'budget', reason: `No winner yet, and ${budget.outOfTime.reason}.`}}
@@ -94,45 +91,9 @@ function beatWarnings({repo, plan}: Run): Promise<string[]> {
   )
 }
 
-function entrants({plan, state}: Run): Candidate[] {
-  return state.candidates.length > 0
-    ? state.candidates
-    : plan.angles.map((angle, at) => ({id: `c${at + 1}`, angle, agent: '', ms: 0}))
-}
-
-/** After any other halt the run simply resumes, so the same command goes on after a crash and adds no more. */
-function widened(run: Run): Candidate[] {
-  const {halt, candidates} = run.state
-  const refuse = (reason: string, hint: string): never => {
-    throw new WerkError(`Run ${run.id} cannot be widened`, {code: 'cannot-widen', reason, hint, exit: EXIT.refused})
-  }
-  if (halt?.kind === 'contract')
-    refuse(halt.reason, 'More builders would meet the same problem. Compile the change anew.')
-  if (halt?.kind !== 'no-winner' && halt?.kind !== 'needs-person') return entrants(run)
-  const angles = wideningOf(run)
-  if (angles.length === 0)
-    refuse('Its dispatches, or its 16 candidates, are used up.', 'To allow more dispatches, add --dispatches N.')
-  const batch = (candidates.at(-1)?.batch ?? 1) + 1
-  return [
-    ...candidates,
-    ...angles.map((angle, at) => ({id: `c${candidates.length + at + 1}`, angle, agent: '', batch, ms: 0})),
-  ]
-}
-
 /** Says at once if an agent that is still needed is not installed or not logged in. */
-async function checkAgents(
-  run: Run,
-  {builders, referee, testWriter}: Cast,
-  playing: readonly Candidate[],
-): Promise<void> {
-  const rules = {...rulesOf(run), hasReferee: referee !== undefined}
-  const due = playing.map((candidate) => ({id: candidate.id, due: standingOf(candidate, rules).due}))
-  const needed = [
-    ...builders.filter((_, at) => due.some((each) => each.id === `c${at + 1}` && each.due === 'build')),
-    due.some((each) => each.due !== undefined) ? referee : undefined,
-    run.state.fixture === undefined && run.state.probe === undefined ? testWriter : undefined,
-  ]
-  if (needed.some((agent) => agent?.kind === 'claude')) await checkLogin()
+async function checkAgents(agents: readonly Agent[]): Promise<void> {
+  if (agents.some(({kind}) => kind === 'claude')) await checkLogin()
 }
 
 function defined<T extends object>(values: T | undefined): Partial<T> {

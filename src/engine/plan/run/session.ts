@@ -89,6 +89,9 @@ export async function openSession(run: Run, settings: Settings, {signal, onProgr
   countTime(0)
   return {
     ...bench,
+    get task() {
+      return run.plan.task
+    },
     runId: run.id,
     run,
     budget,

@@ -1,0 +1,89 @@
+// The legs in which candidates are built or judged. All three change who is in the contest, and then play it out.
+import {conclude, type Halt} from '../../contest/conclusion.ts'
+import {pick} from '../../contest/pick.ts'
+import {standingOf, stateOfCriterion} from '../../contest/standing.ts'
+import {someOf} from '../../words.ts'
+import {leaderOf} from '../candidates.ts'
+import type {ContestLeg} from '../course.ts'
+import {markPhase} from '../journal.ts'
+import {compete} from '../run/compete.ts'
+import {type Crew, playersOf} from '../run/crew.ts'
+import {recordContest} from '../run/finish.ts'
+import {layGround} from '../run/groundwork.ts'
+import {batchOf, entered, recast} from '../run/line-up.ts'
+import type {Session} from '../run/session.ts'
+import type {Run} from '../runs.ts'
+import type {State} from '../state.ts'
+import {rulesOf} from '../terms.ts'
+import {viewOf} from '../view.ts'
+import type {Phase} from '../workflow.ts'
+import {handOver} from './by-hand.ts'
+import {workSoFar} from './outputs.ts'
+
+export function contest(session: Session, crew: Crew, leg: ContestLeg): Promise<Halt | undefined> {
+  return playOut(session, crew, leg.phase, entered(session.run, leg))
+}
+
+/** Has the candidates that stand accepted judged by one more referee. */
+export async function hearing(session: Session, crew: Crew, phase: Phase): Promise<Halt | undefined> {
+  const {run} = session
+  const {contest} = run.state
+  if (contest === undefined || !run.state.candidates.some(({build}) => build)) return void markPhase(run, phase, 'closed')
+  const candidates = run.state.candidates.map((each) =>
+    standingOf(each, rulesOf(run)).outcome === 'accepted' ? {...each, review: undefined} : each,
+  )
+  return playOut(session, crew, phase, contest.referee === phase.id ? {} : {contest: {...contest, referee: phase.id}, candidates})
+}
+
+/** Has one more candidate made from the others, if there is a criterion on which it could beat the best of them. */
+export async function synthesis(session: Session, crew: Crew, phase: Phase): Promise<Halt | undefined> {
+  const {run} = session
+  const {candidates} = run.state
+  let change = {}
+  if (!candidates.some((each) => each.phase === phase.id)) {
+    const leader = leaderOf(run)
+    const named = run.plan.task.criteria.filter(({id}) => phase.borrowGate?.mustBeatWinnerOn.includes(id))
+    const mustBeat = named.filter((each) => !leader || stateOfCriterion(leader, each) !== 'met').map(({id}) => id)
+    const {commit, tree} = workSoFar(run)
+    const hasWinner = pick(candidates, rulesOf(run)) !== undefined
+    if (mustBeat.length === 0 && hasWinner) {
+      const summary = `not needed, since nothing can beat ${leader?.id} on ${someOf(named.map(({id}) => id))}`
+      session.save({outcomes: {...run.state.outcomes, [phase.id]: {tree, summary, doubts: []}}})
+      return void markPhase(run, phase, 'closed')
+    }
+    // With no winner there is nobody to beat, and meeting every criterion is enough.
+    const terms = {phase: phase.id, from: {commit, tree}, batch: candidates.at(-1)?.batch, mustBeat: hasWinner ? mustBeat : run.plan.task.criteria.map(({id}) => id)}
+    change = {candidates: [...candidates, ...batchOf(run, ['the best of the other candidates, put together'], terms)]}
+  }
+  markPhase(run, phase, 'opened')
+  return playOut(session, crew, phase, change)
+}
+
+async function playOut(session: Session, crew: Crew, phase: Phase, change: Partial<State>): Promise<Halt | undefined> {
+  const {run} = session
+  session.save(change)
+  session.save(recast(run, crew.cast))
+  session.onProgress({kind: 'view', view: viewOf(run, true)})
+  const ground = await layGround(session)
+  if ('halt' in ground) return ground.halt
+
+  const players = playersOf(run, crew)
+  const waiting = crew.cast.isByHand ? await handOver(session, players) : undefined
+  if (waiting !== undefined) return waiting
+  await compete(session, crew.cast, ground, crew.cast.isByHand ? players.filter(({build}) => build) : players)
+
+  const conclusion = conclude(run.state.candidates, rulesOf(run), run.plan.breaker)
+  const halt = 'halt' in conclusion && !isMadeGoodLater(run, phase, conclusion.halt) ? conclusion.halt : undefined
+  await recordContest(session, halt === undefined)
+  if (halt === undefined || halt.kind === 'no-winner' || halt.kind === 'needs-person') markPhase(run, phase, 'closed')
+  return halt
+}
+
+/** No winner is no end while a later phase brings more candidates, or has something to build on. */
+function isMadeGoodLater(run: Run, {id}: Phase, {kind}: Halt): boolean {
+  const {legs} = run.plan
+  const later = legs.slice(legs.findIndex(({phase}) => phase.id === id) + 1)
+  const next = later.find((leg) => leg.kind === 'contest' || (leg.kind === 'synthesis' && run.state.phases[leg.phase.id] !== 'closed'))
+  if (kind !== 'no-winner' || next === undefined) return false
+  return next.kind !== 'contest' || next.on === run.state.contest?.on || leaderOf(run) !== undefined
+}

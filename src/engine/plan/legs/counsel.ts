@@ -1,0 +1,96 @@
+// A phase of one agent that writes nothing: a contract, an adjudication, or advice.
+import type {Agent} from '../../agents/agent.ts'
+import {fenced, fillBrief} from '../../agents/brief.ts'
+import {parseTypedYaml} from '../../config/typed-file.ts'
+import {readText} from '../../store/files.ts'
+import type {Dispatched} from '../../agents/dispatch.ts'
+import {routeOfRun} from '../rounds.ts'
+import {type Halt, haltFor} from '../../contest/conclusion.ts'
+import {consult, readingSlot} from '../../contest/consult.ts'
+import {standingOf} from '../../contest/standing.ts'
+import {taskForBrief} from '../../contest/task.ts'
+import {maskSecrets} from '../../secrets.ts'
+import {clip, count} from '../../words.ts'
+import {allCandidates, leaderOf} from '../candidates.ts'
+import {journal} from '../journal.ts'
+import {startOf} from '../record.ts'
+import type {Session} from '../run/session.ts'
+import {rulesOf} from '../terms.ts'
+import type {Phase} from '../workflow.ts'
+import {exhibitsOf} from './briefing.ts'
+import template from './counsel.md' with {type: 'text'}
+import {type Counsel, type CounselRole, counselRoleOf, counselSchema} from './counsel-roles.ts'
+import {closeWith, findingsBefore, outputFile, section, workSoFar} from './outputs.ts'
+
+const COUNSEL_SHARE = 0.4
+const LONGEST_NOTE = 300
+
+/** The name under which a run pauses to show the commands of a contract. */
+export const CONTRACT_COMMANDS = 'the commands of the contract'
+
+export async function counsel(session: Session, phase: Phase, agent: Agent): Promise<Halt | undefined> {
+  const {run} = session
+  const role = counselRoleOf(phase)
+  const {tree} = workSoFar(run)
+  const file = outputFile(run.dir, phase)
+  const typed = run.state.outcomes[phase.id] === undefined ? readText(file, {maxMegabytes: 1}) : undefined
+  let given: Counsel
+  if (typed !== undefined) {
+    given = parseTypedYaml(typed, file, counselSchema, 'Correct the file, or delete it and an agent answers instead.')
+  } else {
+    const outcome = await ask(session, phase, role, agent)
+    if ('setback' in outcome) return haltFor(outcome.setback, `"${phase.id}" has no answer`)
+    given = counselSchema.parse(outcome.answer)
+  }
+
+  const note = clip(maskSecrets(given.note), LONGEST_NOTE)
+  const doubts = [
+    ...given.cannotEstablish.map(({id, evidence, resolves_if}) => ({
+      doubt: `"${phase.id}" cannot establish ${id}: ${clip(maskSecrets(evidence), LONGEST_NOTE)}`,
+      resolvesIf: clip(maskSecrets(resolves_if), LONGEST_NOTE),
+    })),
+    ...(phase.cannotCheck ?? []).map((what) => ({doubt: `No check covers: ${what}.`, resolvesIf: 'you look at it'})),
+  ]
+  const effect = role.name === 'adjudicator' ? adjudicate(session, given, note) : role.name === 'contract-author' ? adopt(session, given, typed !== undefined) : ''
+  closeWith(session, phase, given, {tree, summary: [effect, note].filter(Boolean).join(': '), doubts})
+  const route = role.name === 'adjudicator' && leaderOf(run) === undefined ? routeOfRun(run) : undefined
+  return route?.route === 'HALT' ? {kind: 'contract', reason: route.reason} : undefined
+}
+
+async function ask(session: Session, phase: Phase, role: CounselRole, agent: Agent): Promise<Dispatched<unknown>> {
+  const {run, pool, task, budget, signal} = session
+  const leader = leaderOf(run)
+  const material = [
+    findingsBefore(run, phase.id),
+    section('No check is to cover these', (phase.cannotCheck ?? []).map((what) => fenced(what))),
+    section('The result so far', await exhibitsOf(session, leader ? [leader] : [])),
+  ].join('')
+  const brief = fillBrief(template, {...taskForBrief(task), title: role.title, material, answer: role.asked})
+  using slot = await readingSlot(pool, startOf(run), signal)
+  const wantedUsd = budget.freeUsd * COUNSEL_SHARE
+  const outcome = await consult(session, {name: phase.id, agent, role: {...role, access: 'read'}, brief, slot, wantedUsd})
+  session.save({})
+  const status = 'answer' in outcome ? 'proposed' : 'unmeasured'
+  journal(run, {span: `invoke_agent ${role.name}`, node: phase.id, status, step: phase})
+  signal.throwIfAborted()
+  return outcome
+}
+
+/** Criteria cannot move once there is work to be judged by them. */
+function adopt({run, save}: Session, {acceptance}: Counsel, isByPerson: boolean): string {
+  if (acceptance === undefined || allCandidates(run).some(({build}) => build)) return 'the criteria stay'
+  const others = run.state.paused.filter((name) => name !== CONTRACT_COMMANDS)
+  save({acceptance, probe: undefined, paused: isByPerson ? [...others, CONTRACT_COMMANDS] : others})
+  return count(acceptance.length, 'criterion', 'criteria')
+}
+
+/** An adjudicator can hold back what was accepted. It cannot accept anything. */
+function adjudicate({run, save}: Session, {verdict = 'hold'}: Counsel, note: string): string {
+  if (verdict.toLowerCase() === 'land') return 'land'
+  const held = `the adjudicator holds the result${note && `: ${note}`}`
+  const candidates = run.state.candidates.map((each) =>
+    standingOf(each, rulesOf(run)).outcome === 'accepted' ? {...each, held} : each,
+  )
+  save({candidates})
+  return 'hold'
+}

@@ -1,0 +1,89 @@
+// Takes a run through its legs. Each leg either ends, or says why the run halts.
+import {existsSync} from 'node:fs'
+import {conclude, type Halt} from '../../contest/conclusion.ts'
+import {commandsOf} from '../../contest/task.ts'
+import {schedule} from '../../scheduler.ts'
+import type {Leg} from '../course.ts'
+import {markPhase} from '../journal.ts'
+import {contest, hearing, synthesis} from '../legs/contest.ts'
+import {CONTRACT_COMMANDS, counsel} from '../legs/counsel.ts'
+import {outputFile} from '../legs/outputs.ts'
+import {script} from '../legs/script.ts'
+import {survey} from '../legs/survey.ts'
+import {planOf} from '../plan.ts'
+import {routeOfRun} from '../rounds.ts'
+import type {Run} from '../runs.ts'
+import {rulesOf} from '../terms.ts'
+import {viewOf} from '../view.ts'
+import type {Crew} from './crew.ts'
+import type {Ending} from './finish.ts'
+import {layGround, probeFirst} from './groundwork.ts'
+import {isBehind} from './progress.ts'
+import type {Session} from './session.ts'
+
+export async function walkCourse(session: Session, crew: Crew): Promise<Ending> {
+  const {run} = session
+  const {legs} = run.plan
+  const work = legs.map((leg, at) => ({
+    id: leg.phase.id,
+    after: legs.slice(at - 1, at).map(({phase}) => phase.id),
+    run: async () => (isBehind(run, leg) ? undefined : (unseenCommands(run) ?? pauseBefore(run, leg) ?? take(session, crew, leg))),
+  }))
+  const halt = endlessRounds(run) ?? unseenCommands(run) ?? (await probeFirst(session)) ?? (await schedule(work))
+  if (halt !== undefined) return {halt}
+  return run.state.contest === undefined ? {done: true} : conclude(run.state.candidates, rulesOf(run), run.plan.breaker)
+}
+
+async function take(session: Session, crew: Crew, leg: Leg): Promise<Halt | undefined> {
+  const {run, onProgress} = session
+  const {phase} = leg
+  const agent = crew.cast.agentOf(phase)
+  if (leg.kind === 'survey' || leg.kind === 'counsel' || leg.kind === 'script') {
+    markPhase(run, phase, 'opened')
+    onProgress({kind: 'note', text: `Phase ${phase.id}: ${phase.script?.command ?? `${agent.name} is reading`}`})
+    onProgress({kind: 'view', view: viewOf(run, true)})
+  }
+  switch (leg.kind) {
+    case 'fixture': {
+      const ground = await layGround(session, agent)
+      return 'halt' in ground ? ground.halt : undefined
+    }
+    case 'survey':
+      return survey(session, phase, agent)
+    case 'counsel':
+      return counsel(session, phase, agent)
+    case 'script':
+      return script(session, phase)
+    case 'contest':
+      return contest(session, crew, leg)
+    case 'hearing':
+      return hearing(session, crew, phase)
+    case 'synthesis':
+      return synthesis(session, crew, phase)
+    case 'selection':
+      // The last one is `plan land`.
+      return void (phase.id === run.plan.phases.land?.id || markPhase(run, phase, 'closed'))
+  }
+}
+
+function pauseBefore({dir, state}: Run, {kind, phase}: Leg): Halt | undefined {
+  const file = outputFile(dir, phase)
+  if (phase.mode !== 'plan' || state.paused.includes(phase.id) || (kind === 'counsel' && existsSync(file))) return undefined
+  const choice = kind === 'counsel' ? ` To answer in the agent's place, write ${file} first.` : ''
+  return {kind: 'pause', before: phase.id, reason: `Paused before "${phase.id}", which is in plan mode.${choice}`}
+}
+
+/** `plan run` is consent only to the commands that were shown before it was typed. */
+function unseenCommands({workflow, plan, state}: Run): Halt | undefined {
+  if (state.acceptance === undefined || state.paused.includes(CONTRACT_COMMANDS)) return undefined
+  const shown = new Set(commandsOf(planOf(workflow).task))
+  const commands = commandsOf(plan.task).filter((command) => !shown.has(command))
+  if (commands.length === 0) return undefined
+  const reason = ['The contract has checks that a model wrote. Going on is your consent to run them:', ...commands.map((command) => `$ ${command}`)]
+  return {kind: 'pause', before: CONTRACT_COMMANDS, reason: reason.join('\n')}
+}
+
+function endlessRounds(run: Run): Halt | undefined {
+  const route = run.state.base === undefined ? routeOfRun(run) : undefined
+  return route?.route === 'HALT' ? {kind: 'contract', reason: route.reason} : undefined
+}
