@@ -42,7 +42,7 @@ describe.each([
     ],
   },
   {
-    kind: 'what find selects',
+    kind: 'what a search selects',
     pass: [
       'find . -type d -empty -delete',
       "find . -path './docs/*' -delete",
@@ -53,6 +53,11 @@ describe.each([
       'for f in $(find docs -type f); do sed -i s/a/b/ "$f"; done',
       'find src docs -path src/ui -prune -o -type f -exec touch {} +',
       "find src -type f ! -name '*.tsx' -delete",
+      'grep -rl a docs | xargs sed -i s/a/b/',
+      "sed -i s/a/b/ $(grep -rl --include='b.md' --include '*.pyc' a .)",
+      "git ls-files -z '*.md' | xargs -0 sed -i s/a/b/",
+      'ls docs/*.md | xargs rm',
+      `find docs -type f -exec sh -c 'for f; do rm "$f"; done' _ {} +`,
     ],
     deny: [
       "find . -name '*.pyc' -o -mtime +1 -delete",
@@ -63,6 +68,11 @@ describe.each([
       'find docs -type f | xargs rm < list',
       'for f in $(find src -type f); do rm "$f"; done',
       'find "$(cat dir)" -type f -delete',
+      'f=$(find src docs -type f -mtime 1); rm "$f"',
+      "grep -rl --include='*.tsx' --include='*.md' a . | xargs rm",
+      'grep -h a docs/a.md | xargs rm',
+      'git ls-files src | xargs rm',
+      'ls docs | xargs rm',
     ],
   },
   {
@@ -71,6 +81,9 @@ describe.each([
       'log() { echo "$1" >> "$2"; }; log hi docs/a.md',
       'if true; then out=/tmp/a; else out=/tmp/b; fi; ls > $out',
       'cd docs || exit 1; touch a.css',
+      'make_all() { touch "$@"; }; make_all docs/a.md docs/b.md',
+      'second() { shift; touch "$1"; }; second src/ui/a.css docs/a.md',
+      'f=a.tsx; ls && f=docs/a.md && touch $f $TMPDIR/a.tsx',
       'again() { again; }; again',
     ],
     deny: [
@@ -78,6 +91,9 @@ describe.each([
       'case $1 in a) f=src/ui/a.css;; *) f=docs/b;; esac; touch $f',
       'if true; then cd src; else cd docs; fi; touch ui/a.css',
       'cd src || cd docs; touch ui/a.css',
+      'f=src/ui/a.css; [ -f x ] && f=docs/b; touch $f',
+      'retry() { tries=$1; shift; "$@"; }; retry 3 git push',
+      'each() { while [ $# -gt 0 ]; do touch "$1"; shift; done; }; each docs/a docs/b a.tsx',
       'enter() { cd src; }; enter; touch ui/a.css',
       'second() { shift; touch "$1"; }; second docs/a.md src/ui/a.css',
       "clean() { rm src/ui/Button.tsx; }; trap 'clean' EXIT",
@@ -139,6 +155,13 @@ test.each([
   [{prof: 'npm test'}, 'did you mean "proof"'],
 ])('%j cannot be enforced, and says so', async (keys, cause) => {
   expect((await guardedRepo([{...UI_BEAT, ...keys}]).judge(write('README.md')))?.reason).toContain(cause)
+})
+
+test('in a large repository, a search still counts for what it selects', async () => {
+  const repo = guardedRepo([UI_BEAT], FILES)
+  repo.write(Object.fromEntries(Array.from({length: 5001}, (_, index) => [`many/${index}`, ''])))
+  expect(await repo.verdict(bash("find . -name '*.pyc' -delete"))).toBe('pass')
+  expect(await repo.verdict(bash("find . -name '*.tsx' -delete"))).toBe('deny')
 })
 
 test('a broken declaration can be looked at from a shell, the only way that Codex reads', async () => {

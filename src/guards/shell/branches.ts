@@ -4,6 +4,10 @@ import type {Scope} from './words.ts'
 /** Leaves in `scope` what holds whichever of the branches ran. */
 export function joinBranches(scope: Scope, branches: readonly Scope[]): void {
   scope.folder = commonTo(branches.map(({folder}) => folder))
+  joinVariables(scope, branches)
+}
+
+export function joinVariables(scope: Scope, branches: readonly Scope[]): void {
   for (const name of new Set(branches.flatMap(({variables}) => [...variables.keys()]))) {
     // An empty value is mostly a default that waits for the real one.
     scope.variables.set(name, commonTo(branches.flatMap(({variables}) => variables.get(name) || [])))

@@ -60,12 +60,12 @@ export class Disk {
   }
 
   /** The files that git lists below a folder, or all of them without git. None where no guard is watching. */
-  filesBelow(path: string): string[] {
+  filesBelow(path: string, most = MOST_SPELLED_OUT): string[] {
     const folder = locate(this.folder, path)
     if (!isFolder(folder)) return path.includes(UNKNOWN) ? [`${path}/${UNKNOWN}`] : [path]
     if (!this.watches(path)) return []
     const files = listedByGit(folder, WORK) ?? filesIn(folder)
-    return (files.length > MOST_SPELLED_OUT ? [UNKNOWN] : files).map((file) => `${path}/${file}`)
+    return (files.length > most ? [UNKNOWN] : files).map((file) => `${path}/${file}`)
   }
 
   /** What `git ls-files` would list here. */

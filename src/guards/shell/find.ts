@@ -3,6 +3,7 @@ import {basename} from 'node:path'
 import {fnmatch} from '../../engine/fnmatch.ts'
 import {UNKNOWN} from '../../engine/globs.ts'
 import type {Disk} from './disk.ts'
+import {MOST_SEARCHED, MOST_SPELLED_OUT} from './limits.ts'
 
 const RUNS = /^-(?:exec|ok)(?:dir)?$/
 const PRINTS = /^-print0?$/
@@ -56,7 +57,7 @@ export class Find {
     const depth = (name: string): number => Number(this.primaries.find(([each]) => each === name)?.[1])
     const [least, most] = [depth('-mindepth'), depth('-maxdepth')]
     const pruned: string[] = []
-    return (this.starts.length > 0 ? this.starts : ['.'])
+    const found = (this.starts.length > 0 ? this.starts : ['.'])
       .flatMap((start) => entriesBelow(start.replace(/(?<=.)\/+$/, ''), disk))
       .filter((entry) => {
         const isOutOfDepth = !entry.path.includes(UNKNOWN) && (entry.depth < least || entry.depth > most)
@@ -68,7 +69,7 @@ export class Find {
         })
         return wanted.length > 0 ? isReached : truth !== false
       })
-      .map(({path}) => path)
+    return found.length > MOST_SPELLED_OUT ? [UNKNOWN] : found.map(({path}) => path)
   }
 
   private either(): Expression {
@@ -142,7 +143,7 @@ function truthOf([name = '', value = '']: Primary, {path, isFolder}: Entry): Tru
 function entriesBelow(start: string, disk: Disk): Entry[] {
   const entries = new Map<string, Entry>()
   const top = start.split('/').length
-  for (const file of disk.watches(start) ? disk.filesBelow(start) : [`${start}/${UNKNOWN}`]) {
+  for (const file of disk.watches(start) ? disk.filesBelow(start, MOST_SEARCHED) : [`${start}/${UNKNOWN}`]) {
     const names = file.split('/')
     // No program removes or replaces ".".
     for (let length = start === '.' ? 2 : top; length <= names.length; length += 1) {

@@ -30,22 +30,43 @@ export const PRINTERS: ReadonlyMap<string, Printer> = new Map(
       const folder = option('p', 'tmpdir') || (isInTemp ? tempFolder : '')
       return [join(folder, operands[0] ?? 'tmp.XXXXXX') + (option('suffix') ?? '')]
     },
-    git: (args, {folder}) => {
-      const root = args.join(' ') === 'rev-parse --show-toplevel' && isFolder(folder) && findRepo(folder)?.root
+    git: (args, disk) => {
+      const [verb, ...pathspecs] = args.filter((arg) => arg !== '-z')
+      if (verb === 'ls-files' && arePlain(pathspecs) && disk.watches('.') && isFolder(disk.folder))
+        return passedOn(disk.listed(['--cached'], pathspecs))
+      const isRoot = args.join(' ') === 'rev-parse --show-toplevel' && isFolder(disk.folder)
+      const root = isRoot && findRepo(disk.folder)?.root
       return root ? [root] : undefined
     },
-    find: (args, disk) => {
-      const paths = new Find(args).printed(disk)
-      if (paths === undefined || paths.length > MOST_PASSED_ON) return undefined
-      // It may still find files that git ignores, so what is done with them has to be read once.
-      return paths.length > 0 ? paths : ['/dev/null']
-    },
+    find: (args, disk) => passedOn(new Find(args).printed(disk)),
+    grep: (args, disk) => passedOn(searchedBy(args, disk)),
+    ls: (args, disk) =>
+      args.length > 0 && arePlain(args) && !args.some((path) => disk.isFolder(path)) ? passedOn(args) : undefined,
   } satisfies Record<string, Printer>),
 )
 
 function ofOnePath(print: (args: Arguments, disk: Disk) => string): Printer {
-  return (args, disk) => {
-    const isPlain = args.every((arg) => !arg.startsWith('-') && !arg.includes(UNKNOWN))
-    return isPlain ? [print(readArguments(args), disk)] : undefined
-  }
+  return (args, disk) => (arePlain(args) ? [print(readArguments(args), disk)] : undefined)
+}
+
+function arePlain(args: readonly string[]): boolean {
+  return args.every((arg) => !arg.startsWith('-') && !arg.includes(UNKNOWN))
+}
+
+/** The files that `grep -l` may name. What is in them is not looked at. */
+function searchedBy(args: readonly string[], disk: Disk): string[] | undefined {
+  const {option, operands} = readArguments(args, {valued: 'e regexp f file m A B C include exclude exclude-dir'})
+  const starts = operands.slice(option('e', 'regexp', 'f', 'file') === undefined ? 1 : 0)
+  if (option('l', 'files-with-matches') === undefined || starts.length === 0) return undefined
+  const names = args.flatMap((arg, index) =>
+    args[index - 1] === '--include' ? arg : (/^--include=(.*)/.exec(arg)?.[1] ?? []),
+  )
+  const tests = names.flatMap((name) => ['-o', '-name', name]).slice(1)
+  return new Find([...starts, '-type', 'f', '(', ...tests, ')']).printed(disk)
+}
+
+function passedOn(paths: readonly string[] | undefined): readonly string[] | undefined {
+  if (paths === undefined || paths.length > MOST_PASSED_ON) return undefined
+  // There may still be files that git ignores, so what is done with them has to be read once.
+  return paths.length > 0 ? paths : ['/dev/null']
 }

@@ -43,6 +43,7 @@ export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
     stdbuf: prefix('i o e'),
     time: prefix('f format o output'),
     timeout: prefix('s signal k kill-after', {ownOperands: 1}),
+    watch: prefix('n interval'),
     flock: prefix('w timeout E', {ownOperands: 1}),
     python,
     python3: python,
@@ -67,6 +68,10 @@ export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
   } satisfies Record<string, Runner>),
 )
 
+export function mayWrite(program: string): boolean {
+  return [WRITERS, SHELLS, RUNNERS].some((known) => known.has(programName(program)))
+}
+
 function after(verbs: readonly string[], runner: Runner): Runner {
   return ([verb = '', ...rest], disk) => (verbs.includes(verb) ? runner(rest, disk) : [])
 }
@@ -86,9 +91,7 @@ function prefix(valued: string, {ownOperands = 0} = {}): Runner {
 function find(args: readonly string[], disk: Disk): InnerCommand[] {
   const search = new Find(args)
   return search.actions().flatMap(({primary, words}) => {
-    const program = programName(words[0] ?? '')
-    const mayWrite = WRITERS.has(program) || SHELLS.has(program) || RUNNERS.has(program)
-    const files = mayWrite ? search.reaching([primary], disk) : [UNKNOWN]
+    const files = mayWrite(words[0] ?? '') ? search.reaching([primary], disk) : [UNKNOWN]
     return files.map((file) => filledIn(words, '{}', file))
   })
 }

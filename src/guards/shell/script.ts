@@ -17,15 +17,14 @@ import {UNKNOWN} from '../../engine/globs.ts'
 import {isFolder} from '../../engine/project/links.ts'
 import type {Surroundings, ToolCall} from '../tool-call.ts'
 import {locate, type Write} from '../write.ts'
-import {joinBranches} from './branches.ts'
+import {joinBranches, joinVariables} from './branches.ts'
 import {Disk} from './disk.ts'
 import {enforceLimit, MOST_SPELLED_OUT} from './limits.ts'
 import {programName, readArguments} from './options.ts'
-import {RUNNERS, SHELLS} from './runners.ts'
+import {mayWrite, RUNNERS, SHELLS} from './runners.ts'
+import {argumentsOf, changeVariables, setArguments} from './variables.ts'
 import {copyOf, expandArray, expandValue, expandWord, linesOf, type Scope, variable} from './words.ts'
 import {WRITERS} from './writers.ts'
-
-const POSITIONALS = [...'123456789']
 
 /** What a shell command would write and run. Every branch is taken to run. */
 export function readScript(
@@ -63,6 +62,7 @@ class ScriptReader {
 
     if (node.type === 'For') this.loop(node, scope)
     else if (node.type === 'While' && scope.piped !== undefined) this.readLoop(node, scope)
+    else if (node.type === 'While') this.whileLoop(node, scope)
     else if (node.type === 'Pipeline' && node.commands.length > 1) this.pipeline(node, scope)
     else if (node.type === 'AndOr') this.andOr(node, scope)
     else if (node.type === 'Function') this.functions.set(node.name.value, node.body)
@@ -83,11 +83,20 @@ class ScriptReader {
 
   private loop({name, wordlist, body}: For, scope: Scope): void {
     for (const word of wordlist ?? []) this.visit(word, scope)
-    const values = wordlist?.flatMap((word) => expandWord(word, scope)) ?? [UNKNOWN]
+    const values = wordlist?.flatMap((word) => expandWord(word, scope)) ?? argumentsOf(scope)
     for (const value of values.length > MOST_SPELLED_OUT ? [UNKNOWN] : values) {
       scope.variables.set(name.value, value)
       this.visit(body, scope)
     }
+  }
+
+  /** Read once, and again for as long as it shifts through the arguments. */
+  private whileLoop({clause, body}: While, scope: Scope): void {
+    let before: number
+    do {
+      before = argumentsOf(scope).length
+      for (const child of [clause, body]) this.visit(child, scope)
+    } while (argumentsOf(scope).length > 0 && argumentsOf(scope).length < before)
   }
 
   /** `find … | while read file` */
@@ -114,6 +123,7 @@ class ScriptReader {
 
   private andOr({commands, operators}: AndOr, scope: Scope): void {
     let before = scope.folder
+    const stops: Scope[] = []
     for (const [index, node] of commands.entries()) {
       const after = scope.folder
       // What follows `cd x ||` runs only if that failed. Unless it goes somewhere else, it is taken to end the script.
@@ -123,7 +133,9 @@ class ScriptReader {
       if (scope.folder === start) scope.folder = after
       else if (start !== after) joinBranches(scope, [scope, {...scope, folder: after}])
       before = start
+      stops.push(copyOf(scope))
     }
+    joinVariables(scope, stops)
   }
 
   /** Undefined is the branch in which nothing happens. */
@@ -149,7 +161,7 @@ class ScriptReader {
     if (name === undefined) return
     const [program = '', ...rest] = expandWord(name, scope, {globs: false})
     // Looking at the disk is left to the commands whose arguments matter.
-    const globs = WRITERS.has(programName(program)) || RUNNERS.has(programName(program)) || program === 'cd'
+    const globs = mayWrite(program) || this.functions.has(program) || program === 'cd'
     const words = args.flatMap((arg) => (arg.type === 'Word' ? expandWord(arg, scope, {globs}) : []))
     for (const arg of args) if (arg.type === 'Assignment') this.assign(arg, scope)
 
@@ -179,7 +191,7 @@ class ScriptReader {
     else if (program === 'trap' && args.length > 1) this.read(readArguments(args).operands[0] ?? '', copyOf(scope))
     else if (this.functions.has(first)) this.call(first, args, scope)
     else {
-      forgetVariables(program, args, scope)
+      changeVariables(program, args, scope)
       changeFolder(program, args, scope)
     }
     this.depth -= 1
@@ -193,13 +205,13 @@ class ScriptReader {
   private call(name: string, args: readonly string[], scope: Scope): void {
     const body = this.functions.get(name)
     if (body === undefined) return
-    const outer = POSITIONALS.map((number) => [number, variable(number, scope)] as const)
-    for (const [index, number] of POSITIONALS.entries()) scope.variables.set(number, args[index] ?? '')
+    const outer = argumentsOf(scope)
+    setArguments(args, scope)
     // A function that calls itself is read once.
     this.functions.delete(name)
     this.visit(body, scope)
     this.functions.set(name, body)
-    for (const [number, value] of outer) scope.variables.set(number, value)
+    setArguments(outer, scope)
   }
 
   private runShell(args: readonly string[], scope: Scope, stdin: string | undefined): void {
@@ -207,8 +219,11 @@ class ScriptReader {
     if (option('n') !== undefined) return
     const inner = copyOf(scope)
     const readsInput = option('s') !== undefined || (operands[0] ?? '-') === '-'
-    const [source, ...positionals] = option('c') !== undefined ? operands : readsInput ? [stdin, '', ...operands] : []
-    for (const [index, value] of positionals.entries()) inner.variables.set(String(index), value ?? '')
+    const isInline = option('c') !== undefined
+    const source = isInline ? operands[0] : readsInput ? stdin : undefined
+    const [name = '', ...rest] = isInline ? operands.slice(1) : ['', ...operands.filter((word) => word !== '-')]
+    inner.variables.set('0', name)
+    setArguments(rest, inner)
     if (source !== undefined) this.read(source, inner)
     // A script file is not read, but a beat may name it.
     else if (!readsInput) this.noteCommand(operands, scope)
@@ -238,16 +253,6 @@ function forksShell(node: SyntaxNode): boolean {
 function takesPaths(node: SyntaxNode): boolean {
   if (node.type !== 'Command') return node.type === 'While'
   return node.name?.value === 'xargs' && !node.redirects.some(({operator}) => operator.startsWith('<'))
-}
-
-/** For the builtins that change variables in a way that is not followed. */
-function forgetVariables(program: string, args: readonly string[], scope: Scope): void {
-  const forget = (names: readonly string[]): void => {
-    for (const name of names) scope.variables.set(name, UNKNOWN)
-  }
-  if (['read', 'mapfile', 'readarray', 'unset'].includes(program)) forget(args)
-  else if (program === 'printf' && args[0] === '-v') forget(args.slice(1, 2))
-  else if (program === 'shift' || (program === 'set' && args.includes('--'))) forget(POSITIONALS)
 }
 
 function entersMissingFolder(statement: Statement | undefined, scope: Scope): boolean {

@@ -24,13 +24,13 @@ interface Reading {
 }
 
 // Where an unquoted value falls apart into several words. No command can hold this character.
-const BREAK = '\0'
+export const BREAK = '\0'
 
 /** The words that a shell would make of this one. What only running it could tell becomes `UNKNOWN`. */
 export function expandWord(word: Word, scope: Scope, {globs = true} = {}): string[] {
   if (word.parts === undefined && !word.text.startsWith('~')) return [word.value]
   const isQuoted = /["']/.test(word.text)
-  const fields = readingsOf(word, scope).flatMap(({text, glob}) => {
+  const fields = readingsOf(word, scope, {splits: true}).flatMap(({text, glob}) => {
     const patterns = glob.split(BREAK)
     return text.split(BREAK).flatMap((field, index) => {
       const pattern = patterns[index] ?? ''
@@ -43,8 +43,8 @@ export function expandWord(word: Word, scope: Scope, {globs = true} = {}): strin
 
 /** The value that an assignment gives: one word, however many spaces it has. */
 export function expandValue(word: Word, scope: Scope): string {
-  return readingsOf(word, scope)
-    .map(({text}) => text.replaceAll(BREAK, ' '))
+  return readingsOf(word, scope, {splits: false})
+    .map(({text}) => text)
     .join(' ')
 }
 
@@ -59,7 +59,7 @@ export function linesOf(node: SyntaxNode | undefined, scope: Scope): readonly st
   const printer = PRINTERS.get(node.name?.value ?? '')
   if (printer === undefined) return undefined
   const args = node.args.flatMap((arg) => (arg.type === 'Word' ? expandWord(arg, scope) : []))
-  return printer(args, new Disk(scope.folder, [], scope.isWatched), scope.env.TMPDIR ?? '/tmp')
+  return printer(args, new Disk(scope.folder, [], scope.isWatched), variable('TMPDIR', scope))
 }
 
 export function copyOf(scope: Scope): Scope {
@@ -68,13 +68,14 @@ export function copyOf(scope: Scope): Scope {
 
 export function variable(name: string, scope: Scope): string {
   if (name === '$' || name === 'RANDOM') return SOME_NUMBER
-  return name === 'PWD' ? scope.folder : (scope.variables.get(name) ?? scope.env[name] ?? UNKNOWN)
+  if (name === 'PWD') return scope.folder
+  return scope.variables.get(name) ?? scope.env[name] ?? (name === 'TMPDIR' ? '/tmp' : UNKNOWN)
 }
 
-function readingsOf(word: Word, scope: Scope): Reading[] {
+function readingsOf(word: Word, scope: Scope, {splits}: {readonly splits: boolean}): Reading[] {
   let readings = [literal(word.parts === undefined ? word.value : '')]
   for (const part of word.parts ?? []) {
-    const all = readingsOfPart(part, scope)
+    const all = readingsOfPart(part, scope, splits)
     const endings = readings.length * all.length > MOST_SPELLED_OUT ? [literal(UNKNOWN)] : all
     readings = readings.flatMap((start) =>
       endings.map((end) => ({text: start.text + end.text, glob: start.glob + end.glob})),
@@ -86,7 +87,7 @@ function readingsOf(word: Word, scope: Scope): Reading[] {
   return readings.map(({text, glob}) => ({text: home.text + text.slice(1), glob: home.glob + glob.slice(1)}))
 }
 
-function readingsOfPart(part: WordPart, scope: Scope): Reading[] {
+function readingsOfPart(part: WordPart, scope: Scope, splits: boolean): Reading[] {
   switch (part.type) {
     case 'Glob':
       return [{text: part.value, glob: part.value}]
@@ -98,7 +99,7 @@ function readingsOfPart(part: WordPart, scope: Scope): Reading[] {
     case 'SimpleExpansion':
     case 'ParameterExpansion':
     case 'CommandExpansion':
-      return [literal(textOf(part, scope).replace(/\s+/g, BREAK))]
+      return [literal(textOf(part, scope).replace(/\s+/g, splits ? BREAK : '$&'))]
     default:
       return [literal(textOf(part, scope))]
   }
@@ -118,8 +119,9 @@ function textOf(part: WordPart, scope: Scope): string {
     case 'ParameterExpansion':
       return parameterOf(part, scope)
     case 'CommandExpansion': {
+      // The lines are those that it may print, so even in quotes each counts by itself.
       const [only, ...more] = part.script?.commands ?? []
-      return (more.length === 0 ? linesOf(only?.command, scope)?.join('\n') : undefined) ?? UNKNOWN
+      return (more.length === 0 ? linesOf(only?.command, scope)?.join(BREAK) : undefined) ?? UNKNOWN
     }
     case 'ProcessSubstitution':
       return '/dev/fd/63'
