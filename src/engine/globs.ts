@@ -21,6 +21,7 @@ const BEYOND_FNMATCH = /\*\*\/|[([\\]/
 // What every match starts and ends with. A slash after a wildcard is left out, as `**/` may match nothing.
 const FIXED_START = /^[^*?[\\!+@]*/
 const FIXED_END = /[^*?\])\\/][^*?\])\\]*$/
+const UNTIDY = /(?:^|\/)\.?(?:\/|$)/
 
 /**
  * The one matcher for every glob. A path matches if it is the glob to the letter (`app/[id]/page.tsx`), matches it
@@ -65,6 +66,7 @@ export function mayOverlap(globs: readonly string[], glob: string, options: Glob
 
 /** Reads `./src/*` and `/src/*` as `src/*`, and `src/` as everything below `src`. */
 export function normalizeGlob(glob: string): string {
+  if (!UNTIDY.test(glob)) return glob
   const path = glob
     .split('/')
     .filter((name) => name !== '' && name !== '.')
@@ -92,7 +94,7 @@ export function globProblem(glob: string, {mayLeaveRoot = false} = {}): string |
 
 function sizeProblem(glob: string): string | undefined {
   if (glob.length > MAX_GLOB_LENGTH) return `is longer than ${MAX_GLOB_LENGTH} characters`
-  if (alternativesOf(glob).length > MAX_ALTERNATIVES) return `has more than ${MAX_ALTERNATIVES} alternatives in braces`
+  if (glob.includes('{') && alternativesOf(glob).length > MAX_ALTERNATIVES) return `has more than ${MAX_ALTERNATIVES} alternatives in braces`
   return undefined
 }
 

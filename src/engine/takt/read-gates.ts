@@ -7,6 +7,7 @@ import {type Fields, shown} from './fields.ts'
 
 // Nothing can be wrong with most globs, and telling so at once spares the hook all the patterns that say what is.
 const PLAIN_GLOB = /^[\w*./:-]{1,200}$/
+const PLAIN_COMMAND = /^[\w *-]+$/
 
 type GateFields = Fields<'tools' | 'paths' | 'skills' | 'commands'>
 
@@ -67,6 +68,7 @@ function readGlobs(fields: GateFields, key: 'paths' | 'skills'): string[] {
 
 function readCommands(fields: GateFields): string[] {
   return fields.texts('commands').flatMap((typed) => {
+    if (PLAIN_COMMAND.test(typed)) return typed
     const problem = commandProblem(typed)
     if (problem !== undefined) fields.note('error', 'commands', `${shown(typed)} ${problem}`)
     return commandPatterns(typed)
