@@ -16,6 +16,8 @@ interface Scenario {
   readonly tool: string
   readonly input: object
   readonly exit?: number
+  /** How many times as fast as the baseline it is meant to be. */
+  readonly target?: number
 }
 
 const EDIT = {tool: 'Edit', input: {file_path: 'src/api/orders.ts', old_string: 'a', new_string: 'b'}}
@@ -24,10 +26,10 @@ const BASH = {
   input: {command: 'cd src && sed -i s/a/b/ api/orders.ts && npm test 2>&1 | tee /tmp/test.log'},
 }
 const SCENARIOS: readonly Scenario[] = [
-  {name: 'inert, Edit', beats: 0, ...EDIT},
-  {name: 'inert, Bash', beats: 0, ...BASH},
-  {name: '10 beats, Edit', beats: 10, ...EDIT},
-  {name: '10 beats, Bash', beats: 10, ...BASH},
+  {name: 'inert, Edit', beats: 0, target: 2, ...EDIT},
+  {name: 'inert, Bash', beats: 0, target: 2, ...BASH},
+  {name: '10 beats, Edit', beats: 10, target: 1.5, ...EDIT},
+  {name: '10 beats, Bash', beats: 10, target: 1.5, ...BASH},
   {name: '10 beats, Edit denied', beats: 10, tool: 'Edit', input: {file_path: 'src/area9/a.ts'}, exit: 2},
   {
     name: '10 beats, 5 MB Write',
@@ -48,11 +50,12 @@ export function benchHook(): string[] {
   )
   return [
     `werk hook pretooluse: median of ${ROUNDS} interleaved runs; the baseline is ${python}`,
-    ...table([['', 'werk', 'Python', 'faster', 'empty Bun', 'peak memory'], ...rows]),
+    ...table([['', 'werk', 'Python', 'faster', 'target', 'empty Bun', 'peak memory (target: under 50 MB)'], ...rows]),
   ]
 }
 
-function measure({name, beats, tool, input, exit = 0}: Scenario, cwd: string, python: string, empty: string): string[] {
+function measure(scenario: Scenario, cwd: string, python: string, empty: string): string[] {
+  const {name, beats, tool, input, exit = 0, target} = scenario
   writeAtomically(join(cwd, 'src/api/orders.ts'), 'a\n')
   execFileSync('git', ['init', '-q'], {cwd})
   if (beats > 0) writeAtomically(join(cwd, DECLARATION), declarationOf(beats))
@@ -66,7 +69,9 @@ function measure({name, beats, tool, input, exit = 0}: Scenario, cwd: string, py
   const [werkMs = 0, pythonMs = 0, emptyMs = 0] = [0, 1, 2].map((column) =>
     median(rounds.map((round) => round[column] ?? 0)),
   )
-  return [name, ms(werkMs), ms(pythonMs), `${(pythonMs / werkMs).toFixed(1)}x`, ms(emptyMs), peakMemory(hook, options)]
+  const faster = pythonMs / werkMs
+  const verdict = target === undefined ? '' : `${target}x, ${faster >= target ? 'met' : 'missed'}`
+  return [name, ms(werkMs), ms(pythonMs), `${faster.toFixed(1)}x`, verdict, ms(emptyMs), peakMemory(hook, options)]
 }
 
 /** No beat is met, so that none can be passed over early. */
