@@ -94,7 +94,8 @@ export function globProblem(glob: string, {mayLeaveRoot = false} = {}): string |
 
 function sizeProblem(glob: string): string | undefined {
   if (glob.length > MAX_GLOB_LENGTH) return `is longer than ${MAX_GLOB_LENGTH} characters`
-  if (glob.includes('{') && alternativesOf(glob).length > MAX_ALTERNATIVES) return `has more than ${MAX_ALTERNATIVES} alternatives in braces`
+  if (glob.includes('{') && alternativesOf(glob).length > MAX_ALTERNATIVES)
+    return `has more than ${MAX_ALTERNATIVES} alternatives in braces`
   return undefined
 }
 
