@@ -38,3 +38,13 @@ export function runAndCandidate(
   const isCandidate = run !== undefined && /^c\d{1,2}$/i.test(run)
   return isCandidate ? {run: candidate, candidate: run} : {run, candidate: flag ?? candidate}
 }
+
+export const scriptArgFlag = Flags.custom<[name: string, value: string]>({
+  summary: 'The value of a {placeholder} in a script',
+  helpValue: 'NAME=VALUE',
+  parse: async (typed) => {
+    const [, name, value = ''] = /^(\w+)=(.*)$/.exec(typed) ?? []
+    if (name !== undefined && PLACEHOLDER_VALUE.test(value)) return [name, value]
+    throw new Errors.CLIError('It takes NAME=VALUE, with only letters, digits and ._/,=:@+- in the value')
+  },
+})({multiple: true, multipleNonGreedy: true})

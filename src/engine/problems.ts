@@ -26,7 +26,7 @@ export function salvaging<Shape extends z.ZodRawShape>({
   shape,
 }: z.ZodObject<Shape>): z.ZodType<Partial<z.output<z.ZodObject<Shape>>>> {
   const keys = Object.entries(shape).map(([key, schema]) => [key, z.optional(schema).catch(undefined)])
-  return z.object(Object.fromEntries(keys)).catch({}) as z.ZodType<Partial<z.output<z.ZodObject<Shape>>>>
+  return z.object(Object.fromEntries(keys)).catch({}) as z.ZodType as z.ZodType<Partial<z.output<z.ZodObject<Shape>>>>
 }
 
 export function repeated(values: readonly (string | undefined)[]): string[] {

@@ -6,7 +6,7 @@ import {exitOf, viewOf} from '../../engine/plan/view.ts'
 import {renderLanded} from '../../ui/plan/land.ts'
 import {openProgress, plainLines} from '../../ui/plan/progress.ts'
 import {renderRun} from '../../ui/plan/run.ts'
-import {agentFlag, budgetUsdFlag, minutesFlag, refereeFlag, runArg} from '../plan-args.ts'
+import {agentFlag, budgetUsdFlag, minutesFlag, refereeFlag, runArg, scriptArgFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
 export default class Run extends WerkCommand {
@@ -31,6 +31,7 @@ export default class Run extends WerkCommand {
     referee: refereeFlag,
     'budget-usd': budgetUsdFlag,
     minutes: minutesFlag,
+    arg: scriptArgFlag,
     dispatches: Flags.integer({summary: 'Most agents that the run may start', helpValue: 'N', min: 1}),
   }
 
@@ -45,6 +46,7 @@ export default class Run extends WerkCommand {
         casting,
         limits,
         options: {gate: flags.gate, race: flags.race},
+        scriptArgs: Object.fromEntries(flags.arg ?? []),
         widen: flags.widen,
         remeasure: flags.remeasure,
         signal,

@@ -8,7 +8,7 @@ interface Facts {
   readonly runId: string
   readonly state: string
   readonly halt: Halt | null
-  readonly candidates: readonly (Pick<Standing, 'due' | 'needsPerson'> & {
+  readonly candidates: readonly (Pick<Standing, 'due' | 'needsPerson' | 'outcome'> & {
     readonly id: string
     readonly criteria: Readonly<Record<string, string>>
     readonly diff?: {readonly files: number} | undefined
@@ -24,10 +24,13 @@ export function nextCommand(facts: Facts, underway: State['underway']): string |
   const werk = (verb: string, ...rest: string[]): string => ['werk', 'plan', verb, ...rest].map(shellQuote).join(' ')
   const {runId} = facts
   if (underway !== undefined) return werk(underway.action, runId)
-  if (state === 'landed' || state === 'undone') return null
+  if (state === 'done' || state === 'landed' || state === 'undone') return null
   if (state === 'won') return werk('land', runId)
   if (state === 'running') return werk('status', runId)
   if (halt?.kind === 'budget') return werk('run', runId, ...moreBudget(facts))
+
+  const [passing] = candidates.filter(({outcome}) => outcome === 'accepted')
+  if (halt?.kind === 'script' && passing) return werk('open', passing.id, runId)
 
   const held = candidates.find(({needsPerson}) => needsPerson)
   if (halt?.kind === 'needs-person' && held) return werk('land', runId, '--candidate', held.id, '--vouch')

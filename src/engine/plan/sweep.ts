@@ -9,8 +9,7 @@ import {poolDirOf} from '../slots/cache.ts'
 import {holderOf} from '../slots/holds.ts'
 import {diskUse, freeSlot, isInUse, pooledSlots} from '../slots/inventory.ts'
 import {remove} from '../store/files.ts'
-import {isEdited, treeOfOpened} from './amend.ts'
-import {builtCandidate} from './candidates.ts'
+import {editsOf} from './amend.ts'
 import {benchOf} from './run/session.ts'
 import {lockRun, type Run, runIds} from './runs.ts'
 import {type RunView, viewOf} from './view.ts'
@@ -71,15 +70,14 @@ async function whyUnfinished(run: Run): Promise<string | undefined> {
   if (opened.length === 0) return undefined
   const bench = await benchOf(run, loadSettings(run.repo), new AbortController().signal)
   for (const id of opened) {
-    const tree = await treeOfOpened(run, bench, id)
-    if (isEdited(builtCandidate(run, id), tree)) return `${run.state.opened[id]?.path} holds edits of yours`
+    if ((await editsOf(run, bench, id)) !== undefined) return `${run.state.opened[id]?.path} holds edits of yours`
   }
   return undefined
 }
 
 function hasEnded({state, halt, candidates}: RunView): boolean {
   if (halt?.kind === 'no-winner') return candidates.every(({due}) => due === undefined)
-  return state === 'landed' || state === 'undone' || halt?.kind === 'contract'
+  return state === 'done' || state === 'landed' || state === 'undone' || halt?.kind === 'contract'
 }
 
 function leftoversOf(run: Run, {candidates}: SweepRequest): Found[] {

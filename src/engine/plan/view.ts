@@ -5,16 +5,18 @@ import type {Candidate, GateOutcome, Result, Review, Stage} from '../contest/rec
 import {type CriterionState, type Outcome, type Rules, standingOf, stateOfCriterion} from '../contest/standing.ts'
 import type {Criterion} from '../contest/task.ts'
 import {EXIT, type ExitCode} from '../errors.ts'
+import {someOf} from '../words.ts'
 import {type Doubt, doubtsOf} from './doubts.ts'
 import {nextCommand} from './next.ts'
 import type {Run} from './runs.ts'
 import {limitsOf, rulesOf} from './terms.ts'
 import {wideningOf} from './widening.ts'
 
-export type RunState = 'compiled' | 'running' | 'paused' | 'waiting' | 'halted' | 'won' | 'landed' | 'undone'
+export type RunState = 'compiled' | 'running' | 'paused' | 'waiting' | 'halted' | 'done' | 'won' | 'landed' | 'undone'
 
 export interface CandidateView {
   readonly id: string
+  readonly phase?: string | undefined
   readonly angle: string
   readonly agent: string
   readonly outcome: Outcome
@@ -38,6 +40,13 @@ export interface CandidateView {
   readonly ms: number
 }
 
+export interface PhaseView {
+  readonly id: string
+  readonly state: 'pending' | 'opened' | 'closed'
+  /** What it came to, unless its candidates show that. */
+  readonly summary?: string | undefined
+}
+
 /** A run as `run`, `status` and `list` show it, in text and in JSON. */
 export interface RunView {
   readonly runId: string
@@ -50,9 +59,11 @@ export interface RunView {
   readonly landed: string | null
   readonly halt: Halt | null
   readonly doubts: readonly Doubt[]
-  readonly phases: readonly {readonly id: string; readonly state: 'pending' | 'opened' | 'closed'}[]
+  readonly phases: readonly PhaseView[]
   readonly criteria: readonly Criterion[]
   readonly candidates: readonly CandidateView[]
+  /** The candidates of contests that are over. */
+  readonly earlier: readonly CandidateView[]
   readonly spent: Spent
   readonly budget: Limits
   readonly dir: string
@@ -68,6 +79,8 @@ const HALTS: Record<Halt['kind'], {readonly state: RunState; readonly exit: Exit
   environment: {state: 'halted', exit: EXIT.unmeasured},
   contract: {state: 'halted', exit: EXIT.refused},
   'no-winner': {state: 'halted', exit: EXIT.refused},
+  script: {state: 'halted', exit: EXIT.refused},
+  pause: {state: 'waiting', exit: EXIT.waiting},
   'needs-person': {state: 'waiting', exit: EXIT.waiting},
 }
 
@@ -88,9 +101,12 @@ export function viewOf(run: Run, isLive: boolean): RunView {
     landed: state.landing?.candidate ?? null,
     halt: halt ?? null,
     doubts: doubtsOf(run, rules),
-    phases: run.workflow.phases.map(({id}) => ({id, state: state.phases[id] ?? ('pending' as const)})),
+    phases: run.workflow.phases.map(({id}) => ({id, state: state.phases[id] ?? ('pending' as const), summary: summaryOf(run, id)})),
     criteria: plan.task.criteria,
     candidates: state.candidates.map((candidate) => candidateView(candidate, rules)),
+    earlier: state.earlier.flatMap(({candidates}) =>
+      candidates.map((each) => candidateView(each, {...rules, hasReferee: each.review !== undefined})),
+    ),
     spent: state.spent,
     budget: limitsOf(run),
     dir: run.dir,
@@ -103,10 +119,17 @@ export function exitOf({halt}: RunView): ExitCode {
   return halt === null ? EXIT.done : HALTS[halt.kind].exit
 }
 
+function summaryOf({state}: Run, id: string): string | undefined {
+  const over = state.earlier.find(({candidates}) => candidates.some(({phase}) => phase === id))
+  if (over === undefined) return state.outcomes[id]?.summary || undefined
+  return `${over.best ?? 'none'} is the best of ${someOf(over.candidates.map((each) => each.id))}`
+}
+
 function candidateView(candidate: Candidate, rules: Rules): CandidateView {
   const {id, angle, agent, build, measurement, review, usd, ms} = candidate
   return {
     id,
+    phase: candidate.phase,
     angle,
     agent,
     ...standingOf(candidate, rules),

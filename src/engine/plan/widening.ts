@@ -1,4 +1,5 @@
 import {freshAngles} from './angles.ts'
+import {allCandidates} from './candidates.ts'
 import type {Run} from './runs.ts'
 import {limitsOf, rulesOf} from './terms.ts'
 
@@ -6,6 +7,6 @@ import {limitsOf, rulesOf} from './terms.ts'
 export function wideningOf(run: Run): string[] {
   const {plan, state} = run
   const affordable = Math.floor((limitsOf(run).dispatches - state.spent.dispatches) / (rulesOf(run).hasReferee ? 2 : 1))
-  const used = state.candidates.map(({angle}) => angle)
+  const used = allCandidates(run).map(({angle}) => angle)
   return freshAngles(Math.max(0, Math.min(plan.angles.length, affordable)), [], used)
 }

@@ -111,11 +111,11 @@ export function parseWorkflow(value: unknown): Workflow {
   return workflowSchema.parse(withoutNulls(value))
 }
 
-export function isFanOut({kind}: Partial<Phase>): boolean {
+export function isFanOut({kind}: Partial<Pick<Phase, 'kind'>>): boolean {
   return FAN_OUT_KINDS.some((each) => each === kind)
 }
 
 /** The dispatches that the format counts for these phases. */
-export function dispatchesOf(phases: readonly Partial<Phase>[]): number {
+export function dispatchesOf(phases: readonly Partial<Pick<Phase, 'kind' | 'fanOut'>>[]): number {
   return phases.reduce((sum, phase) => sum + (isFanOut(phase) ? (phase.fanOut ?? 1) : 1), 0)
 }

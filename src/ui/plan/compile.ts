@@ -1,5 +1,6 @@
 import type {Compiled, Question, Rejection} from '../../engine/plan/compile/compile.ts'
 import type {PlanSummary} from '../../engine/plan/compile/summary.ts'
+import type {Phase} from '../../engine/plan/workflow.ts'
 import {count, dollars} from '../../engine/words.ts'
 import {oneLine, paint, plain, shortPath, table, warningLine} from '../text.ts'
 import {costOf} from './marks.ts'
@@ -42,8 +43,7 @@ function renderSummary(plan: PlanSummary): string {
     ...list('may change', plan.changesTests),
     ['acceptance', acceptance.join('\n')],
     ...(fixture ? [['tests first', oneLine(`${fixture.files.join(', ')}, by ${fixture.agent}`)]] : []),
-    ['builders', builders.join('\n')],
-    ['referee', oneLine(plan.referee ?? 'none: the checks alone decide')],
+    ...(builders.length > 0 ? [['builders', builders.join('\n')], ['referee', oneLine(plan.referee ?? 'none: the checks alone decide')]] : []),
     ...(plan.gate.length > 0
       ? [
           [
@@ -58,12 +58,7 @@ function renderSummary(plan: PlanSummary): string {
     ['setup', plain(plan.setup.join('\n')) || 'nothing to install'],
     ['rights', rights.join('\n')],
     ['budget', `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${budget.minutes} min, ${dollars(budget.usd)}`],
-    [
-      'phases',
-      plan.phases
-        .map(({id, pattern, fanOut}) => oneLine(`${id}${fanOut ? ` (${pattern} × ${fanOut})` : ''}`))
-        .join(' → '),
-    ],
+    ['phases', table(plan.phases.map((phase) => phaseRow(phase, plan)), '').join('\n')],
   ]
   const cost =
     scoping?.usd === undefined
@@ -79,6 +74,12 @@ function renderSummary(plan: PlanSummary): string {
     `Wrote ${shortPath(plan.workflow)}. No check has run yet.${cost}`,
     `Next  ${paint('cyan', plan.next)}`,
   ].join('\n')
+}
+
+function phaseRow({id, pattern, fanOut, mode, script, why}: Phase, {others}: PlanSummary): string[] {
+  const agent = others.find(({phase}) => phase === id)?.agent
+  const notes = [agent && `by ${agent}`, mode === 'plan' && 'the run pauses before it', why].filter(Boolean).join('; ')
+  return [oneLine(id), `${pattern}${fanOut ? ` × ${fanOut}` : ''}`, script ? `$ ${plain(script.command)}` : oneLine(notes)]
 }
 
 function renderQuestion({why, record}: Question): string {

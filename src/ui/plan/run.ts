@@ -8,7 +8,7 @@ const TAIL_LINES = 12
 
 /** A run as it stands: the result first, then what it rests on, then the one thing to do next. */
 export function renderRun(view: RunView): string {
-  const blocks = [[headline(view)], matrix(view), verdicts(view), halt(view), doubts(view), footer(view)]
+  const blocks = [[headline(view)], findings(view), matrix(view), verdicts(view), halt(view), doubts(view), footer(view)]
   return blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n')
 }
 
@@ -24,11 +24,16 @@ function headline({runId, state, winner, landed, statement}: RunView): string {
     paused: 'paused',
     waiting: 'waiting for you',
     halted: 'halted with no winner',
+    done: 'done, with nothing to land',
     won: `${winner} wins`,
     landed: `${landed} landed`,
     undone: 'landed, then undone',
   }[state]
   return `${paint('bold', `Run ${runId}: ${result}`)}\n${clip(oneLine(statement), 200)}`
+}
+
+function findings({phases}: RunView): string[] {
+  return table(phases.flatMap(({id, summary}) => (summary === undefined ? [] : [[oneLine(id), oneLine(summary)]])))
 }
 
 function matrix(view: RunView): string[] {
@@ -77,6 +82,8 @@ function halt({halt, candidates, runId}: RunView): string[] {
     login: ['To log in, run: claude auth login (or set ANTHROPIC_API_KEY)'],
     environment: ['Nothing is held against the work. Put that right and resume; "werk doctor" may help.'],
     contract: [],
+    script: [],
+    pause: table((halt.slots ?? []).map(({id, angle, path, brief}) => [id, `${oneLine(angle)}\nfolder  ${plain(path)}\nbrief   ${shortPath(brief)}`])),
     'no-winner': [`To amend a near miss yourself, run: werk plan open CANDIDATE ${runId}`],
     'needs-person': [`Read it first: werk plan diff ${runId} --candidate ${held?.id}`],
   }[halt.kind]

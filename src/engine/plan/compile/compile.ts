@@ -13,10 +13,11 @@ import {remove, writeAtomically} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {castOf, isNoReferee} from '../cast.ts'
 import {RUNS_FOLDER} from '../folder.ts'
-import {planOf} from '../plan.ts'
 import {createRun, keepOutOfGit, runDir} from '../runs.ts'
-import {type Problem, validateWorkflow} from '../validate.ts'
-import {modelSchema} from '../workflow.ts'
+import type {Problem} from '../../problems.ts'
+import {validateWorkflow} from '../rules/validate.ts'
+import {shapeOf} from './shape.ts'
+import {modelSchema, parseWorkflow} from '../workflow.ts'
 import {workflowOf} from './draft.ts'
 import {tidyGlobs} from './globs.ts'
 import {scopeChange, scoperLogs} from './scoper.ts'
@@ -39,6 +40,8 @@ export interface ChangeRequest {
   readonly model?: string | undefined
   readonly usd?: number | undefined
   readonly minutes?: number | undefined
+  /** People or their interactive agents build the candidates. */
+  readonly inSession?: boolean | undefined
   readonly signal: AbortSignal
   readonly onProgress: (line: string) => void
 }
@@ -71,10 +74,8 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
   const {checks, testWriter, signal, onProgress, model = DEFAULT_MODEL} = request
   const {builders = settings.plan.agents ?? [DEFAULT_AGENT], referee = settings.plan.referee ?? DEFAULT_AGENT} = request
   const {usd = settings.plan.budgetUsd, minutes = settings.plan.minutes} = request
-  const candidates =
-    request.candidates ??
-    settings.plan.candidates ??
-    Math.min(Math.max(DEFAULT_CANDIDATES, builders.length), MOST_CANDIDATES)
+  const chosen = request.candidates ?? settings.plan.candidates
+  const candidates = chosen ?? Math.min(Math.max(DEFAULT_CANDIDATES, builders.length), MOST_CANDIDATES)
   // Every name is checked before a model is paid.
   const names = [...builders, ...(isNoReferee(referee) ? [] : [referee]), ...(testWriter ? [testWriter] : [])]
   const [agent = resolveAgent(DEFAULT_AGENT, settings)] = names.map((name) => resolveAgent(name, settings, model))
@@ -92,10 +93,12 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
     return refuseQuestion(repo, runId, statement, scoping.why)
   }
 
+  const criteria =
+    checks.length > 0 ? checks.map((check) => ({criterion: `${check} passes`, check})) : (scoping?.acceptance ?? [])
   const draft = {
-    ...{runId, statement, candidates, builders, referee, testWriter, model, usd, minutes},
-    criteria:
-      checks.length > 0 ? checks.map((check) => ({criterion: `${check} passes`, check})) : (scoping?.acceptance ?? []),
+    ...{runId, statement, criteria, builders, referee, testWriter, model, usd, minutes},
+    ...shapeOf({criteria, candidates, isWidthChosen: chosen !== undefined || builders.length > 1, scoping}),
+    inSession: request.inSession ?? false,
     scope: scope.length > 0 ? scope : tidy('--scope', scoping?.scope ?? []),
     protect: [...protect, ...tidy('--protect', checks.length > 0 ? [] : (scoping?.newTests ?? []))],
     changesTests: [...changesTests, ...tidy('--changes-tests', scoping?.changesTests ?? [])],
@@ -122,11 +125,12 @@ export async function storeWorkflow(
   files: readonly string[],
   scoping: Cost | null,
 ): Promise<PlanSummary | Rejection> {
-  const validated = validateWorkflow(value)
-  if ('problems' in validated) return validated
-  const {workflow} = validated
-  const cast = castOf(workflow, planOf(workflow), settings)
-  return summarize(createRun(repo, workflow), cast, settings, files, scoping)
+  const {problems, warnings} = validateWorkflow(value, files)
+  if (problems.length > 0) return {problems}
+  const cast = castOf(parseWorkflow(value), settings)
+  const summary = await summarize(createRun(repo, value), cast, settings, files, scoping)
+  const advice = warnings.map(({rule, where, message}) => `${where}: [${rule}] ${message}`)
+  return {...summary, warnings: [...advice, ...summary.warnings]}
 }
 
 export function refuseQuestion(

@@ -4,15 +4,18 @@ import {testFilesNamedIn} from '../../toolchains/test-files.ts'
 import {freshAngles} from '../angles.ts'
 import {isNoReferee} from '../cast.ts'
 import {defaultUsd} from '../plan.ts'
+import {sampleOf} from '../legs/sample.ts'
 import type {Phase, Workflow} from '../workflow.ts'
+import type {Shape} from './shape.ts'
 
 const DEFAULT_MINUTES = 30
 const FIXTURE_USD = 2
+const RE_DERIVE = {samplePct: 25, seed: 1}
 // For the side-by-side comparison, and for a referee to see an amendment or two.
 const SPARE_DISPATCHES = 3
 
 /** Everything that a workflow is made from, once flags, werk.yaml and the scoper have had their say. */
-export interface Draft {
+export interface Draft extends Shape {
   readonly runId: string
   readonly statement: string
   readonly criteria: readonly {readonly criterion: string; readonly check?: string | null | undefined}[]
@@ -20,7 +23,7 @@ export interface Draft {
   readonly protect: readonly string[]
   readonly changesTests: readonly string[]
   readonly angles: readonly string[]
-  readonly candidates: number
+  readonly inSession: boolean
   readonly builders: readonly string[]
   readonly referee: string
   readonly testWriter: string | undefined
@@ -43,6 +46,8 @@ export function workflowOf(draft: Draft, files: readonly string[]): Workflow {
   const needsFixture = refereeOwned.some((glob) => !files.some(globMatcher([glob])))
   const hasReferee = !isNoReferee(referee)
 
+  const {sources} = draft
+  const readers = sources.length > 0 ? sources.length + sampleOf(sources.length, RE_DERIVE).length : 0
   const breaker = {...DEFAULT_BREAKER, scope: 'per-batch'}
   const angles = freshAngles(candidates, draft.angles)
   const steps: (Omit<Phase, 'mode'> | false)[] = [
@@ -53,6 +58,19 @@ export function workflowOf(draft: Draft, files: readonly string[]): Workflow {
       modelTier,
       writes: 'shared',
       marker: 'calibrated',
+      why: 'the tests do not exist yet, and must be seen to fail first',
+    },
+    sources.length > 0 && {
+      id: 'inventory',
+      kind: 'fanout-readonly',
+      pattern: 'map-reduce-disjoint',
+      fanOut: sources.length,
+      modelTier: 'haiku',
+      writes: 'none',
+      sources: [...sources],
+      reDerive: RE_DERIVE,
+      marker: 'inventoried',
+      why: 'the places to change are spread wider than one builder can read',
     },
     {
       id: 'build',
@@ -64,6 +82,7 @@ export function workflowOf(draft: Draft, files: readonly string[]): Workflow {
       angles,
       breaker,
       marker: 'built',
+      why: draft.why,
     },
     hasReferee && {
       id: 'referee',
@@ -73,6 +92,7 @@ export function workflowOf(draft: Draft, files: readonly string[]): Workflow {
       modelTier,
       writes: 'none',
       marker: 'refereed',
+      why: 'a diff can pass its checks and still miss the point',
     },
     {id: 'land', kind: 'single-writer', pattern: 'select-then-synthesize', writes: 'shared', marker: 'landed'},
   ]
@@ -95,14 +115,14 @@ export function workflowOf(draft: Draft, files: readonly string[]): Workflow {
     writeScope: [...new Set([...draft.scope, ...[...refereeOwned, ...changesTests].filter((glob) => !inScope(glob))])],
     ...(refereeOwned.length > 0 && {refereeOwned}),
     budget: {
-      totalDispatches: Number(needsFixture) + candidates * (hasReferee ? 2 : 1) + SPARE_DISPATCHES,
+      totalDispatches: Number(needsFixture) + readers + candidates * (hasReferee ? 2 : 1) + SPARE_DISPATCHES,
       wallClockMinutes: draft.minutes ?? DEFAULT_MINUTES,
-      usd: draft.usd ?? defaultUsd(candidates) + (needsFixture ? FIXTURE_USD : 0),
+      usd: draft.usd ?? defaultUsd(candidates) + readers + (needsFixture ? FIXTURE_USD : 0),
     },
     phases: chain.map(
       (step, at) => ({...step, mode: 'auto', requires: chain.slice(at - 1, at).map(({marker}) => marker)}) as Phase,
     ),
-    backend: {kind: 'matrix', why: ['writes-shared-tree'], acknowledgedGaps: []},
+    backend: {kind: draft.inSession ? 'in-session' : 'matrix', why: ['writes-shared-tree'], acknowledgedGaps: []},
     werk: {
       version: 1,
       builders: [...builders],

@@ -35,6 +35,8 @@ const scopingSchema = z.object({
   newTests: z.array(glob).default([]),
   changesTests: z.array(glob).default([]),
   angles: z.array(z.string()).default([]),
+  oneRightAnswer: z.boolean().default(false),
+  sources: z.array(z.string()).default([]),
 })
 export type Scoping = z.infer<typeof scopingSchema>
 

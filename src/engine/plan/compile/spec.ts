@@ -6,7 +6,9 @@ import {settledHead} from '../../git/head.ts'
 import type {Repo} from '../../git/repo.ts'
 import {lineAt, parseJsonc} from '../../project/jsonc.ts'
 import {readText} from '../../store/files.ts'
-import {runIdSchema} from '../workflow.ts'
+import {validateWorkflow} from '../rules/validate.ts'
+import {checksThatCannotRun} from './probe.ts'
+import {parseWorkflow, runIdSchema} from '../workflow.ts'
 import {type Compiled, refuseQuestion, storeWorkflow} from './compile.ts'
 
 const questionSchema = z.object({
@@ -15,13 +17,26 @@ const questionSchema = z.object({
   phases: z.array(z.unknown()).default([]),
 })
 
+export interface Scrutiny {
+  /** A warning rejects the spec too. */
+  readonly strict: boolean
+  /** Runs the spec's checks on the base, and rejects it if one cannot run. */
+  readonly probeChecks: boolean
+  readonly signal: AbortSignal
+}
+
 /** Validates a workflow.json that someone wrote, and stores it as a run. */
-export async function compileSpec(repo: Repo, file: string): Promise<Compiled> {
+export async function compileSpec(repo: Repo, file: string, scrutiny: Scrutiny): Promise<Compiled> {
   const spec = readSpec(file)
   const settings = loadSettings(repo)
   const [files] = await Promise.all([filesIn(repo), settledHead(repo)])
   const question = questionSchema.safeParse(spec).data
-  if (question === undefined) return storeWorkflow(repo, settings, spec, files, null)
+  if (question === undefined) {
+    const {problems, warnings} = validateWorkflow(spec, files)
+    const unrun = scrutiny.probeChecks && problems.length === 0 ? await checksThatCannotRun(repo, settings, parseWorkflow(spec), scrutiny.signal) : []
+    const reasons = [...problems, ...(scrutiny.strict ? warnings : []), ...unrun]
+    return reasons.length > 0 ? {problems: reasons} : storeWorkflow(repo, settings, spec, files, null)
+  }
   if (question.phases.length > 0) return {problems: [{where: 'phases', message: 'a question has no phases'}]}
   return refuseQuestion(repo, question.runId, question.problem.statement)
 }

@@ -11,6 +11,7 @@ import {findProgram} from '../../process/environment.ts'
 import {installsOfCheckout} from '../../slots/setup.ts'
 import {someOf} from '../../words.ts'
 import type {Cast} from '../cast.ts'
+import {anglesOf, contestsOf} from '../course.ts'
 import type {Run} from '../runs.ts'
 import type {Phase} from '../workflow.ts'
 
@@ -27,6 +28,8 @@ export interface PlanSummary {
   readonly fixture: {readonly files: readonly string[]; readonly agent: string} | null
   readonly candidates: readonly {readonly id: string; readonly angle: string; readonly agent: string}[]
   readonly referee: string | null
+  /** Who plays the phases that are neither contests nor their referees. */
+  readonly others: readonly {readonly phase: string; readonly agent: string}[]
   /** The gate's commands, which the leader runs too. */
   readonly gate: readonly string[]
   readonly setup: readonly string[]
@@ -53,7 +56,14 @@ export async function summarize(
   const {statement, scope, protect, changesTests, criteria} = plan.task
   const confiner = await findConfiner()
   const isNew = (glob: string): boolean => !files.some(globMatcher([glob]))
-  const writers = [...cast.builders, ...(cast.testWriter ? [cast.testWriter] : [])]
+  const contests = contestsOf(plan.legs)
+  const candidates = contests
+    .flatMap((leg) => anglesOf(leg).map((angle) => ({angle, phase: leg.phase.id})))
+    .map((each, at) => ({id: `c${at + 1}`, ...each}))
+  const testWriter = plan.phases.fixture && cast.agentOf(plan.phases.fixture)
+  const referee = cast.refereeOf(run.workflow.phases.find(({kind}) => kind === 'fanout-blind'))
+  const writers = [...(cast.isByHand ? [] : candidates.map(cast.builderOf)), ...(testWriter ? [testWriter] : [])]
+  const others = plan.legs.filter(({kind}) => kind === 'survey' || kind === 'counsel' || kind === 'synthesis')
   const unmatched = scope.filter((glob) => !protect.includes(glob) && isNew(glob))
   return {
     runId: id,
@@ -63,13 +73,13 @@ export async function summarize(
     protect,
     changesTests,
     acceptance: criteria,
-    fixture: cast.testWriter ? {files: plan.fixtureFiles.filter(isNew), agent: describeAgent(cast.testWriter)} : null,
-    candidates: cast.builders.map((agent, at) => ({
-      id: `c${at + 1}`,
-      angle: plan.angles[at] ?? '',
-      agent: describeAgent(agent),
+    fixture: testWriter ? {files: plan.fixtureFiles.filter(isNew), agent: describeAgent(testWriter)} : null,
+    candidates: candidates.map((each) => ({
+      ...each,
+      agent: cast.isByHand ? 'you, or your own agent' : describeAgent(cast.builderOf(each)),
     })),
-    referee: cast.referee ? describeAgent(cast.referee) : null,
+    referee: referee ? describeAgent(referee) : null,
+    others: others.map(({phase}) => ({phase: phase.id, agent: describeAgent(cast.agentOf(phase))})),
     gate: gateOf({root: repo.root, files}, settings).stages.flatMap(({jobs}) =>
       jobs.map(({folder, command}) => (folder === '.' ? command : `in ${folder}: ${command}`)),
     ),
@@ -83,7 +93,7 @@ export async function summarize(
       ...(unmatched.length > 0
         ? [`No file matches ${someOf(unmatched)} yet. Globs and checks start at the root of the repository.`]
         : []),
-      ...missingClaude([...writers, cast.referee]),
+      ...missingClaude([...writers, referee, ...others.map(({phase}) => cast.agentOf(phase))]),
     ],
     workflow: `${run.dir}/workflow.json`,
     next: `werk plan run ${id}`,

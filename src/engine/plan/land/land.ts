@@ -5,9 +5,10 @@ import {asWerkError, EXIT, WerkError} from '../../errors.ts'
 import {type Snapshot, snapshot} from '../../git/snapshot.ts'
 import {lockCheckout} from '../../git/transition.ts'
 import {changesBetween} from '../../git/trees.ts'
-import {clip} from '../../words.ts'
+import {clip, someOf} from '../../words.ts'
 import {takeAmendments} from '../amend.ts'
-import {type Built, builtCandidate} from '../candidates.ts'
+import {phasesAhead} from '../run/progress.ts'
+import {type Built, builtCandidate, contender} from '../candidates.ts'
 import {Finals} from '../finals/finals.ts'
 import {journal, markPhase} from '../journal.ts'
 import {baseOf, recordCandidate} from '../record.ts'
@@ -83,8 +84,13 @@ function landable(run: Run, typed: string | undefined, {vouch}: LandRequest): Bu
       exit,
     })
   }
-  const candidate = builtCandidate(run, typed)
+  const candidate = contender(run, typed)
   const {id} = candidate
+  const ahead = phasesAhead(run)
+  if (ahead.length > 0 && !vouch) {
+    const hint = `Go on with "werk plan run ${run.id}". To do without, run: werk plan land ${run.id} --candidate ${id} --vouch`
+    throw new WerkError(`Run ${run.id} has yet to get through ${someOf(ahead)}`, {code: 'phases-ahead', hint, exit: EXIT.waiting})
+  }
   const {outcome, reason, needsPerson, due} = standingOf(candidate, rulesOf(run))
   if (outcome === 'accepted' || (needsPerson && vouch)) return candidate
   if (needsPerson) {

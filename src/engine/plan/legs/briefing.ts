@@ -30,7 +30,7 @@ export async function briefingFor(session: Session, candidate: Candidate): Promi
     phase?.outputs && `This phase is to write:\n\n${fenced(phase.outputs.join('\n'))}`,
   ]
   return [
-    section('This phase', terms.filter((each) => !!each)),
+    section('This phase', terms.flatMap((each) => each || [])),
     findingsBefore(run, candidate.phase),
     section('The entries so far', await exhibitsOf(session, rivals)),
     section(

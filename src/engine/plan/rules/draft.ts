@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import {salvaging} from '../../problems.ts'
-import {criterionSchema, type Phase, phaseSchema, workflowSchema} from '../workflow.ts'
+import {criterionSchema, phaseSchema, workflowSchema} from '../workflow.ts'
 
 const {problem, budget, backend} = workflowSchema.shape
 
@@ -14,7 +14,7 @@ export const draftSchema = salvaging(
   }),
 )
 export type Draft = z.infer<typeof draftSchema>
-export type DraftPhase = Partial<Omit<Phase, 'script'>> & NonNullable<Draft['phases']>[number]
+export type DraftPhase = NonNullable<Draft['phases']>[number]
 
 export function placeOf({phases = []}: Draft, index: number): string {
   const id = phases[index]?.id

@@ -63,7 +63,7 @@ function* widthFaults(phase: DraftPhase): Generator<Fault> {
   if (pattern === 'map-reduce-disjoint' && !reDerive && !('reDerive' in phase)) yield {message: 'reDerive is missing'}
 }
 
-function* sourceFaults({sources = []}: DraftPhase): Generator<Fault> {
+export function* sourceFaults({sources = []}: DraftPhase): Generator<Fault> {
   for (const source of sources) if (globProblem(source)) yield {message: `the source "${source}" ${globProblem(source)}`}
   const usable = [...new Set(sources)].filter((source) => !globProblem(source))
   for (const [index, one] of usable.entries()) {
