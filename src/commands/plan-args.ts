@@ -1,4 +1,5 @@
 import {Args, Errors, Flags} from '@oclif/core'
+import {PLACEHOLDER_VALUE} from '../engine/scripts/command.ts'
 
 // Arguments and flags that several `plan` commands share.
 
@@ -39,12 +40,12 @@ export function runAndCandidate(
   return isCandidate ? {run: candidate, candidate: run} : {run, candidate: flag ?? candidate}
 }
 
-export const scriptArgFlag = Flags.custom<[name: string, value: string]>({
+export const scriptArgFlag = Flags.custom<Record<string, string>>({
   summary: 'The value of a {placeholder} in a script',
   helpValue: 'NAME=VALUE',
   parse: async (typed) => {
     const [, name, value = ''] = /^(\w+)=(.*)$/.exec(typed) ?? []
-    if (name !== undefined && PLACEHOLDER_VALUE.test(value)) return [name, value]
+    if (name !== undefined && PLACEHOLDER_VALUE.test(value)) return {[name]: value}
     throw new Errors.CLIError('It takes NAME=VALUE, with only letters, digits and ._/,=:@+- in the value')
   },
 })({multiple: true, multipleNonGreedy: true})

@@ -47,7 +47,10 @@ export default class Compile extends WerkCommand {
     minutes: minutesFlag,
     'in-session': Flags.boolean({summary: 'Have you or your interactive agent build, in slots that werk opens'}),
     strict: Flags.boolean({summary: 'Reject a spec for a warning too', dependsOn: ['spec']}),
-    'probe-checks': Flags.boolean({summary: "Run the spec's checks now, and reject it if one cannot run", dependsOn: ['spec']}),
+    'probe-checks': Flags.boolean({
+      summary: "Run the spec's checks now, and reject it if one cannot run",
+      dependsOn: ['spec'],
+    }),
     spec: Flags.string({
       summary: 'Take the plan from a workflow.json instead',
       helpValue: 'FILE',
@@ -73,7 +76,8 @@ export default class Compile extends WerkCommand {
     if (flags.spec !== undefined && args.change !== undefined) this.error('Give a change or --spec, not both')
     const repo = repoOfRuns(process.cwd())
     const compiled = await this.interruptible((signal): Promise<Compiled> => {
-      if (flags.spec !== undefined) return compileSpec(repo, flags.spec, {strict: flags.strict, probeChecks: flags['probe-checks'], signal})
+      if (flags.spec !== undefined)
+        return compileSpec(repo, flags.spec, {strict: flags.strict, probeChecks: flags['probe-checks'], signal})
       return compileChange(repo, {
         statement: args.change ?? '',
         checks: flags.check ?? [],

@@ -46,7 +46,7 @@ export default class Run extends WerkCommand {
         casting,
         limits,
         options: {gate: flags.gate, race: flags.race},
-        scriptArgs: Object.fromEntries(flags.arg ?? []),
+        scriptArgs: Object.assign({}, ...(flags.arg ?? [])),
         widen: flags.widen,
         remeasure: flags.remeasure,
         signal,

@@ -12,7 +12,8 @@ export function footholdOf(candidates: readonly Candidate[], {criteria}: Rules, 
     const isUsable = build !== undefined && whyUnusable(build, from) === undefined
     return isUsable && open.length > 0 && !open.some(({command}) => wasGreen.has(command))
   }
-  const met = (candidate: Candidate): number => criteria.filter((each) => stateOfCriterion(candidate, each) === 'met').length
+  const met = (candidate: Candidate): number =>
+    criteria.filter((each) => stateOfCriterion(candidate, each) === 'met').length
   const size = ({build}: Candidate): number => (build?.added ?? 0) + (build?.removed ?? 0)
   return candidates.filter(isSound).toSorted((a, b) => met(b) - met(a) || size(a) - size(b))[0]
 }

@@ -1,6 +1,5 @@
 import type {Agent} from '../agents/agent.ts'
 import {fenced, fillBrief} from '../agents/brief.ts'
-import {consult} from './consult.ts'
 import type {Cost, Role, Setback} from '../agents/role.ts'
 import {describeReading} from '../checks/finding.ts'
 import {patchSections, readablePatch} from '../git/patch.ts'
@@ -8,6 +7,7 @@ import type {Revision} from '../git/trees.ts'
 import {maskSecrets} from '../secrets.ts'
 import type {Slot} from '../slots/pool.ts'
 import {clip, lastLines} from '../words.ts'
+import {consult} from './consult.ts'
 import {type Measurement, type Probe, type Review, reviewSchema} from './records.ts'
 import template from './referee.md' with {type: 'text'}
 import type {Site} from './site.ts'
@@ -39,7 +39,14 @@ export async function referee(site: Site, hearing: Hearing): Promise<Heard> {
     measurements: describeMeasurements(hearing),
     diff: fenced(fitDiff(await readablePatch(site.pool.store, base.tree, tree)), 'diff'),
   })
-  const outcome = await consult(site, {name: `${name}.referee`, agent, role: REFEREE, brief, slot, wantedUsd: hearing.wantedUsd})
+  const outcome = await consult(site, {
+    name: `${name}.referee`,
+    agent,
+    role: REFEREE,
+    brief,
+    slot,
+    wantedUsd: hearing.wantedUsd,
+  })
   if ('answer' in outcome) return {usd: outcome.usd, review: tidy(outcome.answer)}
   if (outcome.setback.kind === 'budget') return outcome
   return {usd: outcome.usd, setback: {...outcome.setback, reason: `its referee failed: ${outcome.setback.reason}`}}

@@ -39,7 +39,8 @@ export function standingOf(candidate: Candidate, rules: Rules): Standing {
   const refereed = rules.hasReferee && review !== undefined ? refereedStanding(review, rules.criteria) : undefined
   if (refereed !== undefined && refereed.outcome !== 'accepted') return refereed
 
-  const isBetter = (each: Criterion): boolean => !!mustBeat?.includes(each.id) && stateOfCriterion(candidate, each) === 'met'
+  const isBetter = (each: Criterion): boolean =>
+    !!mustBeat?.includes(each.id) && stateOfCriterion(candidate, each) === 'met'
   if (mustBeat !== undefined && !rules.criteria.some(isBetter))
     return {outcome: 'rejected', reason: `it measures no better than the winner on ${someOf(mustBeat)}`}
   if (held !== undefined) return {outcome: 'unmeasured', reason: held, needsPerson: true}

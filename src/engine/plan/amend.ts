@@ -5,10 +5,10 @@ import {buildOf, noiseOf} from '../contest/build.ts'
 import type {Candidate} from '../contest/records.ts'
 import {type Bench, freshLog} from '../contest/site.ts'
 import {EXIT, WerkError} from '../errors.ts'
+import type {Revision} from '../git/trees.ts'
 import {leaseNamedSlot} from '../slots/pool.ts'
 import {captureSlot, prepareSlot} from '../slots/prepare.ts'
 import {sha256} from '../store/hash.ts'
-import type {Revision} from '../git/trees.ts'
 import {contender, findCandidate} from './candidates.ts'
 import {journal, phaseId} from './journal.ts'
 import {baseOf, recordCandidate, recordName, savePatch, startOf} from './record.ts'
@@ -69,7 +69,13 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
     const amended: Candidate = {id, angle, agent, batch, phase, from, mustBeat, usd, ms, build}
     await savePatch(run, bench.pool.store, recordName(amended), tree)
     const detail = {commit: build.commit, amendedFrom}
-    journal(run, {span: amendedFrom ? 'amend' : `invoke_agent ${agent}`, node: `${phaseId(run, 'build')}:${id}`, status: 'proposed', step: 'build', detail})
+    journal(run, {
+      span: amendedFrom ? 'amend' : `invoke_agent ${agent}`,
+      node: `${phaseId(run, 'build')}:${id}`,
+      status: 'proposed',
+      step: 'build',
+      detail,
+    })
     saveState(run, {
       status: 'running',
       candidates: run.state.candidates.map((each) => (each.id === id ? amended : each)),

@@ -1,11 +1,11 @@
 import {existsSync, readFileSync} from 'node:fs'
+import {footholdOf} from '../contest/foothold.ts'
+import {pick} from '../contest/pick.ts'
 import type {Build, Candidate} from '../contest/records.ts'
 import {EXIT, WerkError} from '../errors.ts'
 import {patchFile, recordName} from './record.ts'
 import type {Run} from './runs.ts'
 import {rulesOf} from './terms.ts'
-import {pick} from '../contest/pick.ts'
-import {footholdOf} from '../contest/foothold.ts'
 
 export type Built = Candidate & {readonly build: Build}
 

@@ -37,10 +37,15 @@ export function castOf({werk, phases, backend}: Workflow, settings: Settings, la
     resolveAgent((later.builders ? undefined : phase?.agent) ?? builderAt(index), settings, phase?.modelTier)
 
   const cast: Cast = {
-    builderOf: ({id, phase}) => builderIn(phases.find((each) => each.id === phase), Number(id.slice(1)) - 1),
+    builderOf: ({id, phase}) =>
+      builderIn(
+        phases.find((each) => each.id === phase),
+        Number(id.slice(1)) - 1,
+      ),
     refereeOf: (phase) => inPhase(phase, later.referee, phase ? planned : NO_REFEREE),
     agentOf: (phase) => {
-      if (phase.kind === 'referee-fixture') return inPhase(phase, later.testWriter, werk?.testWriter ?? builderAt(0)) ?? builderIn(phase, 0)
+      if (phase.kind === 'referee-fixture')
+        return inPhase(phase, later.testWriter, werk?.testWriter ?? builderAt(0)) ?? builderIn(phase, 0)
       return (isAdjudication(phase) && cast.refereeOf(phase)) || builderIn(phase, 0)
     },
     isByHand: backend.kind === 'in-session' && later.builders === undefined,

@@ -11,7 +11,9 @@ const HINT = 'Restore the file, or remove the folder of that run.'
 const planSchema = z.object({
   problem: z.object({
     statement: z.string(),
-    acceptance: z.array(z.object({id: z.string(), criterion: z.string(), check: z.union([z.string(), z.array(z.string())]).nullish()})),
+    acceptance: z.array(
+      z.object({id: z.string(), criterion: z.string(), check: z.union([z.string(), z.array(z.string())]).nullish()}),
+    ),
   }),
   budget: z.object({totalDispatches: z.number(), wallClockMinutes: z.number()}),
   phases: z.array(z.object({id: z.string(), kind: z.string(), agentType: z.string().nullish(), pattern: z.string()})),
@@ -28,7 +30,9 @@ const candidateSchema = z.object({
   checks: z.array(z.object({id: z.string(), exit: z.number().nullish()})).nullish(),
   outOfScopeWrites: z.array(z.string()).nullish(),
 })
-export type RecordedCandidate = z.infer<typeof candidateSchema> & {readonly review: z.infer<typeof reviewSchema> | undefined}
+export type RecordedCandidate = z.infer<typeof candidateSchema> & {
+  readonly review: z.infer<typeof reviewSchema> | undefined
+}
 
 const verdictSchema = reviewSchema.extend({
   perCriterion: reviewSchema.shape.perCriterion.catch([]),
@@ -52,7 +56,11 @@ export function recordedCandidates(dir: string, refereePhase?: string): Recorded
   const names = namesIn(join(dir, 'candidates')).filter((name) => name.endsWith('.json'))
   return names.sort(new Intl.Collator('en', {numeric: true}).compare).flatMap((name) => {
     const candidate = readRecorded(dir, join('candidates', name), candidateSchema)
-    const review = readRecorded(dir, join('referee', refereePhase === undefined ? '' : phaseFileName(refereePhase), name), verdictSchema)
+    const review = readRecorded(
+      dir,
+      join('referee', refereePhase === undefined ? '' : phaseFileName(refereePhase), name),
+      verdictSchema,
+    )
     return candidate === undefined ? [] : {...candidate, review}
   })
 }

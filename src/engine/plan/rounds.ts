@@ -19,7 +19,12 @@ export interface Round {
 export type Route =
   | {readonly route: 'HALT'; readonly reason: string}
   /** Nobody was accepted, and several missed the same criterion. */
-  | {readonly route: 'SYNTHESIZE'; readonly runId: string; readonly criterion: string; readonly diffs: readonly string[]}
+  | {
+      readonly route: 'SYNTHESIZE'
+      readonly runId: string
+      readonly criterion: string
+      readonly diffs: readonly string[]
+    }
   | {readonly route: 'CONTINUE'}
 
 export function routeOfRun(run: Run): Route {
@@ -38,7 +43,9 @@ export function routeOfRun(run: Run): Route {
 /** `rounds` are oldest first. */
 export function routeOf(rounds: readonly Round[], mostAdvancing: number): Route {
   const judged = rounds.flatMap(({judge}) => (judge && judge.outcome !== 'none' ? [judge] : [])).slice(-mostAdvancing)
-  const blockers = new Set(judged.flatMap(({outcome, blocking}) => (outcome === 'advanced' && blocking ? [blocking] : [])))
+  const blockers = new Set(
+    judged.flatMap(({outcome, blocking}) => (outcome === 'advanced' && blocking ? [blocking] : [])),
+  )
   if (blockers.size === mostAdvancing) {
     const reason = `ROUTE HALT moving-residual: ${mostAdvancing} rounds in a row advanced, and each was blocked by another criterion (${[...blockers].join(', ')}). Fix the contract.`
     return {route: 'HALT', reason}
@@ -46,17 +53,28 @@ export function routeOf(rounds: readonly Round[], mostAdvancing: number): Route 
   const last = rounds.at(-1)
   if (last === undefined || last.hasAccepted) return {route: 'CONTINUE'}
   const missing = (id: string): Round['rejected'] => last.rejected.filter(({unmet}) => unmet.includes(id))
-  const criterion = last.rejected.flatMap(({unmet}) => unmet).sort().find((id) => missing(id).length > 1)
+  const criterion = last.rejected
+    .flatMap(({unmet}) => unmet)
+    .sort()
+    .find((id) => missing(id).length > 1)
   if (criterion === undefined) return {route: 'CONTINUE'}
   return {route: 'SYNTHESIZE', runId: last.runId, criterion, diffs: last.rejected.map(({diff}) => diff)}
 }
 
 /** One for each blind phase that had candidates before it. */
-function roundsIn(dir: string, runId: string, phases: readonly {readonly id: string; readonly kind: string}[]): Round[] {
+function roundsIn(
+  dir: string,
+  runId: string,
+  phases: readonly {readonly id: string; readonly kind: string}[],
+): Round[] {
   return phases.flatMap(({id, kind}, at) => {
     if (kind !== 'fanout-blind') return []
-    const builders = phases.slice(0, at).findLast((each) => each.kind === 'fanout-redundant' || each.kind === 'single-writer')
-    const candidates = recordedCandidates(dir, id).filter(({review, phase}) => review !== undefined || phase === builders?.id)
+    const builders = phases
+      .slice(0, at)
+      .findLast((each) => each.kind === 'fanout-redundant' || each.kind === 'single-writer')
+    const candidates = recordedCandidates(dir, id).filter(
+      ({review, phase}) => review !== undefined || phase === builders?.id,
+    )
     if (candidates.length === 0) return []
     const next = phases.slice(at + 1).find((each) => each.kind === 'fanout-blind' || each.id.startsWith('adjudicat'))
     const judge = next && recordedOutput(dir, next.id, judgeSchema)?.round
@@ -71,6 +89,9 @@ function roundsIn(dir: string, runId: string, phases: readonly {readonly id: str
 }
 
 function unmetBy({checks, review}: RecordedCandidate): string[] {
-  const rows = [...(checks ?? []).filter(({exit}) => exit !== 0), ...(review?.perCriterion ?? []).filter(({met}) => !met)]
+  const rows = [
+    ...(checks ?? []).filter(({exit}) => exit !== 0),
+    ...(review?.perCriterion ?? []).filter(({met}) => !met),
+  ]
   return [...new Set(rows.map(({id}) => id))]
 }

@@ -101,7 +101,11 @@ export function viewOf(run: Run, isLive: boolean): RunView {
     landed: state.landing?.candidate ?? null,
     halt: halt ?? null,
     doubts: doubtsOf(run, rules),
-    phases: run.workflow.phases.map(({id}) => ({id, state: state.phases[id] ?? ('pending' as const), summary: summaryOf(run, id)})),
+    phases: run.workflow.phases.map(({id}) => ({
+      id,
+      state: state.phases[id] ?? ('pending' as const),
+      summary: summaryOf(run, id),
+    })),
     criteria: plan.task.criteria,
     candidates: state.candidates.map((candidate) => candidateView(candidate, rules)),
     earlier: state.earlier.flatMap(({candidates}) =>

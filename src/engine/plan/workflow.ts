@@ -42,7 +42,9 @@ export const phaseSchema = z.looseObject({
   borrowGate: z.looseObject({mustBeatWinnerOn: z.array(text).min(1)}).optional(),
   cannotCheck: z.array(text).optional(),
   outputs: z.array(text).optional(),
-  breaker: z.looseObject({acceptNumerator: z.int(), acceptDenominator: z.int(), scope: z.unknown().optional()}).optional(),
+  breaker: z
+    .looseObject({acceptNumerator: z.int(), acceptDenominator: z.int(), scope: z.unknown().optional()})
+    .optional(),
   base: text.optional(),
   script: z
     .looseObject({
@@ -103,7 +105,10 @@ export function withoutNulls(value: unknown): unknown {
   if (!isObject(value)) return value
   const members = Object.entries(value).filter(([, member]) => member !== null)
   return Object.fromEntries(
-    members.map(([key, member]) => [key, key === 'phases' && Array.isArray(member) ? member.map(withoutNulls) : member]),
+    members.map(([key, member]) => [
+      key,
+      key === 'phases' && Array.isArray(member) ? member.map(withoutNulls) : member,
+    ]),
   )
 }
 

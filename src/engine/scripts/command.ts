@@ -37,7 +37,10 @@ export function placeholdersIn(command: string): string[] {
 }
 
 export function fillPlaceholders(command: string, values: Readonly<Record<string, string>>): string {
-  return command.replace(PLACEHOLDER, (whole, name: string) => (Object.hasOwn(values, name) ? values[name] : undefined) ?? whole)
+  return command.replace(
+    PLACEHOLDER,
+    (whole, name: string) => (Object.hasOwn(values, name) ? values[name] : undefined) ?? whole,
+  )
 }
 
 function programOf(command: string): string {

@@ -24,7 +24,9 @@ export function validatorOf(schema: unknown): z.ZodType {
 /** Why a value does not fit, if it does not. */
 export function misfit(schema: unknown, value: unknown): string | undefined {
   const issues = shapeIssues(validatorOf(schema), value).slice(0, 3)
-  return issues.map(({path, message}) => `${z.core.toDotPath(path) || 'the output'}: ${message}`).join('; ') || undefined
+  return (
+    issues.map(({path, message}) => `${z.core.toDotPath(path) || 'the output'}: ${message}`).join('; ') || undefined
+  )
 }
 
 function* looseParts(schema: unknown, name: string): Generator<string> {
@@ -38,5 +40,6 @@ function* looseParts(schema: unknown, name: string): Generator<string> {
       yield `"${key}" is a string that holds JSON. Describe its shape instead`
     yield* looseParts(property, `"${key}"`)
   }
-  for (const part of [schema.items, schema.anyOf, schema.oneOf, schema.allOf].flat()) yield* looseParts(part, `a part of ${name}`)
+  for (const part of [schema.items, schema.anyOf, schema.oneOf, schema.allOf].flat())
+    yield* looseParts(part, `a part of ${name}`)
 }

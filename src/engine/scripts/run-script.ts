@@ -40,7 +40,11 @@ export async function runScript(slot: Slot, {expectExit, schema, ...request}: Sc
   const stdout = Buffer.concat(chunks).toString()
   const value = jsonIn(stdout)
   const {exit, finding} = check
-  const output = {exit, stdout_digest: maskSecrets(lastLines(stdout, DIGEST_LINES)), parsed: isObject(value) ? value : {}}
+  const output = {
+    exit,
+    stdout_digest: maskSecrets(lastLines(stdout, DIGEST_LINES)),
+    parsed: isObject(value) ? value : {},
+  }
 
   if (NO_FAIR_TRY.includes(finding)) return {status: 'unmeasured', reason: describeReading(check, exit), output, check}
   const wrong = schema === undefined ? undefined : misfit(schema, output.parsed)

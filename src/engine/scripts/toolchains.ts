@@ -3,7 +3,10 @@ import * as z from 'zod'
 
 export const toolchainsSchema = z.record(
   z.string(),
-  z.looseObject({executables: z.array(z.string().regex(/^\S+$/, 'must have no spaces')).min(1), version: z.string().min(1)}),
+  z.looseObject({
+    executables: z.array(z.string().regex(/^\S+$/, 'must have no spaces')).min(1),
+    version: z.string().min(1),
+  }),
 )
 export type Toolchains = z.infer<typeof toolchainsSchema>
 

@@ -54,7 +54,8 @@ export function withVariables(base: Env, variables: Env): Env {
   return env
 }
 
-export interface ShellRequest extends Pick<ProcessRequest, 'log' | 'timeoutMs' | 'signal' | 'leavesServices' | 'onOutput'> {
+export interface ShellRequest
+  extends Pick<ProcessRequest, 'log' | 'timeoutMs' | 'signal' | 'leavesServices' | 'onOutput'> {
   readonly command: string
   readonly folder?: string
   /** The slot holds nothing but the user's own code, so the command is not confined. */

@@ -43,7 +43,12 @@ function renderSummary(plan: PlanSummary): string {
     ...list('may change', plan.changesTests),
     ['acceptance', acceptance.join('\n')],
     ...(fixture ? [['tests first', oneLine(`${fixture.files.join(', ')}, by ${fixture.agent}`)]] : []),
-    ...(builders.length > 0 ? [['builders', builders.join('\n')], ['referee', oneLine(plan.referee ?? 'none: the checks alone decide')]] : []),
+    ...(builders.length > 0
+      ? [
+          ['builders', builders.join('\n')],
+          ['referee', oneLine(plan.referee ?? 'none: the checks alone decide')],
+        ]
+      : []),
     ...(plan.gate.length > 0
       ? [
           [
@@ -58,7 +63,13 @@ function renderSummary(plan: PlanSummary): string {
     ['setup', plain(plan.setup.join('\n')) || 'nothing to install'],
     ['rights', rights.join('\n')],
     ['budget', `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${budget.minutes} min, ${dollars(budget.usd)}`],
-    ['phases', table(plan.phases.map((phase) => phaseRow(phase, plan)), '').join('\n')],
+    [
+      'phases',
+      table(
+        plan.phases.map((phase) => phaseRow(phase, plan)),
+        '',
+      ).join('\n'),
+    ],
   ]
   const cost =
     scoping?.usd === undefined
@@ -79,7 +90,11 @@ function renderSummary(plan: PlanSummary): string {
 function phaseRow({id, pattern, fanOut, mode, script, why}: Phase, {others}: PlanSummary): string[] {
   const agent = others.find(({phase}) => phase === id)?.agent
   const notes = [agent && `by ${agent}`, mode === 'plan' && 'the run pauses before it', why].filter(Boolean).join('; ')
-  return [oneLine(id), `${pattern}${fanOut ? ` × ${fanOut}` : ''}`, script ? `$ ${plain(script.command)}` : oneLine(notes)]
+  return [
+    oneLine(id),
+    `${pattern}${fanOut ? ` × ${fanOut}` : ''}`,
+    script ? `$ ${plain(script.command)}` : oneLine(notes),
+  ]
 }
 
 function renderQuestion({why, record}: Question): string {

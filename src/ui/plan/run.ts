@@ -8,7 +8,15 @@ const TAIL_LINES = 12
 
 /** A run as it stands: the result first, then what it rests on, then the one thing to do next. */
 export function renderRun(view: RunView): string {
-  const blocks = [[headline(view)], findings(view), matrix(view), verdicts(view), halt(view), doubts(view), footer(view)]
+  const blocks = [
+    [headline(view)],
+    findings(view),
+    matrix(view),
+    verdicts(view),
+    halt(view),
+    doubts(view),
+    footer(view),
+  ]
   return blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n')
 }
 
@@ -83,7 +91,12 @@ function halt({halt, candidates, runId}: RunView): string[] {
     environment: ['Nothing is held against the work. Put that right and resume; "werk doctor" may help.'],
     contract: [],
     script: [],
-    pause: table((halt.slots ?? []).map(({id, angle, path, brief}) => [id, `${oneLine(angle)}\nfolder  ${plain(path)}\nbrief   ${shortPath(brief)}`])),
+    pause: table(
+      (halt.slots ?? []).map(({id, angle, path, brief}) => [
+        id,
+        `${oneLine(angle)}\nfolder  ${plain(path)}\nbrief   ${shortPath(brief)}`,
+      ]),
+    ),
     'no-winner': [`To amend a near miss yourself, run: werk plan open CANDIDATE ${runId}`],
     'needs-person': [`Read it first: werk plan diff ${runId} --candidate ${held?.id}`],
   }[halt.kind]

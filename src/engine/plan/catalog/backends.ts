@@ -14,7 +14,11 @@ export interface BackendReason {
 
 export const BACKEND_REASONS: readonly BackendReason[] = [
   {id: 'edited-this-session', when: 'the skill, agent or hook under test has just been changed', permits: ['matrix']},
-  {id: 'does-it-fire', when: 'the question is whether something triggers, or what a plugin changes', permits: ['matrix']},
+  {
+    id: 'does-it-fire',
+    when: 'the question is whether something triggers, or what a plugin changes',
+    permits: ['matrix'],
+  },
   {id: 'tier-is-the-variable', when: 'the candidates differ by model', permits: ['matrix']},
   {id: 'writes-shared-tree', when: 'a phase writes to your own checkout', permits: ['matrix', 'in-session']},
   {id: 'runtime-fanout-width', when: 'the width is not known until it runs', permits: ['in-session']},

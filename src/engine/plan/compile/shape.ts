@@ -24,8 +24,13 @@ export function shapeOf({criteria, candidates, isWidthChosen, scoping}: Facts): 
   const isPartition = parts.length > 1 && parts.length <= MOST_CANDIDATES && sourceFaults({sources: parts}).next().done
   const sources = isPartition ? parts : []
   if (isWidthChosen) return {candidates, sources, why: 'the width is the one that you chose'}
-  if (!scoping?.oneRightAnswer) return {candidates, sources, why: 'there is more than one way, and three can break a tie'}
+  if (!scoping?.oneRightAnswer)
+    return {candidates, sources, why: 'there is more than one way, and three can break a tie'}
   if (criteria.every(({check}) => check?.trim()))
-    return {candidates: 1, sources, why: 'there is one right answer and the checks can tell it, so one builder is enough'}
+    return {
+      candidates: 1,
+      sources,
+      why: 'there is one right answer and the checks can tell it, so one builder is enough',
+    }
   return {candidates, sources, why: 'there is one right answer, but no check covers all of it'}
 }

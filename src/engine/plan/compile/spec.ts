@@ -7,9 +7,9 @@ import type {Repo} from '../../git/repo.ts'
 import {lineAt, parseJsonc} from '../../project/jsonc.ts'
 import {readText} from '../../store/files.ts'
 import {validateWorkflow} from '../rules/validate.ts'
-import {checksThatCannotRun} from './probe.ts'
 import {parseWorkflow, runIdSchema} from '../workflow.ts'
 import {type Compiled, refuseQuestion, storeWorkflow} from './compile.ts'
+import {checksThatCannotRun} from './probe.ts'
 
 const questionSchema = z.object({
   runId: runIdSchema,
@@ -33,7 +33,10 @@ export async function compileSpec(repo: Repo, file: string, scrutiny: Scrutiny):
   const question = questionSchema.safeParse(spec).data
   if (question === undefined) {
     const {problems, warnings} = validateWorkflow(spec, files)
-    const unrun = scrutiny.probeChecks && problems.length === 0 ? await checksThatCannotRun(repo, settings, parseWorkflow(spec), scrutiny.signal) : []
+    const unrun =
+      scrutiny.probeChecks && problems.length === 0
+        ? await checksThatCannotRun(repo, settings, parseWorkflow(spec), scrutiny.signal)
+        : []
     const reasons = [...problems, ...(scrutiny.strict ? warnings : []), ...unrun]
     return reasons.length > 0 ? {problems: reasons} : storeWorkflow(repo, settings, spec, files, null)
   }

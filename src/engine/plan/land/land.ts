@@ -7,11 +7,11 @@ import {lockCheckout} from '../../git/transition.ts'
 import {changesBetween} from '../../git/trees.ts'
 import {clip, someOf} from '../../words.ts'
 import {takeAmendments} from '../amend.ts'
-import {phasesAhead} from '../run/progress.ts'
 import {type Built, builtCandidate, contender} from '../candidates.ts'
 import {Finals} from '../finals/finals.ts'
 import {journal, markPhase} from '../journal.ts'
 import {baseOf, recordCandidate} from '../record.ts'
+import {phasesAhead} from '../run/progress.ts'
 import {runPlan} from '../run/run.ts'
 import {benchOf, openSession, type Watcher} from '../run/session.ts'
 import {type Run, saveState} from '../runs.ts'
@@ -89,7 +89,11 @@ function landable(run: Run, typed: string | undefined, {vouch}: LandRequest): Bu
   const ahead = phasesAhead(run)
   if (ahead.length > 0 && !vouch) {
     const hint = `Go on with "werk plan run ${run.id}". To do without, run: werk plan land ${run.id} --candidate ${id} --vouch`
-    throw new WerkError(`Run ${run.id} has yet to get through ${someOf(ahead)}`, {code: 'phases-ahead', hint, exit: EXIT.waiting})
+    throw new WerkError(`Run ${run.id} has yet to get through ${someOf(ahead)}`, {
+      code: 'phases-ahead',
+      hint,
+      exit: EXIT.waiting,
+    })
   }
   const {outcome, reason, needsPerson, due} = standingOf(candidate, rulesOf(run))
   if (outcome === 'accepted' || (needsPerson && vouch)) return candidate

@@ -24,18 +24,29 @@ export async function briefingFor(session: Session, candidate: Candidate): Promi
   const route = isAlone ? routeOfRun(run) : undefined
   const hole = route?.route === 'SYNTHESIZE' && route.runId !== run.id ? route : undefined
   const terms = [
-    from && from.tree !== startOf(run).tree && 'The folder already holds the best work so far. Build on it: your entry is judged with that work in it.',
-    mustBeat && `Take what is good from the entries below. Yours is kept only if it meets every criterion, ${someOf(mustBeat, 20)} above all.`,
+    from &&
+      from.tree !== startOf(run).tree &&
+      'The folder already holds the best work so far. Build on it: your entry is judged with that work in it.',
+    mustBeat &&
+      `Take what is good from the entries below. Yours is kept only if it meets every criterion, ${someOf(mustBeat, 20)} above all.`,
     isAlone && !mustBeat && EASILY_FORGOTTEN,
     phase?.outputs && `This phase is to write:\n\n${fenced(phase.outputs.join('\n'))}`,
   ]
   return [
-    section('This phase', terms.flatMap((each) => each || [])),
+    section(
+      'This phase',
+      terms.flatMap((each) => each || []),
+    ),
     findingsBefore(run, candidate.phase),
     section('The entries so far', await exhibitsOf(session, rivals)),
     section(
       'What the last run got wrong',
-      hole ? [`Each of these missed this criterion:\n\n${fenced(hole.criterion)}`, ...hole.diffs.map((diff) => fenced(fitDiff(diff, LONGEST_DIFF / hole.diffs.length), 'diff'))] : [],
+      hole
+        ? [
+            `Each of these missed this criterion:\n\n${fenced(hole.criterion)}`,
+            ...hole.diffs.map((diff) => fenced(fitDiff(diff, LONGEST_DIFF / hole.diffs.length), 'diff')),
+          ]
+        : [],
     ),
   ].join('')
 }

@@ -31,7 +31,11 @@ export async function handOver(session: Session, players: readonly Candidate[]):
   }
   markPhase(run, 'build', 'opened')
   openRunScope(run, latest[0]?.phase, slots)
-  return {kind: 'pause', reason: 'Build each candidate in its folder, by its brief. One that is left as it is does not compete.', slots}
+  return {
+    kind: 'pause',
+    reason: 'Build each candidate in its folder, by its brief. One that is left as it is does not compete.',
+    slots,
+  }
 }
 
 /** Arms the run guard, in the form that the arbeitsplan plugin's own guard reads too. */

@@ -28,11 +28,17 @@ export function contest(session: Session, crew: Crew, leg: ContestLeg): Promise<
 export async function hearing(session: Session, crew: Crew, phase: Phase): Promise<Halt | undefined> {
   const {run} = session
   const {contest} = run.state
-  if (contest === undefined || !run.state.candidates.some(({build}) => build)) return void markPhase(run, phase, 'closed')
+  if (contest === undefined || !run.state.candidates.some(({build}) => build))
+    return void markPhase(run, phase, 'closed')
   const candidates = run.state.candidates.map((each) =>
     standingOf(each, rulesOf(run)).outcome === 'accepted' ? {...each, review: undefined} : each,
   )
-  return playOut(session, crew, phase, contest.referee === phase.id ? {} : {contest: {...contest, referee: phase.id}, candidates})
+  return playOut(
+    session,
+    crew,
+    phase,
+    contest.referee === phase.id ? {} : {contest: {...contest, referee: phase.id}, candidates},
+  )
 }
 
 /** Has one more candidate made from the others, if there is a criterion on which it could beat the best of them. */
@@ -52,7 +58,12 @@ export async function synthesis(session: Session, crew: Crew, phase: Phase): Pro
       return void markPhase(run, phase, 'closed')
     }
     // With no winner there is nobody to beat, and meeting every criterion is enough.
-    const terms = {phase: phase.id, from: {commit, tree}, batch: candidates.at(-1)?.batch, mustBeat: hasWinner ? mustBeat : run.plan.task.criteria.map(({id}) => id)}
+    const terms = {
+      phase: phase.id,
+      from: {commit, tree},
+      batch: candidates.at(-1)?.batch,
+      mustBeat: hasWinner ? mustBeat : run.plan.task.criteria.map(({id}) => id),
+    }
     change = {candidates: [...candidates, ...batchOf(run, ['the best of the other candidates, put together'], terms)]}
   }
   markPhase(run, phase, 'opened')
@@ -83,7 +94,9 @@ async function playOut(session: Session, crew: Crew, phase: Phase, change: Parti
 function isMadeGoodLater(run: Run, {id}: Phase, {kind}: Halt): boolean {
   const {legs} = run.plan
   const later = legs.slice(legs.findIndex(({phase}) => phase.id === id) + 1)
-  const next = later.find((leg) => leg.kind === 'contest' || (leg.kind === 'synthesis' && run.state.phases[leg.phase.id] !== 'closed'))
+  const next = later.find(
+    (leg) => leg.kind === 'contest' || (leg.kind === 'synthesis' && run.state.phases[leg.phase.id] !== 'closed'),
+  )
   if (kind !== 'no-winner' || next === undefined) return false
   return next.kind !== 'contest' || next.on === run.state.contest?.on || leaderOf(run) !== undefined
 }

@@ -1,7 +1,7 @@
 // The three things that a single agent which writes nothing can be asked for.
 import * as z from 'zod'
-import {acceptanceFaults} from '../rules/validate.ts'
 import {isAdjudication} from '../cast.ts'
+import {acceptanceFaults} from '../rules/validate.ts'
 import {acceptanceSchema, type Phase} from '../workflow.ts'
 
 const acceptance = acceptanceSchema.superRefine((criteria, context) => {

@@ -1,19 +1,19 @@
 // A phase of one agent that writes nothing: a contract, an adjudication, or advice.
 import type {Agent} from '../../agents/agent.ts'
 import {fenced, fillBrief} from '../../agents/brief.ts'
-import {parseTypedYaml} from '../../config/typed-file.ts'
-import {readText} from '../../store/files.ts'
 import type {Dispatched} from '../../agents/dispatch.ts'
-import {routeOfRun} from '../rounds.ts'
+import {parseTypedYaml} from '../../config/typed-file.ts'
 import {type Halt, haltFor} from '../../contest/conclusion.ts'
 import {consult, readingSlot} from '../../contest/consult.ts'
 import {standingOf} from '../../contest/standing.ts'
 import {taskForBrief} from '../../contest/task.ts'
 import {maskSecrets} from '../../secrets.ts'
+import {readText} from '../../store/files.ts'
 import {clip, count} from '../../words.ts'
 import {allCandidates, leaderOf} from '../candidates.ts'
 import {journal} from '../journal.ts'
 import {startOf} from '../record.ts'
+import {routeOfRun} from '../rounds.ts'
 import type {Session} from '../run/session.ts'
 import {rulesOf} from '../terms.ts'
 import type {Phase} from '../workflow.ts'
@@ -51,7 +51,12 @@ export async function counsel(session: Session, phase: Phase, agent: Agent): Pro
     })),
     ...(phase.cannotCheck ?? []).map((what) => ({doubt: `No check covers: ${what}.`, resolvesIf: 'you look at it'})),
   ]
-  const effect = role.name === 'adjudicator' ? adjudicate(session, given, note) : role.name === 'contract-author' ? adopt(session, given, typed !== undefined) : ''
+  const effect =
+    role.name === 'adjudicator'
+      ? adjudicate(session, given, note)
+      : role.name === 'contract-author'
+        ? adopt(session, given, typed !== undefined)
+        : ''
   closeWith(session, phase, given, {tree, summary: [effect, note].filter(Boolean).join(': '), doubts})
   const route = role.name === 'adjudicator' && leaderOf(run) === undefined ? routeOfRun(run) : undefined
   return route?.route === 'HALT' ? {kind: 'contract', reason: route.reason} : undefined
@@ -62,13 +67,23 @@ async function ask(session: Session, phase: Phase, role: CounselRole, agent: Age
   const leader = leaderOf(run)
   const material = [
     findingsBefore(run, phase.id),
-    section('No check is to cover these', (phase.cannotCheck ?? []).map((what) => fenced(what))),
+    section(
+      'No check is to cover these',
+      (phase.cannotCheck ?? []).map((what) => fenced(what)),
+    ),
     section('The result so far', await exhibitsOf(session, leader ? [leader] : [])),
   ].join('')
   const brief = fillBrief(template, {...taskForBrief(task), title: role.title, material, answer: role.asked})
   using slot = await readingSlot(pool, startOf(run), signal)
   const wantedUsd = budget.freeUsd * COUNSEL_SHARE
-  const outcome = await consult(session, {name: phase.id, agent, role: {...role, access: 'read'}, brief, slot, wantedUsd})
+  const outcome = await consult(session, {
+    name: phase.id,
+    agent,
+    role: {...role, access: 'read'},
+    brief,
+    slot,
+    wantedUsd,
+  })
   session.save({})
   const status = 'answer' in outcome ? 'proposed' : 'unmeasured'
   journal(run, {span: `invoke_agent ${role.name}`, node: phase.id, status, step: phase})

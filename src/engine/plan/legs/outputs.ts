@@ -33,7 +33,10 @@ export function closeWith({run, save}: Session, phase: Phase, output: unknown, o
 
 /** The outputs of the phases before this one, as a part of a brief. */
 export function findingsBefore({dir, workflow, state}: Run, id: string | undefined): string {
-  const earlier = workflow.phases.slice(0, workflow.phases.findIndex((phase) => phase.id === id))
+  const earlier = workflow.phases.slice(
+    0,
+    workflow.phases.findIndex((phase) => phase.id === id),
+  )
   const found = earlier.filter((phase) => state.outcomes[phase.id] !== undefined)
   const outputs = found.map((phase) => {
     const compact = (readText(outputFile(dir, phase)) ?? '').replace(/\n\s*/g, ' ')

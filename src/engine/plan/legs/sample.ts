@@ -1,5 +1,8 @@
 /** The indexes of the partitions that are read twice. For one seed they are those that the plugin picks. */
-export function sampleOf(partitions: number, {samplePct, seed}: {readonly samplePct: number; readonly seed: number}): number[] {
+export function sampleOf(
+  partitions: number,
+  {samplePct, seed}: {readonly samplePct: number; readonly seed: number},
+): number[] {
   const random = mulberry32(seed)
   const order = Array.from({length: partitions}, (_, index) => index)
   for (let last = partitions - 1; last > 0; last--) {

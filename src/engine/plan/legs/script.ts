@@ -24,19 +24,37 @@ export async function script(session: Session, phase: Phase): Promise<Halt | und
 
   using slot = leaseSlot(pool, 'measure')
   const setupLog = freshLog(session, `${phase.id}.setup`)
-  const prepared = await prepareSlot(slot, {revision, head: baseOf(run).commit, setupLog, usersOwn: baseOf(run), signal})
+  const prepared = await prepareSlot(slot, {
+    revision,
+    head: baseOf(run).commit,
+    setupLog,
+    usersOwn: baseOf(run),
+    signal,
+  })
   if ('failure' in prepared) {
     const {command, output, log} = prepared.failure
     return {...haltFor({kind: 'environment', reason: `"${command}" failed: ${lastLines(output, 1)}`}, what), log}
   }
   const {expectExit, parse} = phase.script
-  const request = {command, expectExit, schema: parse === 'exit-only' ? undefined : phase.outputSchema, log: freshLog(session, phase.id), signal}
+  const request = {
+    command,
+    expectExit,
+    schema: parse === 'exit-only' ? undefined : phase.outputSchema,
+    log: freshLog(session, phase.id),
+    signal,
+  }
   const turn = {tree: revision.tree, commands: [command], expectedMs: undefined}
   const {status, reason = '', output, check} = await inTurn(pool, turn, signal, () => runScript(slot, request))
 
   const {exit, stdoutSha256, tail, log} = check
   const recorded = {passed: 'accepted', failed: 'refuted', unmeasured: 'unmeasured'} as const
-  journal(run, {span: `execute_tool ${phase.id}`, node: phase.id, status: recorded[status], step: phase, detail: {command, exit, stdoutSha256, tree: revision.tree}})
+  journal(run, {
+    span: `execute_tool ${phase.id}`,
+    node: phase.id,
+    status: recorded[status],
+    step: phase,
+    detail: {command, exit, stdoutSha256, tree: revision.tree},
+  })
   if (status === 'unmeasured') return {...haltFor({kind: 'environment', reason}, what), tail, log}
   if (status === 'failed') return {kind: 'script', reason: `SCRIPT CONTRACT: in "${phase.id}", ${reason}.`, tail, log}
   closeWith(session, phase, output, {tree: revision.tree, summary: `exit ${exit}`, doubts: []})

@@ -45,14 +45,22 @@ export async function survey(session: Session, phase: Phase, agent: Agent): Prom
   const wantedUsd = (budget.freeUsd * SURVEY_SHARE) / (fanOut + sample.length)
   using slot = await readingSlot(pool, revision, signal)
   const read = (index: number, name: string): Promise<Reading> =>
-    readPartition(session, phase, {agent, slot, wantedUsd, index, name: `${phaseFileName(phase.id)}.${name}`, tree: revision.tree})
+    readPartition(session, phase, {
+      agent,
+      slot,
+      wantedUsd,
+      index,
+      name: `${phaseFileName(phase.id)}.${name}`,
+      tree: revision.tree,
+    })
   const first = await Promise.all(Array.from({length: fanOut}, (_, index) => read(index, `${index + 1}`)))
   signal.throwIfAborted()
 
   const setbacks = first.flatMap(({result}) => ('kind' in result ? [result] : []))
   const isTooFew = (fanOut - setbacks.length) * breaker.acceptDenominator < fanOut * breaker.acceptNumerator
   const decisive = setbacks.find(({kind}) => kind === 'usage-limit') ?? (isTooFew ? setbacks[0] : undefined)
-  if (decisive !== undefined) return haltFor(decisive, `${setbacks.length} of ${fanOut} parts of "${phase.id}" are not read`)
+  if (decisive !== undefined)
+    return haltFor(decisive, `${setbacks.length} of ${fanOut} parts of "${phase.id}" are not read`)
 
   const again = await Promise.all(sample.map((index) => read(index, `${index + 1}-again`)))
   signal.throwIfAborted()
@@ -62,10 +70,17 @@ export async function survey(session: Session, phase: Phase, agent: Agent): Prom
   const items = partitions.flatMap((each) => each.items)
   const doubts = [
     ...[...first, ...again].flatMap((reading) => gapIn(reading) ?? []),
-    ...disagreements.map(({source, ids}) => ({doubt: `Two readers of ${source} disagree on ${someOf(ids)}.`, resolvesIf: 'you look there'})),
+    ...disagreements.map(({source, ids}) => ({
+      doubt: `Two readers of ${source} disagree on ${someOf(ids)}.`,
+      resolvesIf: 'you look there',
+    })),
   ]
   const invented = [...new Set(items.map(({path}) => path))].filter((path) => !files.has(path))
-  if (invented.length > 0) doubts.push({doubt: `"${phase.id}" lists ${someOf(invented)}, which the repository does not have.`, resolvesIf: 'the change needs none of them'})
+  if (invented.length > 0)
+    doubts.push({
+      doubt: `"${phase.id}" lists ${someOf(invented)}, which the repository does not have.`,
+      resolvesIf: 'the change needs none of them',
+    })
   const summary = `${count(items.length, 'item')} in ${partitions.length} of ${count(fanOut, 'part')}, ${sample.length} read twice`
   closeWith(session, phase, {partitions, disagreements}, {tree: revision.tree, summary, doubts})
   return undefined
@@ -91,15 +106,28 @@ async function readPartition(session: Session, phase: Phase, {index, tree, ...re
 
   const brief = fillBrief(template, {...taskForBrief(task), source: fenced(source), reader: reader.name})
   const role = {name: 'extractor', access: 'read', answer: inventorySchema} as const
-  const outcome = await consult(session, {...reader, role, brief: brief + findingsBefore(run, phase.id), env: {WERK_SOURCE: source}})
+  const outcome = await consult(session, {
+    ...reader,
+    role,
+    brief: brief + findingsBefore(run, phase.id),
+    env: {WERK_SOURCE: source},
+  })
   const event = {span: 'invoke_agent extractor', node: `${phase.id}:${source}`, step: phase}
   if ('answer' in outcome) writeAtomically(file, maskSecrets(JSON.stringify(outcome.answer)))
   session.save({})
-  journal(run, 'answer' in outcome ? {...event, status: 'proposed', detail: {items: outcome.answer.items.length}} : {...event, status: 'unmeasured', detail: {...outcome.setback}})
+  journal(
+    run,
+    'answer' in outcome
+      ? {...event, status: 'proposed', detail: {items: outcome.answer.items.length}}
+      : {...event, status: 'unmeasured', detail: {...outcome.setback}},
+  )
   return {source, result: 'answer' in outcome ? outcome.answer : outcome.setback}
 }
 
-function disagreement(first: Reading | undefined, second: Reading | undefined): {source: string; ids: string[]} | undefined {
+function disagreement(
+  first: Reading | undefined,
+  second: Reading | undefined,
+): {source: string; ids: string[]} | undefined {
   if (first === undefined || second === undefined || 'kind' in first.result || 'kind' in second.result) return undefined
   const idsOf = ({items}: Inventory): Set<string> => new Set(items.map(({id}) => id))
   const ids = [...idsOf(first.result).symmetricDifference(idsOf(second.result))]
@@ -107,7 +135,11 @@ function disagreement(first: Reading | undefined, second: Reading | undefined): 
 }
 
 function gapIn({source, result}: Reading): Doubt | undefined {
-  if ('kind' in result) return {doubt: `A reader of ${source} gave no answer: ${result.reason}.`, resolvesIf: 'you look there'}
+  if ('kind' in result)
+    return {doubt: `A reader of ${source} gave no answer: ${result.reason}.`, resolvesIf: 'you look there'}
   if (!result.truncated) return undefined
-  return {doubt: `A reader of ${source} stopped at ${result.stoppedAt ?? 'some point'}.`, resolvesIf: 'you look at the rest'}
+  return {
+    doubt: `A reader of ${source} stopped at ${result.stoppedAt ?? 'some point'}.`,
+    resolvesIf: 'you look at the rest',
+  }
 }

@@ -35,9 +35,12 @@ function whyNoBase(phase: DraftPhase, earlier: readonly DraftPhase[]): string | 
   if (phase.kind !== 'fanout-redundant') return 'only a fanout-redundant phase has a base'
   const base = earlier.find(({id, kind}) => id === phase.base && kind === 'fanout-redundant')
   if (base === undefined) return `its base "${phase.base}" is no earlier fanout-redundant phase`
-  const judges = ({kind, requires}: DraftPhase): boolean => kind === 'fanout-blind' && !!requires?.includes(base.marker ?? '')
+  const judges = ({kind, requires}: DraftPhase): boolean =>
+    kind === 'fanout-blind' && !!requires?.includes(base.marker ?? '')
   if (!earlier.some(judges)) return `no fanout-blind phase before it judges its base "${base.id}"`
-  return required(phase, earlier).some(judges) ? undefined : `it must require the phase that judges its base "${base.id}"`
+  return required(phase, earlier).some(judges)
+    ? undefined
+    : `it must require the phase that judges its base "${base.id}"`
 }
 
 function before(phase: DraftPhase, {phases = []}: Draft): DraftPhase[] {
@@ -45,7 +48,11 @@ function before(phase: DraftPhase, {phases = []}: Draft): DraftPhase[] {
 }
 
 /** The phases that one requires, directly or through those that `leadsOn` lets the search go past. */
-function required(phase: DraftPhase, earlier: readonly DraftPhase[], leadsOn = (_: DraftPhase): boolean => true): DraftPhase[] {
+function required(
+  phase: DraftPhase,
+  earlier: readonly DraftPhase[],
+  leadsOn = (_: DraftPhase): boolean => true,
+): DraftPhase[] {
   const markers = new Set(phase.requires)
   return earlier.toReversed().filter((each) => {
     if (!markers.has(each.marker ?? '')) return false

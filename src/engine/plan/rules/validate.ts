@@ -52,12 +52,20 @@ function shapeProblems(value: unknown, draft: Draft): Problem[] {
     const rule = path.map((key) => RULE_OF_KEY[String(key)]).find((each) => each !== undefined)
     // The rules for commands have more to say about these two.
     if (rest[0] === 'script' && (rest[1] === 'runtime' || rest[1] === 'command')) return []
-    if (top !== 'phases' || typeof index !== 'number') return {rule, where: z.core.toDotPath(path) || 'the file', message}
-    return {rule, where: placeOf(draft, index), message: rest.length > 0 ? `${z.core.toDotPath(rest)}: ${message}` : message}
+    if (top !== 'phases' || typeof index !== 'number')
+      return {rule, where: z.core.toDotPath(path) || 'the file', message}
+    return {
+      rule,
+      where: placeOf(draft, index),
+      message: rest.length > 0 ? `${z.core.toDotPath(rest)}: ${message}` : message,
+    }
   })
 }
 
-function* scopeProblems({writeScope, refereeOwned = [], werk, phases = []}: Draft, files: readonly string[]): Generator<Problem> {
+function* scopeProblems(
+  {writeScope, refereeOwned = [], werk, phases = []}: Draft,
+  files: readonly string[],
+): Generator<Problem> {
   const lists = {writeScope, refereeOwned, 'werk.changesTests': werk?.changesTests}
   for (const [where, globs = []] of Object.entries(lists)) {
     for (const glob of globs) if (globProblem(glob)) yield {where, message: `"${glob}" ${globProblem(glob)}`}

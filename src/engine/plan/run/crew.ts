@@ -18,7 +18,8 @@ export interface Crew {
 export function playersOf(run: Run, {onlyBuilt}: Crew): Candidate[] {
   const {candidates, phases} = run.state
   const hasWinner = pick(candidates, rulesOf(run)) !== undefined
-  const isOver = ({phase = ''}: Candidate): boolean => run.state.pick !== undefined || (hasWinner && phases[phase] === 'closed')
+  const isOver = ({phase = ''}: Candidate): boolean =>
+    run.state.pick !== undefined || (hasWinner && phases[phase] === 'closed')
   return candidates.filter((each) => each.build !== undefined || !(onlyBuilt || isOver(each)))
 }
 

@@ -1,12 +1,12 @@
+import {join} from 'node:path'
 import type {Conclusion, Halt} from '../../contest/conclusion.ts'
 import {standingOf} from '../../contest/standing.ts'
 import {readablePatch} from '../../git/patch.ts'
 import {maskSecrets} from '../../secrets.ts'
-import {clip} from '../../words.ts'
-import {doubtsOf} from '../doubts.ts'
-import {join} from 'node:path'
 import {writeOnce} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
+import {clip} from '../../words.ts'
+import {doubtsOf} from '../doubts.ts'
 import {journal, markPhase, phaseId, timestamp} from '../journal.ts'
 import {baseOf, recordCandidate} from '../record.ts'
 import {rulesOf} from '../terms.ts'
@@ -32,7 +32,10 @@ export async function recordContest({run, pool}: Session, isDecided: boolean): P
 export async function finish(session: Session, ending: Ending): Promise<void> {
   const {run} = session
   if ('done' in ending) {
-    writeOnce(join(run.dir, 'complete.json'), recordJson({run_id: run.id, at: timestamp(), landed: null, paths: 0, diverged: false}))
+    writeOnce(
+      join(run.dir, 'complete.json'),
+      recordJson({run_id: run.id, at: timestamp(), landed: null, paths: 0, diverged: false}),
+    )
     return session.save({status: 'done'})
   }
   const node = run.workflow.phases.findLast(({id}) => run.state.phases[id] === 'opened')?.id ?? phaseId(run, 'build')

@@ -39,7 +39,8 @@ export function widened(run: Run): Partial<State> {
   const refuse = (reason: string, hint: string): never => {
     throw new WerkError(`Run ${run.id} cannot be widened`, {code: 'cannot-widen', reason, hint, exit: EXIT.refused})
   }
-  if (halt?.kind === 'contract') refuse(halt.reason, 'More builders would meet the same problem. Compile the change anew.')
+  if (halt?.kind === 'contract')
+    refuse(halt.reason, 'More builders would meet the same problem. Compile the change anew.')
   if (halt?.kind !== 'no-winner' && halt?.kind !== 'needs-person') return {}
   const angles = wideningOf(run)
   if (angles.length === 0)
@@ -50,7 +51,9 @@ export function widened(run: Run): Partial<State> {
 /** One that is not built yet goes to the agent that is cast for it now. */
 export function recast({state, plan}: Run, cast: Cast): Partial<State> {
   const candidates = state.candidates.map((each) =>
-    (each.build ?? each.unsaved?.finished) ? each : {...each, agent: cast.isByHand ? BY_HAND : cast.builderOf(each).name},
+    (each.build ?? each.unsaved?.finished)
+      ? each
+      : {...each, agent: cast.isByHand ? BY_HAND : cast.builderOf(each).name},
   )
   return {candidates, hasReferee: cast.refereeOf(plan.phases.referee) !== undefined}
 }

@@ -89,7 +89,7 @@ export async function openSession(run: Run, settings: Settings, {signal, onProgr
   countTime(0)
   return {
     ...bench,
-    get task() {
+    get task(): Bench['task'] {
       return run.plan.task
     },
     runId: run.id,

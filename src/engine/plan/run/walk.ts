@@ -27,7 +27,8 @@ export async function walkCourse(session: Session, crew: Crew): Promise<Ending> 
   const work = legs.map((leg, at) => ({
     id: leg.phase.id,
     after: legs.slice(at - 1, at).map(({phase}) => phase.id),
-    run: async () => (isBehind(run, leg) ? undefined : (unseenCommands(run) ?? pauseBefore(run, leg) ?? take(session, crew, leg))),
+    run: async () =>
+      isBehind(run, leg) ? undefined : (unseenCommands(run) ?? pauseBefore(run, leg) ?? take(session, crew, leg)),
   }))
   const halt = endlessRounds(run) ?? unseenCommands(run) ?? (await probeFirst(session)) ?? (await schedule(work))
   if (halt !== undefined) return {halt}
@@ -68,7 +69,8 @@ async function take(session: Session, crew: Crew, leg: Leg): Promise<Halt | unde
 
 function pauseBefore({dir, state}: Run, {kind, phase}: Leg): Halt | undefined {
   const file = outputFile(dir, phase)
-  if (phase.mode !== 'plan' || state.paused.includes(phase.id) || (kind === 'counsel' && existsSync(file))) return undefined
+  if (phase.mode !== 'plan' || state.paused.includes(phase.id) || (kind === 'counsel' && existsSync(file)))
+    return undefined
   const choice = kind === 'counsel' ? ` To answer in the agent's place, write ${file} first.` : ''
   return {kind: 'pause', before: phase.id, reason: `Paused before "${phase.id}", which is in plan mode.${choice}`}
 }
@@ -79,7 +81,10 @@ function unseenCommands({workflow, plan, state}: Run): Halt | undefined {
   const shown = new Set(commandsOf(planOf(workflow).task))
   const commands = commandsOf(plan.task).filter((command) => !shown.has(command))
   if (commands.length === 0) return undefined
-  const reason = ['The contract has checks that a model wrote. Going on is your consent to run them:', ...commands.map((command) => `$ ${command}`)]
+  const reason = [
+    'The contract has checks that a model wrote. Going on is your consent to run them:',
+    ...commands.map((command) => `$ ${command}`),
+  ]
   return {kind: 'pause', before: CONTRACT_COMMANDS, reason: reason.join('\n')}
 }
 
