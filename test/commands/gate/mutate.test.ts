@@ -87,6 +87,22 @@ describe('the verdict', () => {
     expect([fates(result), result.exit]).toEqual([['2 operator timeout'], 0])
   })
 
+  test('tests that have become slow for another reason catch nothing', async () => {
+    const repo = shellRepo({'test/a.sh': '[ ! -e ran ] || sleep 3.5\ntouch ran\n'})
+    repo.write({'a.sh': 'a=1\n'})
+    expect(fates(await repo.mutate())).toEqual(['1 value survived'])
+  })
+
+  test('a linter in the test script catches nothing', async () => {
+    const scripts = {pretest: 'npm run lint', lint: '! grep -q =2 a.sh', test: 'sh test/a.sh'}
+    const repo = shellRepo(
+      {'package.json': JSON.stringify({scripts}), 'test/a.sh': '. ./a.sh\n[ $b = 5 ]\n'},
+      {setup: false, gate: {unit: 'npm test'}},
+    )
+    repo.write({'a.sh': 'a=1\nb=5\n'})
+    expect(fates(await repo.mutate())).toEqual(['1 value survived', '2 value caught'])
+  })
+
   test('what one mutant leaves behind does not catch the next', async () => {
     const repo = shellRepo({
       'test/a.sh': '[ ! -e litter ] || exit 1\n. ./a.sh\n[ $a = 1 ] || { touch litter; exit 1; }\n',

@@ -9,6 +9,7 @@ const PRINTING =
 // Steps whose order, or whose absence, no fair test can tell.
 const UNORDERED = /^(?:set|add|put|insert|on|once|register|delete|remove|discard|handle)/i
 const HOUSEKEEPING = /^(?:super|__init__|sleep|close|flush|drop|(?:r?un|r)?lock|unref)$/i
+const COUNTING = /^(?:update_expression|(?:inc|dec)_statement)$/
 
 /** A call to a logger or a print, or a branch that does nothing else. */
 export function isLogging(node: Node): boolean {
@@ -27,13 +28,14 @@ export function isLogging(node: Node): boolean {
   return parts.length > 0 && parts.every(isLogging)
 }
 
-/** Leaves out a statement that is there for its effect: a call, or a store to a field or an element. */
+/** Leaves out a statement that is there for its effect: a call, a count, or a store to a field or an element. */
 export function skipStep(skipped: (statement: string) => string): Mutator {
   return (statement) => {
     const call = callIn(statement)
     const store = operationOf(partsOf(statement)[0] ?? statement) ?? operationOf(statement)
     const isStore = store?.operator.text === '=' && /[.[]/.test(store.left.text) && !/exports\b/.test(store.left.text)
-    const isStep = call ? !HOUSEKEEPING.test(call.name.text) : isStore
+    const isCount = [statement, ...partsOf(statement)].some(({type}) => COUNTING.test(type))
+    const isStep = call ? !HOUSEKEEPING.test(call.name.text) : isStore || isCount
     return isStep ? asLastResort(replace(statement, 'step', skipped(statement.text))) : []
   }
 }

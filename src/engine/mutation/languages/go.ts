@@ -26,7 +26,7 @@ export const go: Language = {
   grammar,
   files: /\.go$/,
   stacks: ['Go'],
-  refusal: /\[(?:build|setup) failed\]|^# \S+\n\S+\.go:\d+:\d+: /m,
+  refusal: /\[(?:build|setup) failed\]|^# \S+\n\S+\.go:\d+:\d+: |^\S+\.go:\d+:\d+: .+ \(\w+\)$/m,
   withTestTimeout: (command, ms) => `export GOFLAGS="$(go env GOFLAGS) -timeout=${ms}ms"\n${command}`,
   isOffLimits: (node) =>
     /^(?:(?:import|type)_declaration|defer_statement)$/.test(node.type) ||
@@ -38,6 +38,8 @@ export const go: Language = {
     ],
     binary_expression: [swapOperator],
     assignment_statement: [swapOperator, outsideHeaders(skip)],
+    inc_statement: [outsideHeaders(skip)],
+    dec_statement: [outsideHeaders(skip)],
     unary_expression: [dropNegation],
     return_statement: [returned],
     const_spec: [alterInitialValue],

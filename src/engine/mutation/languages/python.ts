@@ -29,7 +29,8 @@ export const python: Language = {
   files: /\.py$/,
   shebang: /\bpython/,
   stacks: ['Python'],
-  refusal: /^(?:E +)?(?:Syntax|Indentation)Error: |^Found \d+ errors?\b/m,
+  refusal:
+    /^(?:E +)?(?:Syntax|Indentation)Error: |^Found \d+ errors?\b|^\S+\.py:\d+:\d+: [A-Z]\d{3,4}\b|^[Ww]ould reformat\b/m,
   isOffLimits: (node) =>
     NOT_CODE.test(node.type) ||
     isLogging(node) ||

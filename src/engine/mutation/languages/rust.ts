@@ -35,7 +35,7 @@ export const rust: Language = {
   grammar,
   files: /(?<!(?:^|\/)build)\.rs$/,
   stacks: ['Rust'],
-  refusal: /^error: could not compile|^error\[E\d+\]/m,
+  refusal: /^error: could not compile|^error\[E\d+\]|^Diff in .+\.rs\b/m,
   isOffLimits: (node) =>
     /^(?:attribute_item|use_declaration|macro_definition|\w+_type)$/.test(node.type) ||
     isLogging(node) ||

@@ -9,7 +9,7 @@ import {prepareSlot} from '../../slots/prepare.ts'
 import {lastLines} from '../../words.ts'
 import {applyEdit} from '../mutant.ts'
 import type {Specimen} from '../survey.ts'
-import {limited, type Status, statusOf} from './status.ts'
+import {limited, type Status, statusOf, timeLimitMs} from './status.ts'
 import type {Suite, Trial, TrialRun} from './trial.ts'
 import {WarmVitest} from './warm-vitest.ts'
 
@@ -116,6 +116,12 @@ export class Lane implements AsyncDisposable {
 
     const status = statusOf(run, trial.inVitest ? run.tail : readFileSync(run.log, 'utf8'), language)
     if (status === 'survived') return {status}
+    if (status === 'timeout') {
+      // The machine may have become busy. Then the tests are slow without the mutant too, and it gets more time.
+      const now = await this.#run(trial)
+      if (now.finding === 'passed') this.#baselines.set(keyOf(trial), now)
+      if (now.finding === 'passed' && now.ms > timeLimitMs(baseline.ms) / 2) return this.#attempt(specimen, trial, now)
+    }
     if (status === undefined && trial.inVitest !== undefined) {
       // It took vitest down with it. In a process of its own, that is a failure like any other.
       const afresh = {folder: trial.folder, command: trial.command}

@@ -1,12 +1,10 @@
 import type {Settings} from '../../config/settings.ts'
 import type {Folder} from '../../toolchains/folder.ts'
-import {scriptsOf} from '../../toolchains/stacks/node-scripts.ts'
 import {isRunnerConfig, isTestFile} from '../../toolchains/test-files.ts'
 import {shellQuote} from '../../words.ts'
+import type {Tests} from './linters.ts'
 import type {Suite, Trial} from './trial.ts'
 
-const RUN_SCRIPT = /^(?:npm|pnpm|yarn|bun(?= run))(?: run)? ([\w:.-]+)$/
-const RUN_PROGRAM = /^(?:npm exec .*?--|npx|pnpm exec|yarn run|bun run) /
 const RUNNER = /^((?:\w+=[\w./:=-]+ |cross-env |bun --bun )*)(vitest|jest)(?: run)?((?: --[\w.=/-]+)*)$/
 const IDLE_FLAGS = / --(?:run|ci|coverage|silent|passWithNoTests|reporter=\S+)(?= |$)/g
 // Ways to reach code without a plain import, which a runner's "related" does not follow.
@@ -14,12 +12,14 @@ const INDIRECT =
   /child_process|\bexeca\b|tinyexec|cross-spawn|worker_threads|\bWorker\(|createRequire|globalSetup|\b(?:import|require)\((?!\s*['"])/
 
 /** The suite of a command that is nothing but vitest or jest. A script that does more is left as it is. */
-export function nodeSuite(folder: Folder, command: string, file: string, {before, after}: Settings): Suite | undefined {
-  const scripts = scriptsOf(folder)
-  const script = RUN_SCRIPT.exec(command)?.[1] ?? ''
-  const line = scripts.get(script)?.trim() ?? command.replace(RUN_PROGRAM, '')
+export function nodeSuite(
+  folder: Folder,
+  {line, command}: Tests,
+  file: string,
+  {before, after}: Settings,
+): Suite | undefined {
   const [, prefix, runner, typedFlags] = RUNNER.exec(line) ?? []
-  if (typedFlags === undefined || scripts.has(`pre${script}`)) return undefined
+  if (typedFlags === undefined) return undefined
 
   const flags = typedFlags.replace(IDLE_FLAGS, '')
   const start = `PATH="$PWD/node_modules/.bin:$PATH" ${prefix}${runner}`

@@ -6,7 +6,8 @@ export const STATUSES = ['caught', 'survived', 'unviable', 'timeout'] as const
 export type Status = (typeof STATUSES)[number]
 
 // A mutant often makes a line unreachable. That coverage fell does not show that any test noticed.
-const COVERAGE_FELL = /coverage threshold|Coverage for .+ does not meet|Required test coverage of .+ not reached/
+const COVERAGE_FELL =
+  /coverage threshold|[Cc]overage (?:for .+ )?does not meet|Required test coverage of .+ not reached|^Coverage failure: |Coverage checks have not been met/m
 const TEST_FAILED = /\b[1-9]\d* (?:failed|failing|errors?)\b|^(?:not ok|FAILED|--- FAIL)\b/m
 const RUNNER_TIMED_OUT = /^panic: test timed out after /m
 const MOST_COMPILING_MS = 120_000
@@ -29,13 +30,18 @@ export function statusOf(
   return COVERAGE_FELL.test(text) && !TEST_FAILED.test(text) ? 'survived' : 'caught'
 }
 
-/** A command, and how long it may take on a mutant, given how long it took without one. */
+/** How long tests may take on a mutant, given how long they took without one. */
+export function timeLimitMs(baselineMs: number): number {
+  return 3 * baselineMs + 3000
+}
+
+/** A command that keeps to that limit, and how long its process may take. */
 export function limited(
   command: string,
   baselineMs: number,
   {withTestTimeout}: Language,
 ): {command: string; timeoutMs: number} {
-  const timeoutMs = 3 * baselineMs + 3000
+  const timeoutMs = timeLimitMs(baselineMs)
   if (withTestTimeout === undefined) return {command, timeoutMs}
   return {command: withTestTimeout(command, timeoutMs), timeoutMs: timeoutMs + MOST_COMPILING_MS}
 }

@@ -5,6 +5,7 @@ import type {Folder} from '../../toolchains/folder.ts'
 import {isTestFile} from '../../toolchains/test-files.ts'
 import {shellQuote} from '../../words.ts'
 import type {Language} from '../language.ts'
+import {type Tests, withoutLinters} from './linters.ts'
 import {nodeSuite} from './node-suite.ts'
 import type {Suite, TestCommand} from './trial.ts'
 
@@ -26,16 +27,18 @@ export function suitesFor({root, settings, commands}: Project, file: string, lan
   return (fitting.length > 0 ? fitting : commands)
     .toSorted((a, b) => nearness(b) - nearness(a))
     .map(({folder, command}) => {
+      const tests = withoutLinters(root.at(folder), command)
       if (isPlainSetup(settings))
-        return suiteOf(root.at(folder), command, posix.relative(`/${folder}`, `/${file}`), settings)
+        return suiteOf(root.at(folder), tests, posix.relative(`/${folder}`, `/${file}`), settings)
       // The setup may build what the tests run, and they would never see the mutant.
-      const again = `(\n${settings.setup}\n) && cd ${shellQuote(`./${folder}`)} && (\n${command}\n)`
+      const again = `(\n${settings.setup}\n) && cd ${shellQuote(`./${folder}`)} && (\n${tests.command}\n)`
       return {whole: {folder: '.', command: again}, related: [], isRelatedEnough: false}
     })
 }
 
 /** `file` is a path from `folder`. A command that werk does not know is run as it is. */
-function suiteOf(folder: Folder, command: string, file: string, settings: Settings): Suite {
+function suiteOf(folder: Folder, tests: Tests, file: string, settings: Settings): Suite {
+  const {command} = tests
   const suite = (whole: string, related?: string | false): Suite => ({
     whole: {folder: folder.path, command: whole},
     related: related ? [{folder: folder.path, command: related}] : [],
@@ -48,8 +51,8 @@ function suiteOf(folder: Folder, command: string, file: string, settings: Settin
       .slice(0, MOST_FILES_NAMED)
 
   if (/^[\w./ -]*\bpytest(?: -[\w=./-]+)*$/.test(command)) {
-    const tests = namesakes('.py').map((each) => shellQuote(`./${each}`))
-    return suite(`${command} -x`, tests.length > 0 && `${command} -x ${tests.join(' ')}`)
+    const files = namesakes('.py').map((each) => shellQuote(`./${each}`))
+    return suite(`${command} -x`, files.length > 0 && `${command} -x ${files.join(' ')}`)
   }
   if (command === 'go test ./...') {
     // Go's test cache does not know about the code that a test builds or starts by itself.
@@ -62,5 +65,5 @@ function suiteOf(folder: Folder, command: string, file: string, settings: Settin
     const only = `-Dtest=${shellQuote(classes.join(','))} -Dsurefire.failIfNoSpecifiedTests=false`
     return suite(command, classes.length > 0 && `${command} ${only}`)
   }
-  return nodeSuite(folder, command, file, settings) ?? suite(command)
+  return nodeSuite(folder, tests, file, settings) ?? suite(command)
 }
