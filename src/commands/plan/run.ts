@@ -27,6 +27,7 @@ export default class Run extends WerkCommand {
     remeasure: Flags.boolean({summary: 'Measure the failed candidates again, after you have mended the environment'}),
     race: Flags.boolean({summary: 'End at the first accepted candidate, and cancel the rest', allowNo: true}),
     gate: Flags.boolean({summary: "Hold the leader to the project's gate (the default)", allowNo: true}),
+    mutate: Flags.boolean({summary: 'Mutate each accepted diff, and prefer fewer survivors', allowNo: true}),
     agent: agentFlag,
     referee: refereeFlag,
     'budget-usd': budgetUsdFlag,
@@ -44,7 +45,7 @@ export default class Run extends WerkCommand {
       return await runPlan(run, {
         casting,
         limits,
-        options: {gate: flags.gate, race: flags.race},
+        options: {gate: flags.gate, race: flags.race, mutate: flags.mutate},
         widen: flags.widen,
         remeasure: flags.remeasure,
         signal,

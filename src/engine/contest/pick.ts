@@ -8,8 +8,8 @@ export interface Pick {
 }
 
 interface TieBreak {
-  /** Lower is better. */
-  readonly score: (candidate: Candidate, rules: Rules) => number
+  /** Lower is better. A candidate without a score neither wins nor loses by this rule. */
+  readonly score: (candidate: Candidate, rules: Rules) => number | undefined
   readonly why: (winner: number, loser: number) => string
 }
 
@@ -28,6 +28,10 @@ const TIE_BREAKS: readonly TieBreak[] = [
     score: ({failsTestsOf = []}) => failsTestsOf.length,
     why: (winner, loser) => `it fails the new tests of fewer rivals (${winner} against ${loser})`,
   },
+  {
+    score: ({mutants}) => (mutants && 'survived' in mutants ? mutants.survived : undefined),
+    why: (winner, loser) => `fewer of its mutants survive (${winner} against ${loser})`,
+  },
   {score: ({rank = Number.MAX_SAFE_INTEGER}) => rank, why: () => 'the referee ranks it higher side by side'},
   {
     score: ({build}) => build?.files ?? 0,
@@ -40,28 +44,37 @@ const TIE_BREAKS: readonly TieBreak[] = [
   {score: ({id}) => Number(id.replace(/\D/g, '')), why: () => 'they tie, and it comes first'},
 ]
 
-/** The best accepted candidate, and why. No model takes part in this. */
+interface Defeat {
+  readonly loser: Candidate
+  /** Those that were best by the rule that put it out. */
+  readonly victors: readonly Candidate[]
+  readonly why: string
+}
+
+/** The best accepted candidate, and why. Each rule in turn puts out all but its best. No model takes part in this. */
 export function pick(candidates: readonly Candidate[], rules: Rules): Pick | undefined {
-  const decider = (a: Candidate, b: Candidate): TieBreak | undefined =>
-    TIE_BREAKS.find(({score}) => score(a, rules) !== score(b, rules))
-  const [winner, ...others] = candidates
-    .filter((candidate) => standingOf(candidate, rules).outcome === 'accepted')
-    .sort((a, b) => {
-      const rule = decider(a, b)
-      return rule === undefined ? 0 : rule.score(a, rules) - rule.score(b, rules)
-    })
+  let field = candidates.filter((candidate) => standingOf(candidate, rules).outcome === 'accepted')
+  const defeats: Defeat[] = []
+  for (const {score, why} of TIE_BREAKS) {
+    const best = Math.min(...field.flatMap((each) => score(each, rules) ?? []))
+    const scoreOf = (candidate: Candidate): number => score(candidate, rules) ?? best
+    const victors = field.filter((each) => score(each, rules) === best)
+    const losers = field.filter((each) => scoreOf(each) > best).sort((a, b) => scoreOf(a) - scoreOf(b))
+    defeats.unshift(...losers.map((loser) => ({loser, victors, why: why(best, scoreOf(loser))})))
+    field = field.filter((each) => !losers.includes(each))
+  }
+  const [winner] = field
   if (winner === undefined) return undefined
-  if (others.length === 0) {
+  if (defeats.length === 0) {
     return {winner: winner.id, reasons: [`It is the only one accepted of ${count(candidates.length, 'candidate')}.`]}
   }
 
-  const whyItBeats = (other: Candidate): string => {
-    if (other.build?.tree === winner.build?.tree) return 'they are the same diff'
-    const rule = decider(winner, other)
-    return rule?.why(rule.score(winner, rules), rule.score(other, rules)) ?? 'they tie'
+  const explain = ({loser, victors, why}: Defeat): string => {
+    if (loser.build?.tree === winner.build?.tree) return 'they are the same diff'
+    return victors.includes(winner) ? why : `${victors[0]?.id} is better, since ${why}`
   }
-  const reasons = [...Map.groupBy(others, whyItBeats)].map(
-    ([why, beaten]) => `Over ${someOf(beaten.map(({id}) => id))}: ${why}.`,
+  const reasons = [...Map.groupBy(defeats, explain)].map(
+    ([why, beaten]) => `Over ${someOf(beaten.map(({loser}) => loser.id))}: ${why}.`,
   )
   return {winner: winner.id, reasons}
 }

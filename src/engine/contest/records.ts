@@ -103,6 +103,13 @@ export const unsavedSchema = z.object({
 })
 export type Unsaved = z.infer<typeof unsavedSchema>
 
+const mutantsSchema = z.union([
+  z.object({total: z.number(), survived: z.number(), places: z.array(z.string())}),
+  /** Why mutation shows nothing about it. */
+  z.object({unmeasured: z.string()}),
+])
+export type Mutants = z.infer<typeof mutantsSchema>
+
 export const STAGES = ['build', 'measure', 'referee'] as const
 export type Stage = (typeof STAGES)[number]
 
@@ -122,6 +129,8 @@ export const candidateSchema = z.object({
   rank: z.number().optional(),
   /** The rivals whose own tests it fails. */
   failsTestsOf: z.array(z.string()).optional(),
+  /** How the mutants of its diff fared. */
+  mutants: mutantsSchema.optional(),
   /** Why its last step was no fair try. */
   setback: z.object({stage: z.enum(STAGES), kind: z.enum(SETBACKS), reason: z.string()}).optional(),
   usd: z.number().optional(),

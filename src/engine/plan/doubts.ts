@@ -1,6 +1,6 @@
 import {whyBreakerTrips} from '../contest/conclusion.ts'
 import {describeJob, type Rules} from '../contest/standing.ts'
-import {someOf} from '../words.ts'
+import {count, someOf} from '../words.ts'
 import type {Run} from './runs.ts'
 
 /** Something that the result does not show, and what would settle it. */
@@ -49,6 +49,17 @@ export function doubtsOf({plan, state}: Run, {criteria, hasReferee}: Rules): Dou
   if (stillRed.length > 0) {
     const doubt = `The gate is green neither on the base nor on the winner in its ${someOf(stillRed.map(describeJob))}.`
     doubts.push({doubt, resolvesIf: 'that passes, so that it can show a regression'})
+  }
+  for (const {id, mutants} of candidates) {
+    if (mutants === undefined || !('unmeasured' in mutants)) continue
+    doubts.push({doubt: `Mutation says nothing about ${id}: ${mutants.unmeasured}.`, resolvesIf: 'you read its tests'})
+  }
+  if (winner?.mutants !== undefined && 'survived' in winner.mutants && winner.mutants.survived > 0) {
+    const {survived, total, places} = winner.mutants
+    doubts.push({
+      doubt: `No test notices ${survived} of the winner's ${count(total, 'mutant')}: ${someOf(places)}.`,
+      resolvesIf: 'a test fails on each, as "werk gate mutate" shows after landing',
+    })
   }
   if (pick !== undefined && state.comparison?.failure !== undefined) {
     doubts.push({

@@ -29,7 +29,9 @@ export const stateSchema = z.object({
     })
     .default({}),
   limits: limitsSchema.partial().default({}),
-  options: z.object({gate: z.boolean().default(true), race: z.boolean().default(false)}).prefault({}),
+  options: z
+    .object({gate: z.boolean().default(true), race: z.boolean().default(false), mutate: z.boolean().default(false)})
+    .prefault({}),
   /** The time that checks were measured to need, on top of the default minutes. */
   allowedMs: z.number().default(0),
   /** A hash of the settings and included files that the checks last ran with. */

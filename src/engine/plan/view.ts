@@ -32,6 +32,7 @@ export interface CandidateView {
   readonly referee?: Review | undefined
   readonly gate?: GateOutcome | undefined
   readonly failsTestsOf?: readonly string[] | undefined
+  readonly mutants?: Candidate['mutants']
   /** The files that judge it and that it changed. */
   readonly changedTests?: readonly string[] | undefined
   readonly usd?: number | undefined
@@ -128,6 +129,7 @@ function candidateView(candidate: Candidate, rules: Rules): CandidateView {
     referee: review,
     gate: candidate.gate,
     failsTestsOf: candidate.failsTestsOf,
+    mutants: candidate.mutants,
     changedTests: candidate.gate?.propped?.paths ?? measurement?.withBaseJudges?.paths,
     usd,
     ms,

@@ -97,6 +97,31 @@ describe('among accepted candidates', () => {
     })
   })
 
+  test('--mutate prefers the diff whose tests notice more, and takes no builder at its word', async () => {
+    const code = (comment = '') => `${RIGHT}; echo 'limit=3 ${comment}' > src/limit.sh`
+    const repo = gated(
+      {
+        untested: code(),
+        excused: code('# werk-equivalent: trust me'),
+        tested: `${code()}; echo '. src/limit.sh; [ $limit = 3 ]' > tests/limit.sh`,
+        inert: `${RIGHT}; touch src/a src/b src/c; echo 'limit=$(echo 3)' > src/limit.sh`,
+      },
+      {unit: 'for t in tests/*.sh; do sh $t || exit; done'},
+      {'tests/old.sh': 'true'},
+    )
+    await repo.compile({scope: ['src', 'tests']})
+    const run = await repo.json(['plan', 'run', '--mutate'])
+    expect(run).toMatchObject({
+      winner: 'c3',
+      reasons: [
+        expect.stringMatching(/^Over c4: it touches fewer/),
+        'Over c1, c2: fewer of its mutants survive (0 against 1).',
+      ],
+      doubts: [{doubt: 'Mutation says nothing about c4: its diff has nothing to mutate.'}],
+    })
+    expect(run.candidates[0].mutants).toEqual({total: 1, survived: 1, places: ['src/limit.sh:1 value']})
+  })
+
   test("each one's new tests are run against the others", async () => {
     const thorough = `${RIGHT}; echo edge > src/edge; echo 'test -f src/edge' > tests/edge.sh`
     const repo = gated(

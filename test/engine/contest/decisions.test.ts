@@ -116,6 +116,26 @@ describe('pick', () => {
     expect(pick([...batch, candidate('c5', {build: {files: 9, amendedFrom: 'x'}})], RULES).winner).toBe('c5')
   })
 
+  test('goes by surviving mutants, by which a diff without any mutant neither wins nor loses', () => {
+    const mutated = (id, survived, files) => candidate(id, {build: {files}, mutants: {total: 9, survived, places: []}})
+    const unmutated = (files) => candidate('c3', {build: {files}, mutants: {unmeasured: 'nothing to mutate'}})
+    const pair = [mutated('c1', 4, 1), mutated('c2', 1, 3)]
+    expect(pick([...pair, unmutated(4)], RULES)).toEqual({
+      winner: 'c2',
+      reasons: [
+        'Over c3: it touches fewer files (3 against 4).',
+        'Over c1: fewer of its mutants survive (1 against 4).',
+      ],
+    })
+    expect(pick([...pair, unmutated(2)], RULES)).toEqual({
+      winner: 'c3',
+      reasons: [
+        'Over c2: it touches fewer files (2 against 3).',
+        'Over c1: c2 is better, since fewer of its mutants survive (1 against 4).',
+      ],
+    })
+  })
+
   test('is an accepted candidate if there is one, whatever the order', () => {
     holds(
       fc.property(anyBatch, (batch) => {

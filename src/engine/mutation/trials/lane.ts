@@ -17,7 +17,7 @@ export interface Ground {
   readonly pool: Pool
   readonly revision: Revision
   /** The user's own tree, if the revision may hold a model's code. */
-  readonly usersOwn?: Revision
+  readonly usersOwn?: Revision | undefined
   /** The folder for logs. */
   readonly logs: string
   readonly signal: AbortSignal

@@ -1,4 +1,5 @@
 import type {CheckRun} from '../../checks/check-run.ts'
+import type {Job} from '../../checks/stages.ts'
 
 export type TrialRun = Pick<CheckRun, 'finding' | 'subject' | 'exit' | 'tail' | 'ms' | 'log'>
 
@@ -27,4 +28,15 @@ export interface TestCommand {
   readonly command: string
   /** The name of the stack that it was detected for. */
   readonly stack?: string | undefined
+}
+
+/** The gate's commands that run unit tests. One that mutates would never end. */
+export function testCommandsOf(jobs: readonly Job[]): TestCommand[] {
+  return jobs
+    .filter(({stage, settled, command}) => stage === 'unit' && settled === undefined && !runsMutation(command))
+    .map(({folder, command, stack}) => ({folder, command, stack: stack?.name}))
+}
+
+export function runsMutation(command: string): boolean {
+  return /\bgate mutate\b/.test(command)
 }

@@ -9,6 +9,7 @@ import {pick} from '../../contest/pick.ts'
 import type {Candidate} from '../../contest/records.ts'
 import {standingOf} from '../../contest/standing.ts'
 import {commandsOf} from '../../contest/task.ts'
+import {testCommandsOf} from '../../mutation/trials/trial.ts'
 import {shellQuote, someOf} from '../../words.ts'
 import type {Built} from '../candidates.ts'
 import {journal, phaseId} from '../journal.ts'
@@ -18,6 +19,8 @@ import type {Session} from '../run/session.ts'
 import {rulesOf} from '../terms.ts'
 import {viewOf} from '../view.ts'
 import {gateCandidate, gateJobsOf} from './gate.ts'
+import {mutateCandidate} from './mutants.ts'
+import {isSameJob} from './regressions.ts'
 
 // What all the runs for one kind of extra evidence may take together, going by the measured times.
 const CHEAP_MS = 120_000
@@ -44,6 +47,7 @@ export class Finals {
     await this.#compare()
     await this.#proveLeader()
     if (await this.#crossTest()) await this.#proveLeader()
+    if (await this.#mutate()) await this.#proveLeader()
     if (this.#leader() !== undefined) return false
     // Before nobody wins, make sure that it was not bad luck.
     const failed = this.#distinct().filter(({measurement}) =>
@@ -147,6 +151,27 @@ export class Finals {
     )
     for (const rival of accepted)
       this.#note(rival, {failsTestsOf: authors.filter((_, at) => failing[at]?.includes(rival.id)).map(({id}) => id)})
+    return true
+  }
+
+  /** Mutates each accepted diff, if the run was asked to. Says whether it did. */
+  async #mutate(): Promise<boolean> {
+    const {run, task, onProgress} = this.#session
+    const accepted = this.#accepted()
+    const due = accepted.filter(({mutants}) => mutants === undefined)
+    if (!run.state.options.mutate || accepted.length < 2 || due.length === 0) return false
+
+    // All face the same commands: the project's own tests where they are green, and else the checks.
+    const red = accepted.flatMap(({gate}) => gate?.stillRed ?? [])
+    const jobs = await gateJobsOf(this.#session)
+    const suite = testCommandsOf(jobs.filter((job) => !red.some((each) => isSameJob(each, job))))
+    const tests = suite.length > 0 ? suite : commandsOf(task).map((command) => ({folder: '.', command}))
+    for (const candidate of due) {
+      const {id, build} = candidate
+      onProgress({kind: 'note', text: `Mutating the diff of ${id}`})
+      const mutants = await this.#busy(id, () => mutateCandidate(this.#session, this.#ground.start, build, tests))
+      this.#note(candidate, {mutants})
+    }
     return true
   }
 

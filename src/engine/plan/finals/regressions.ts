@@ -1,5 +1,7 @@
 import type {GateJob} from '../../contest/records.ts'
 
+type JobName = Pick<GateJob, 'stage' | 'folder' | 'command'>
+
 /** The jobs that were green on the base and are not now. A stage that was green may neither gain a red job nor go. */
 export function regressionsOf(now: readonly GateJob[], base: readonly GateJob[]): GateJob[] {
   const inStage = (jobs: readonly GateJob[], {stage}: GateJob): GateJob[] => jobs.filter((each) => each.stage === stage)
@@ -15,6 +17,6 @@ export function regressionsOf(now: readonly GateJob[], base: readonly GateJob[])
   ]
 }
 
-export function isSameJob(a: GateJob, b: GateJob): boolean {
+export function isSameJob(a: JobName, b: JobName): boolean {
   return a.stage === b.stage && a.folder === b.folder && a.command === b.command
 }
