@@ -10,9 +10,9 @@ import {sectionFile} from './folder.ts'
 import {type Evidence, evidenceOf} from './records.ts'
 import {sectionOf} from './section.ts'
 
-// The lines in which test runners count what passed, failed and was skipped.
+// The lines in which test runners, and werk's mutation, count what passed, failed and was skipped.
 const TALLY =
-  /\b\d+ (?:passed|passing|failed|failing|skipped|pending|examples?)\b|^[#ℹ] (?:pass|fail|skipped) \d|Tests run: \d|^Ran \d+ tests?|^OK \(skipped|^1\.\.\d/
+  /\b\d+ (?:passed|passing|failed|failing|skipped|pending|examples?)\b|^[#ℹ] (?:pass|fail|skipped) \d|Tests run: \d|^Ran \d+ tests?|^OK \(skipped|^1\.\.\d|\d mutants?: \d/
 const MOST_TALLY_LINES = 6
 
 export interface Report {

@@ -5,6 +5,7 @@ import type {Receipt} from '../gate/receipts.ts'
 import type {StageResult} from '../gate/verdict.ts'
 import {describeCounts, describeSurvivors, diffOf, groupSkipped} from '../mutation/describe.ts'
 import type {Mutation} from '../mutation/mutate.ts'
+import {runsMutation} from '../mutation/trials/trial.ts'
 import {maskSecrets} from '../secrets.ts'
 import {clip, count, lastLines, someOf} from '../words.ts'
 import type {Proof} from './proof.ts'
@@ -34,7 +35,7 @@ export function sectionOf({tree, root, gate, records, tallyOf}: Facts): string {
     ),
     ...orElse(
       records.flatMap((each) => (each.kind === 'mutation' ? mutationParts(each) : [])),
-      '**Mutation**: SKIP (not run on this tree)',
+      mutationStage(gate, tallyOf),
     ),
     ...orElse(
       records.flatMap((each) => (each.kind === 'browser' ? browserParts(each) : [])),
@@ -57,6 +58,16 @@ function gateParts({mode, stages}: NonNullable<Facts['gate']>, tallyOf: Facts['t
     fenced(stages.map(stageLine).join('\n')),
     ...(suites.length > 0 ? ['**Suite**', fenced(tallies.join('\n'))] : ['**Suite**: SKIP (the gate ran no tests)']),
   ]
+}
+
+/** A stage that ran in a slot kept its record there, so its log is all there is. */
+function mutationStage(gate: Facts['gate'], tallyOf: Facts['tallyOf']): string {
+  const run = gate?.stages.flatMap(({commands}) => commands).find(({command}) => runsMutation(command))
+  if (run?.status !== 'pass') return '**Mutation**: SKIP (not run on this tree)'
+  const counts = run.log === undefined ? undefined : tallyOf(run.log).at(-1)
+  return counts === undefined
+    ? '**Mutation**: SKIP (the gate has it as a stage, but no mutant is on record)'
+    : `**Mutation**: PASS as a stage of the gate: ${code(counts)}`
 }
 
 function stageLine({name, status, reason, commands}: StageResult): string {

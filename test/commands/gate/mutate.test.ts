@@ -143,4 +143,5 @@ test.each([[[]], [['--clean']]])('it can be a stage of "gate verify" %j', async 
   expect((await repo.verify(...flags)).stages.at(-1)).toMatchObject({name: 'mutate', status: 'fail'})
   repo.write({'test/fee.sh': REAL_TEST})
   expect(await repo.verify(...flags)).toMatchObject({verdict: 'pass'})
+  expect((await repo.json(['gate', 'report'])).markdown).toMatch(/\*\*Mutation\*\*: PASS.*5 mutants: 5 caught/)
 })
