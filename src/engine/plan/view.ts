@@ -34,6 +34,7 @@ export interface CandidateView {
   readonly referee?: Review | undefined
   readonly gate?: GateOutcome | undefined
   readonly failsTestsOf?: readonly string[] | undefined
+  readonly mutants?: Candidate['mutants']
   /** The files that judge it and that it changed. */
   readonly changedTests?: readonly string[] | undefined
   readonly usd?: number | undefined
@@ -155,6 +156,7 @@ function candidateView(candidate: Candidate, rules: Rules): CandidateView {
     referee: review,
     gate: candidate.gate,
     failsTestsOf: candidate.failsTestsOf,
+    mutants: candidate.mutants,
     changedTests: candidate.gate?.propped?.paths ?? measurement?.withBaseJudges?.paths,
     usd,
     ms,
