@@ -27,8 +27,8 @@ export function tempDir() {
 /** Writes `{path: content}` below `root`. A file that starts with `#!` is made executable. */
 export function writeFiles(root, files) {
   for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, path)), {recursive: true})
-    writeFileSync(join(root, path), content, {mode: String(content).startsWith('#!') ? 0o755 : 0o644})
+    mkdirSync(dirname(resolve(root, path)), {recursive: true})
+    writeFileSync(resolve(root, path), content, {mode: String(content).startsWith('#!') ? 0o755 : 0o644})
   }
 }
 
