@@ -11,8 +11,14 @@ const FILES = {
 }
 const SHIP = {id: 'ship', commands: ['git push', 'pytest', 'make deploy'], require: '.takt/ok'}
 
+function everydayRepo() {
+  const repo = guardedRepo([UI_BEAT, SHIP], FILES)
+  repo.write({'node_modules/kit/Card.tsx': 'a\n'})
+  return repo
+}
+
 /** The commands that get another verdict. */
-async function misjudged(expected, commands, repo = guardedRepo([UI_BEAT, SHIP], FILES)) {
+async function misjudged(expected, commands, repo = everydayRepo()) {
   const verdicts = await Promise.all(commands.map((command) => repo.verdict(bash(command))))
   return commands.filter((_, index) => verdicts[index] !== expected)
 }
@@ -57,6 +63,7 @@ describe.each([
       "sed -i s/a/b/ $(grep -rl --include='b.md' --include '*.pyc' a .)",
       "git ls-files -z '*.md' | xargs -0 sed -i s/a/b/",
       'ls docs/*.md | xargs rm',
+      "find node_modules -name '*.tsx' -delete",
       `find docs -type f -exec sh -c 'for f; do rm "$f"; done' _ {} +`,
     ],
     deny: [
@@ -73,6 +80,8 @@ describe.each([
       'grep -h a docs/a.md | xargs rm',
       'git ls-files src | xargs rm',
       'ls docs | xargs rm',
+      "find . -name '[^a]*.tsx' -delete",
+      "find node_modules -name '*.tsx' -exec cp {} docs ';'",
     ],
   },
   {

@@ -6,7 +6,7 @@ const OPENINGS = [
   /(?:```|~~~)[ \t]*json.*/i,
 ]
 // Strings and comments are tokens too, so that a bracket or a fence inside one is not taken for one.
-const TOKEN = /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"|\/\/[^\r\n`]*|```|~~~|[[\]{}]/g
+const TOKEN = /"(?:[^"\\\r\n]|\\.)*"|\/\/[^\r\n`]*|```|~~~|[[\]{}]/g
 
 export const MAX_NESTING = 32
 

@@ -69,6 +69,7 @@ export class Find {
         })
         return wanted.length > 0 ? isReached : truth !== false
       })
+    if (found.length === 0) return [ignoredFile(this.primaries.find(([name]) => name === '-name')?.[1])]
     return found.length > MOST_SPELLED_OUT ? [UNKNOWN] : found.map(({path}) => path)
   }
 
@@ -111,6 +112,11 @@ export class Find {
   }
 }
 
+/** Stands for what a search may find among the files that git ignores. It lies nowhere, but a copy of it may. */
+export function ignoredFile(name = '_'): string {
+  return `/dev/null/${name}`
+}
+
 function conjunction(left: Expression, right: Expression): Expression {
   return (entry, reach) => {
     const first = left(entry, reach)
@@ -132,7 +138,7 @@ function truthOf([name = '', value = '']: Primary, {path, isFolder}: Entry): Tru
   if (path.includes(UNKNOWN) || value.includes(UNKNOWN)) return undefined
   if (/^-i?(?:name|path)$/.test(name)) {
     const fold = (text: string): string => (name.startsWith('-i') ? text.toLowerCase() : text)
-    return fnmatch(fold(name.endsWith('name') ? basename(path) : path), fold(value))
+    return fnmatch(fold(name.endsWith('name') ? basename(path) : path), fold(value).replaceAll('[^', '[!'))
   }
   if (name === '-type') return isFolder ? value.includes('d') : value === 'f' || (value === 'd' ? false : undefined)
   // A folder is an entry only because of the files in it.

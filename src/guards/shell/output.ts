@@ -5,7 +5,7 @@ import {UNKNOWN} from '../../engine/globs.ts'
 import {isFolder} from '../../engine/project/links.ts'
 import {locate} from '../write.ts'
 import type {Disk} from './disk.ts'
-import {Find} from './find.ts'
+import {Find, ignoredFile} from './find.ts'
 import {MOST_PASSED_ON} from './limits.ts'
 import {type Arguments, readArguments} from './options.ts'
 
@@ -67,6 +67,5 @@ function searchedBy(args: readonly string[], disk: Disk): string[] | undefined {
 
 function passedOn(paths: readonly string[] | undefined): readonly string[] | undefined {
   if (paths === undefined || paths.length > MOST_PASSED_ON) return undefined
-  // There may still be files that git ignores, so what is done with them has to be read once.
-  return paths.length > 0 ? paths : ['/dev/null']
+  return paths.length > 0 ? paths : [ignoredFile()]
 }
