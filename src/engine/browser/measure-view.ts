@@ -91,5 +91,14 @@ async function load(page: DevTools, url: string, signal: AbortSignal): Promise<s
   const status = statuses.get(frameId) ?? 0
   if (status >= 400 || errorText)
     throw new Error(`${url} did not load: ${status >= 400 ? `HTTP ${status}` : errorText}`)
+  // Nor is the login page that it sends a stranger to.
+  const shown = (await page.send('Page.getFrameTree')).frameTree.frame.url
+  if (pathOf(shown) !== pathOf(url))
+    throw new Error(`${url} leads to ${shown}. If that is the page to measure, give it as --url`)
   return frameId
+}
+
+/** Servers add and drop these endings as they please. */
+function pathOf(url: string): string {
+  return new URL(url).pathname.replace(/(?:\/index)?(?:\.html|\/)?$/, '')
 }

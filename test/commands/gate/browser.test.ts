@@ -66,6 +66,16 @@ describe.runIf(findChromium(undefined))('in Chromium', () => {
     expect([gone.exit, gone.browser.reason]).toEqual([3, `${url}gone did not load: HTTP 404`])
   })
 
+  test('a page that leads to another is not measured in its place', async () => {
+    const url = await serving((request, response) =>
+      request.url === '/cart'
+        ? response.writeHead(302, {location: '/login'}).end()
+        : response.writeHead(200, {'content-type': 'text/html'}).end(pageWith('#eee')),
+    )
+    const {exit, browser} = await shellRepo().json(['gate', 'change', '--url', `${url}cart`])
+    expect([exit, browser.reason]).toEqual([3, expect.stringContaining(`leads to ${url}login`)])
+  })
+
   test('a start command that fails, or whose port is taken, leaves the page unmeasured', async () => {
     const repo = shellRepo()
     const reasonOf = async (...flags) => (await repo.json(['gate', 'change', '--start', ...flags])).browser.reason
