@@ -23,6 +23,7 @@ test.each([
   ['a.py', 'failed', "./a.py:3:5: F841 local variable 'n' is assigned to but never used", 'unviable'],
   ['a.py', 'failed', 'Coverage failure: total of 80 is less than fail-under=100', 'survived'],
   ['a.ts', 'failed', "a.ts(1,1): \u001b[91merror\u001b[0m TS2322: Type 'undefined'", 'unviable'],
+  ['a.ts', 'failed', "Source Errors 1\nTypeCheckError: 'a' is possibly 'undefined'.", 'unviable'],
   ['a.py', 'no-tests', 'no tests ran in 0.01s', 'unviable'],
   ['a.go', 'failed', 'FAIL\tshop [build failed]', 'unviable'],
   ['a.go', 'failed', '--- FAIL: TestFee (0.00s)', 'caught'],

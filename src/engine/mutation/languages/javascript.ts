@@ -29,7 +29,7 @@ export const javascript: Language = {
   shebang: /\b(?:node|bun)\b/,
   stacks: ['Node', 'Deno'],
   refusal:
-    /\berror TS\d+:|\bTS\d+ \[ERROR\]|Transform failed|\[PARSE_ERROR\]|^✖ \d+ problems? \(|^Found (?:\d+ warnings? and )?[1-9]\d* errors?\b|^ +✖ +\d+:\d+ |^\S*standard: |Code style issues found/m,
+    /\berror TS\d+:|\bTS\d+ \[ERROR\]|\bTypeCheckError: |Transform failed|\[PARSE_ERROR\]|^✖ \d+ problems? \(|^Found (?:\d+ warnings? and )?[1-9]\d* errors?\b|^ +✖ +\d+:\d+ |^\S*standard: |Code style issues found/m,
   isOffLimits: (node) =>
     NOT_CODE.test(node.type) ||
     isLogging(node) ||

@@ -6,7 +6,7 @@ import type {Tests} from './linters.ts'
 import type {Suite, Trial} from './trial.ts'
 
 const RUNNER = /^((?:\w+=[\w./:=-]+ |cross-env |bun --bun )*)(vitest|jest)(?: run)?((?: --[\w.=/-]+)*)$/
-const IDLE_FLAGS = / --(?:run|ci|coverage|silent|passWithNoTests|reporter=\S+)(?= |$)/g
+const IDLE_FLAGS = / --(?:run|ci|coverage|typecheck|silent|passWithNoTests|reporter=\S+)(?= |$)/g
 // Ways to reach code without a plain import, which a runner's "related" does not follow.
 const INDIRECT =
   /child_process|\bexeca\b|tinyexec|cross-spawn|worker_threads|\bWorker\(|createRequire|globalSetup|\b(?:import|require)\((?!\s*['"])/

@@ -14,6 +14,7 @@ const vitest = await createVitest('test', {
   isolate: true,
   maxWorkers: 1,
   coverage: {enabled: false},
+  typecheck: {enabled: false},
   reporters: [{}],
 })
 // It would run once only, and what it builds would never hold a mutant.
