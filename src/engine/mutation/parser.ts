@@ -1,5 +1,5 @@
 import {readFile} from 'node:fs/promises'
-import {Language as Grammar, type Node, Parser} from 'web-tree-sitter'
+import type {Language as Grammar, Node} from 'web-tree-sitter'
 import runtime from 'web-tree-sitter/web-tree-sitter.wasm' with {type: 'file'}
 
 let started: Promise<void> | undefined
@@ -9,7 +9,7 @@ const grammars = new Map<string, Promise<Grammar>>()
 export async function readSyntax<T>(grammarFile: string, source: string, read: (root: Node) => T): Promise<T> {
   const grammar = grammars.get(grammarFile) ?? loadGrammar(grammarFile)
   grammars.set(grammarFile, grammar)
-  const language = await grammar
+  const [{Parser}, language] = await Promise.all([treeSitter(), grammar])
   using cleanup = new DisposableStack()
   const parser = cleanup.adopt(new Parser().setLanguage(language), (each) => each.delete())
   const tree = cleanup.adopt(parser.parse(source), (each) => each?.delete())
@@ -18,7 +18,13 @@ export async function readSyntax<T>(grammarFile: string, source: string, read: (
 }
 
 async function loadGrammar(file: string): Promise<Grammar> {
+  const {Language, Parser} = await treeSitter()
   started ??= readFile(runtime).then((wasmBinary) => Parser.init({wasmBinary}))
   await started
-  return Grammar.load(await readFile(file))
+  return Language.load(await readFile(file))
+}
+
+/** Loaded on first use, so that a command which might parse and does not pays nothing. */
+function treeSitter(): Promise<typeof import('web-tree-sitter')> {
+  return import('web-tree-sitter')
 }
