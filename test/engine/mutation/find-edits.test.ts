@@ -53,6 +53,7 @@ const CATALOGUE = [
   ['py', 'x = a not in b', ['operator: x = a in b']],
   ['py', 'raise ValueError(f"{a}")', ['error: return']],
   ['py', 'x = sorted(a, key=lambda r: (r.a, r.b))', ['tie-break: x = sorted(a, key=lambda r: (r.a))']],
+  ['py', 'TYPE_CHECKING = False\nSTRICT = False', ['value: STRICT = True']],
   ['py', 'return len(a)', ['value: return 0']],
   ['go', 'return 0, err', ['error: _ = err; return 0, nil']],
   ['go', 'return total, nil', ['value: _ = total; return 0, nil']],

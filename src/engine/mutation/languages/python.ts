@@ -35,6 +35,7 @@ export const python: Language = {
     NOT_CODE.test(node.type) ||
     isLogging(node) ||
     (node.type === 'if_statement' && ENTRY_GUARD.test(field(node, 'condition')?.text ?? '')) ||
+    (node.type === 'assignment' && ENTRY_GUARD.test(field(node, 'left')?.text ?? '')) ||
     node.parent?.type === 'raise_statement',
   mutators: {
     if_statement: [condition],
