@@ -1,0 +1,36 @@
+// Ties evidence to what it was measured on.
+import {splitNul} from '../git/git.ts'
+import {type ObjectStore, storeGit} from '../git/object-store.ts'
+import type {AndonSettings} from '../ledger/settings.ts'
+import {type StagePaths, stageMatcher} from '../ledger/stream.ts'
+import {sha256} from '../store/hash.ts'
+
+/** The files of one git tree, without andon's own. */
+export class TreeContent {
+  private constructor(private readonly entries: readonly {readonly path: string; readonly line: string}[]) {}
+
+  static async of(
+    store: ObjectStore,
+    tree: string,
+    {ledgerDir}: Pick<AndonSettings, 'ledgerDir'>,
+  ): Promise<TreeContent> {
+    const lines = splitNul(await storeGit(store, ['ls-tree', '-r', '-z', tree]))
+    const entries = lines.map((line) => ({line, path: line.slice(line.indexOf('\t') + 1)}))
+    return new TreeContent(entries.filter(({path}) => !path.startsWith(`${ledgerDir}/`)))
+  }
+
+  filesOf(...stages: readonly StagePaths[]): string[] {
+    return this.entries.map(({path}) => path).filter(stageMatcher(...stages))
+  }
+
+  /** It changes when any file of these stages does. Undefined if they have none. */
+  fingerprint(...stages: readonly StagePaths[]): string | undefined {
+    const isTheirs = stageMatcher(...stages)
+    const lines = this.entries.filter(({path}) => isTheirs(path)).map(({line}) => line)
+    return lines.length === 0 ? undefined : fingerprintOf(lines.join('\0'))
+  }
+}
+
+export function fingerprintOf(text: string): string {
+  return `sha256-${sha256(text).slice(0, 24)}`
+}

@@ -1,0 +1,115 @@
+// The plugin's frontmatter looks like YAML but is not: `title: a: b` is fine in it, and a YAML parser would refuse it.
+import {tryJson} from '../project/values.ts'
+
+export type Value = string | number | boolean | readonly string[] | Readonly<Record<string, unknown>>
+
+export interface Frontmatter {
+  /** Keys are in lower case, with `_` for `-`. A value is still as it was typed; a block list is its items. */
+  readonly fields: ReadonlyMap<string, string | readonly string[]>
+  readonly body: string
+}
+
+// Blank lines and a title may stand above it. A block that is never closed runs to the end, so that it still gates.
+const OPENING = /^\ufeff?\s*(?:#[^\n]*\n\s*)?---[ \t]*\r?\n/
+const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/m
+const FIELD = /^["']?([A-Za-z_][\w -]*?)["']?[ \t]*:(.*)/
+const ITEM = /^\s*-\s(.*)/
+const QUOTED = /^"(?:[^"\\]|\\.)*"(?=\s*(?:#|$))|^'(?:[^']|'')*'(?=\s*(?:#|$))/
+const INLINE_ITEM = /\s*("(?:[^"\\]|\\.)*"|'[^']*'|[^,]+)/g
+const NOTHING = /^(?:null|none|~|)$/i
+
+/** Undefined if the text has none. */
+export function parseFrontmatter(text: string): Frontmatter | undefined {
+  const block = blockOf(text)
+  if (block === undefined) return undefined
+  const fields = new Map<string, string | string[]>()
+  let list: string[] | undefined
+  for (const line of text.slice(block.start, block.end).split('\n')) {
+    const item = list && ITEM.exec(line)
+    if (item) {
+      list?.push(item[1] ?? '')
+      continue
+    }
+    const field = FIELD.exec(list === undefined ? line.trimStart() : line)
+    if (field === null) continue
+    const value = field[2]?.trim() ?? ''
+    list = value === '' ? [] : undefined
+    fields.set(keyOf(field[1] ?? ''), list ?? value)
+  }
+  return {fields, body: text.slice(block.body)}
+}
+
+/** One value as text, without its quotes or a trailing comment. Prose keeps its `#`, as in "fixes #12". */
+export function textOf(value: string | readonly string[] | undefined, {isProse = false} = {}): string | undefined {
+  const typed = (typeof value === 'string' ? value : value?.[0])?.trim()
+  if (typed === undefined) return undefined
+  const quoted = QUOTED.exec(typed)?.[0]
+  if (quoted?.startsWith("'")) return quoted.slice(1, -1).replaceAll("''", "'") || undefined
+  if (quoted !== undefined) return String(tryJson(quoted) ?? quoted.slice(1, -1)) || undefined
+  const comment = isProse ? -1 : typed.search(/(?:^|\s)#/)
+  const bare = comment === -1 ? typed : typed.slice(0, comment).trimEnd()
+  return NOTHING.test(bare) ? undefined : bare
+}
+
+/** A block list, an inline list, or one value. */
+export function itemsOf(value: string | readonly string[] | undefined): string[] {
+  if (value === undefined) return []
+  if (typeof value !== 'string') return value.flatMap((item) => textOf(item) ?? [])
+  const inline = /^\[(.*)\]\s*(?:#.*)?$/.exec(value)?.[1]
+  return itemsOf(inline === undefined ? [value] : [...inline.matchAll(INLINE_ITEM)].map(([, item = '']) => item))
+}
+
+export function formatDoc(fields: Readonly<Record<string, Value | undefined>>, body: string): string {
+  const lines = Object.entries(fields).flatMap(([key, value]) => linesOf(key, value))
+  return ['---', ...lines, '---', '', body.trim(), ''].join('\n')
+}
+
+/** Sets some keys, and removes those set to undefined. Every other line stays as it is, with its line end. */
+export function withFields(text: string, changes: Readonly<Record<string, Value | undefined>>): string {
+  const block = blockOf(text)
+  if (block === undefined) return formatDoc(changes, text)
+  const newline = text.slice(0, block.start).endsWith('\r\n') ? '\r\n' : '\n'
+  const unwritten = new Set(Object.keys(changes))
+  const written = (key: string): string[] => (unwritten.delete(key) ? linesOf(key, changes[key]) : [])
+  let isReplaced = false
+  const lines = text
+    .slice(block.start, block.end)
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/)
+    .flatMap((line) => {
+      const typed = FIELD.exec(line)?.[1]
+      if (typed === undefined) return isReplaced && /^\s|^-\s/.test(line) ? [] : [line]
+      isReplaced = Object.hasOwn(changes, keyOf(typed))
+      return isReplaced ? written(keyOf(typed)) : [line]
+    })
+  const head = [...lines, ...[...unwritten].flatMap(written), ''].join(newline)
+  return text.slice(0, block.start) + head + text.slice(block.end)
+}
+
+function blockOf(text: string): {start: number; end: number; body: number} | undefined {
+  const start = OPENING.exec(text)?.[0].length
+  if (start === undefined) return undefined
+  const closing = CLOSING.exec(text.slice(start))
+  const end = closing === null ? text.length : start + closing.index
+  return {start, end, body: end + (closing?.[0].length ?? 0)}
+}
+
+export function keyOf(typed: string): string {
+  return typed.toLowerCase().replace(/[- ]/g, '_')
+}
+
+function linesOf(key: string, value: Value | undefined): string[] {
+  if (value === undefined) return []
+  if (Array.isArray(value)) return value.length === 0 ? [] : [`${key}:`, ...value.map((item) => `  - ${scalar(item)}`)]
+  return [`${key}: ${typeof value === 'string' ? scalar(value) : oneLineJson(value)}`]
+}
+
+/** Quoted unless the plugin and a YAML parser would both read it back as this very text. */
+function scalar(text: string): string {
+  const isPlain = /^[A-Za-z][\w+./>@ -]*$/.test(text) && !/ $|^(?:true|false|null|none|yes|no|on|off)$/i.test(text)
+  return isPlain ? text : oneLineJson(text)
+}
+
+function oneLineJson(value: unknown): string {
+  return JSON.stringify(value).replace(/[\u0085\u2028\u2029]/g, ' ')
+}

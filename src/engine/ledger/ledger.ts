@@ -1,0 +1,104 @@
+import {readFileSync} from 'node:fs'
+import {join} from 'node:path'
+import {hasCode} from '../errors.ts'
+import type {Repo} from '../git/repo.ts'
+import {mainCheckout} from '../project/project.ts'
+import {namesIn} from '../store/files.ts'
+import {type Evidence, type Gap, readEvidence, readGap, readStage, type Stage} from './docs.ts'
+import {type History, parseLog} from './log.ts'
+import {type AndonSettings, loadAndonSettings} from './settings.ts'
+import {findStage, inStreamOrder} from './stream.ts'
+import {naturalKey, wireId} from './terms.ts'
+
+export const DOC_FOLDERS = ['stages', 'gaps', 'evidence'] as const
+export type DocFolder = (typeof DOC_FOLDERS)[number]
+export const LOG = 'log.md'
+
+/** Where the one ledger of a repository and all its worktrees is, or would be. */
+export interface LedgerPlace {
+  /** The main checkout. */
+  readonly root: string
+  readonly dir: string
+  readonly settings: AndonSettings
+}
+
+export interface Ledger extends LedgerPlace {
+  /** It has a log. */
+  readonly hasRun: boolean
+  /** In the order of the stream. */
+  readonly stages: readonly Stage[]
+  /** In natural order of their names, as is the evidence. */
+  readonly gaps: readonly Gap[]
+  readonly evidence: readonly Evidence[]
+  readonly history: History
+  /** The Markdown files among the docs that are none. */
+  readonly strays: readonly string[]
+}
+
+export function ledgerPlaceOf(repo: Repo): LedgerPlace {
+  return ledgerPlaceAt(mainCheckout(repo))
+}
+
+export function ledgerPlaceAt(root: string): LedgerPlace {
+  const settings = loadAndonSettings(root)
+  return {root, dir: join(root, settings.ledgerDir), settings}
+}
+
+/** A ledger that does not exist is an empty one. */
+export function readLedger({root, dir, settings}: LedgerPlace): Ledger {
+  const strays: string[] = []
+  const readAll = <T>(folder: DocFolder, read: (slug: string, text: string) => T | undefined): T[] =>
+    inNaturalOrder(docNames(dir, folder)).flatMap((name) => {
+      const doc = read(name.slice(0, -3), readLeniently(`${dir}/${folder}/${name}`) ?? '')
+      if (doc === undefined) strays.push(`${folder}/${name}`)
+      return doc ?? []
+    })
+
+  const evidence = readAll('evidence', readEvidence)
+  const stages = inStreamOrder(readAll('stages', readStage), evidence)
+  const titleOf = memoized((typed) => findStage(stages, typed)?.title ?? typed)
+  const wireOf = memoized((typed) => {
+    const [from = '', to] = typed.split('->')
+    return to === undefined ? typed : wireId(titleOf(from), titleOf(to))
+  })
+  const log = readLeniently(join(dir, LOG))
+  return {
+    root,
+    dir,
+    settings,
+    hasRun: log !== undefined,
+    stages,
+    gaps: readAll('gaps', readGap).map((gap) => ({...gap, stage: gap.stage && titleOf(gap.stage)})),
+    evidence: evidence.map((doc) =>
+      !doc.wire || wireOf(doc.wire) === doc.wire ? doc : {...doc, wire: wireOf(doc.wire)},
+    ),
+    history: parseLog(log ?? ''),
+    strays,
+  }
+}
+
+/** An editor's lock and swap files start with a dot. */
+export function docNames(dir: string, folder: DocFolder): string[] {
+  return namesIn(join(dir, folder)).filter((name) => /\.md$/i.test(name) && !name.startsWith('.'))
+}
+
+function inNaturalOrder(names: readonly string[]): string[] {
+  const keyed = names.map((name) => `${naturalKey(name.slice(0, -3))}\0${name}`)
+  return keyed.sort().map((each) => each.slice(each.indexOf('\0') + 1))
+}
+
+/** A doc in another encoding still has to gate, so nothing is refused here. */
+function readLeniently(file: string): string | undefined {
+  try {
+    const text = readFileSync(file, 'utf8')
+    return text.startsWith('\ufffd\ufffd') && text.includes('\0') ? readFileSync(file, 'utf16le') : text
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR')) return undefined
+    throw error
+  }
+}
+
+function memoized(compute: (key: string) => string): (key: string) => string {
+  const known = new Map<string, string>()
+  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as string)
+}
