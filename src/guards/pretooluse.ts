@@ -7,7 +7,7 @@ import {type Payload, parsePayload} from './payload.ts'
 import {type Publication, publicationsIn} from './publications.ts'
 import {controlReached, controlsOf, decisionIn, werkArguments} from './self-guard.ts'
 import {guardBeats, guardProofs} from './takt-guard.ts'
-import {describeCall, type ToolCall} from './tool-call.ts'
+import {describeCall, lacksPath, type ToolCall} from './tool-call.ts'
 import {type Site, Watch} from './watch.ts'
 import type {Write} from './write.ts'
 
@@ -44,7 +44,7 @@ async function judgeInSession(payload: Payload, watch: Watch, request: HookReque
   const reached = call.writes.map((write) => controlReached(write, controls))
   const ordinary = call.writes.filter((_, index) => reached[index] === undefined)
   const control = reached.find((each) => each !== undefined)
-  const concern =
+  let concern =
     control === undefined
       ? decisionIn(call, {isPaused: watch.sites.every((site) => site.isPaused)})
       : `changes ${control.what}, ${control.place}`
@@ -52,13 +52,27 @@ async function judgeInSession(payload: Payload, watch: Watch, request: HookReque
   let denial: Objection | undefined
   try {
     const given = {call, writes: ordinary, home, watch, env, isDryRun}
+    const line = await judgeLines(given)
+    if (line?.kind === 'ask') concern ??= line.reason
     // The run guard is last: it counts a dispatch, and one that a beat refuses must not be counted.
-    denial = (await judgeBeats(given)) ?? (await judgePublications(publications)) ?? (await judgeRuns(given))
+    denial =
+      (line?.kind === 'deny' ? line : undefined) ??
+      (await judgeBeats(given)) ??
+      (await judgePublications(publications)) ??
+      (await judgeRuns(given))
   } catch (error) {
     const isRepair = ordinary.every(isDiscarded) && (concern !== undefined || onlyAsksWerk(call))
     if (!isRepair) throw error
   }
   return denial ?? (concern === undefined ? undefined : askPerson(concern, payload))
+}
+
+async function judgeLines(given: Case): Promise<Objection | undefined> {
+  const sites = given.watch.sites.filter(({ledger}) => ledger !== undefined)
+  if (sites.length === 0 || (given.writes.length === 0 && !lacksPath(given.call))) return undefined
+  const {guardLine} = await import('./andon-guard.ts')
+  const objections = sites.map((site) => guardLine(site, given))
+  return objections.find((each) => each?.kind === 'deny') ?? objections.find((each) => each !== undefined)
 }
 
 async function judgeBeats({call, writes, home, watch}: Case): Promise<Objection | undefined> {
@@ -113,6 +127,7 @@ function hasOptedIn(watch: Watch, folders: readonly string[], env: NodeJS.Proces
 /** The guard to name when a call cannot be checked. */
 function guardOf(sites: readonly Site[]): Switch {
   if (sites.some(({hasBeats}) => hasBeats)) return 'takt'
+  if (sites.some(({ledger}) => ledger !== undefined)) return 'andon'
   return sites.some(({hasGate, lock}) => hasGate && lock === undefined) ? 'gate' : 'run'
 }
 

@@ -3,6 +3,8 @@
 import {existsSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {UNKNOWN} from '../engine/globs.ts'
+import {CONTRACTS_FOLDER, LOG} from '../engine/ledger/place.ts'
+import {ANDON_SETTINGS} from '../engine/ledger/settings.ts'
 import {RUNS_FOLDER} from '../engine/plan/folder.ts'
 import {resolveLinks} from '../engine/project/links.ts'
 import {placesOf} from '../engine/project/project.ts'
@@ -25,8 +27,8 @@ const DECISIONS: readonly Decision[] = [
   ['gate install', '--remove'],
   ['plan approve'],
   ['plan land', '--vouch'],
-  ['andon override'],
-  ['andon retire'],
+  ...['override', 'defer', 'open', 'settle', 'revoke', 'retire', 'answer'].map((verb): Decision => [`andon ${verb}`]),
+  ['andon loop', '--yes'],
 ]
 
 /** A file or folder that decides what the guards do. */
@@ -43,6 +45,7 @@ export function controlsOf(sites: readonly Site[], env: NodeJS.ProcessEnv): Cont
     controls.set(process.execPath, 'the guard itself')
     if (site.hasBeats)
       for (const place of placesOf(site, DECLARATION)) controls.set(place, 'the declaration of the beats')
+    for (const [place, what] of ledgerControls(site)) controls.set(place, what)
     for (const place of recordsOf(site)) controls.set(place, "a run's record")
     for (const place of site.roots.flatMap((root) => settingsOf(root, env)))
       controls.set(place, "an agent's hook settings")
@@ -93,6 +96,16 @@ function settingsOf(root: string, env: NodeJS.ProcessEnv): string[] {
       return agent === 'codex' ? [file, join(dirname(file), 'config.toml')] : file
     }),
   )
+}
+
+function ledgerControls({ledger}: Site): [place: string, what: string][] {
+  if (ledger === undefined) return []
+  return [
+    [join(ledger.dir, LOG), "andon's log"],
+    [join(ledger.dir, 'evidence'), "andon's verdicts"],
+    [join(ledger.root, ledger.settings.outputDir, CONTRACTS_FOLDER), "what andon's wires have to prove"],
+    [join(ledger.root, ANDON_SETTINGS), "andon's settings"],
+  ]
 }
 
 /** While a lock is open, all that it rests on. Otherwise each run that has begun: a plan's draft is no record yet. */

@@ -1,4 +1,5 @@
 import {isGateInstalled} from '../engine/gate/install/marker.ts'
+import {enforcedLedger, type LedgerPlace} from '../engine/ledger/place.ts'
 import {RUNS_FOLDER} from '../engine/plan/folder.ts'
 import {findIn, type Project, projectsAround} from '../engine/project/project.ts'
 import {isSwitchedOff, pausedUntil} from '../engine/project/switches.ts'
@@ -15,6 +16,8 @@ export interface Site extends Project {
   readonly hasRuns: boolean
   /** It is a checkout, and its gate is installed. */
   readonly hasGate: boolean
+  /** The andon ledger that is enforced here. */
+  readonly ledger: LedgerPlace | undefined
   /** During a pause, the site has none of the above. Only the pause itself is still guarded. */
   readonly isPaused: boolean
 }
@@ -54,13 +57,14 @@ export class Watch {
     const hasBeats = !isSwitchedOff('takt', this.env) && findIn(project, DECLARATION) !== undefined
     const hasRuns = !isSwitchedOff('run', this.env) && findIn(project, RUNS_FOLDER) !== undefined
     const hasGate = !isSwitchedOff('gate', this.env) && isGateInstalled(project)
-    if (!hasBeats && !hasRuns && !hasGate) return undefined
+    const ledger = isSwitchedOff('andon', this.env) ? undefined : enforcedLedger(project)
+    if (!hasBeats && !hasRuns && !hasGate && ledger === undefined) return undefined
     const lock = hasRuns ? findIn(project, RUN_LOCK) : undefined
     const before = this.failsClosed
     // Set first, because a damaged record of pauses throws.
-    this.failsClosed ||= hasBeats || hasGate || lock !== undefined
-    if (pausedUntil(project) === undefined) return {...project, hasBeats, lock, hasRuns, hasGate, isPaused: false}
+    this.failsClosed ||= hasBeats || hasGate || lock !== undefined || ledger !== undefined
+    if (pausedUntil(project) === undefined) return {...project, hasBeats, lock, hasRuns, hasGate, ledger, isPaused: false}
     this.failsClosed = before
-    return {...project, hasBeats: false, lock: undefined, hasRuns: false, hasGate: false, isPaused: true}
+    return {...project, hasBeats: false, lock: undefined, hasRuns: false, hasGate: false, ledger: undefined, isPaused: true}
   }
 }

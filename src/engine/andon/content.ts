@@ -1,6 +1,10 @@
 // Ties evidence to what it was measured on.
+import {randomUUID} from 'node:crypto'
+import type {Repo} from '../git/repo.ts'
+import {snapshot} from '../git/snapshot.ts'
+import {remove} from '../store/files.ts'
 import {splitNul} from '../git/git.ts'
-import {type ObjectStore, storeGit} from '../git/object-store.ts'
+import {type ObjectStore, openStore, storeGit} from '../git/object-store.ts'
 import type {AndonSettings} from '../ledger/settings.ts'
 import {type StagePaths, stageMatcher} from '../ledger/stream.ts'
 import {sha256} from '../store/hash.ts'
@@ -17,6 +21,13 @@ export class TreeContent {
     const lines = splitNul(await storeGit(store, ['ls-tree', '-r', '-z', tree]))
     const entries = lines.map((line) => ({line, path: line.slice(line.indexOf('\t') + 1)}))
     return new TreeContent(entries.filter(({path}) => !path.startsWith(`${ledgerDir}/`)))
+  }
+
+  /** As the working tree is now, uncommitted work included. */
+  static async ofCheckout(repo: Repo, settings: Pick<AndonSettings, 'ledgerDir'>): Promise<TreeContent> {
+    using cleanup = new DisposableStack()
+    const store = cleanup.adopt(openStore(repo, `andon-${randomUUID()}`), ({objects}) => remove(objects))
+    return await TreeContent.of(store, (await snapshot(store)).tree, settings)
   }
 
   filesOf(...stages: readonly StagePaths[]): string[] {

@@ -3,13 +3,15 @@ import {existsSync, mkdirSync, renameSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import * as z from 'zod'
 import {WerkError} from '../errors.ts'
-import {type Repo, werkDir} from '../git/repo.ts'
+import type {Repo} from '../git/repo.ts'
 import {type Gap, readGap} from '../ledger/docs.ts'
 import {formatDoc, itemsOf, parseFrontmatter, type Value, withFields} from '../ledger/frontmatter.ts'
-import {DOC_FOLDERS, type DocFolder, docNames, type LedgerPlace, LOG, readLedger} from '../ledger/ledger.ts'
+import {docNames, readLedger} from '../ledger/ledger.ts'
+import {DOC_FOLDERS, type DocFolder, type LedgerPlace, LOG} from '../ledger/place.ts'
 import {LEDGER_FORMAT, naturalKey, type Radius, timestamp} from '../ledger/terms.ts'
 import {oldestFirst} from '../ledger/wire-status.ts'
 import {isWithin, resolveLinks} from '../project/links.ts'
+import {projectAt} from '../project/project.ts'
 import type {JsonObject} from '../project/values.ts'
 import {maskSecrets} from '../secrets.ts'
 import {readText, writeAtomically, writeOnce} from '../store/files.ts'
@@ -29,7 +31,7 @@ export type GapChange =
 
 export class LedgerWriter {
   constructor(
-    private readonly repo: Repo,
+    private readonly repo: Repo | undefined,
     private readonly place: LedgerPlace,
   ) {}
 
@@ -158,7 +160,7 @@ export class LedgerWriter {
   }
 
   private lock(): Disposable {
-    const lock = tryLock(join(werkDir(this.repo), 'locks/andon-ledger'), {patienceMs: LOCK_PATIENCE_MS})
+    const lock = tryLock(join(projectAt(this.place.root, this.repo).stateDir, 'locks/andon-ledger'), {patienceMs: LOCK_PATIENCE_MS})
     if (lock !== undefined) return lock
     throw new WerkError('Another werk process is writing the ledger', {code: 'ledger-busy', hint: 'Try again.'})
   }

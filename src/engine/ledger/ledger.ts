@@ -1,26 +1,12 @@
 import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {hasCode} from '../errors.ts'
-import type {Repo} from '../git/repo.ts'
-import {mainCheckout} from '../project/project.ts'
 import {namesIn} from '../store/files.ts'
 import {type Evidence, type Gap, readEvidence, readGap, readStage, type Stage} from './docs.ts'
 import {type History, parseLog} from './log.ts'
-import {type AndonSettings, loadAndonSettings} from './settings.ts'
+import {type DocFolder, type LedgerPlace, LOG} from './place.ts'
 import {findStage, inStreamOrder} from './stream.ts'
 import {naturalKey, wireId} from './terms.ts'
-
-export const DOC_FOLDERS = ['stages', 'gaps', 'evidence'] as const
-export type DocFolder = (typeof DOC_FOLDERS)[number]
-export const LOG = 'log.md'
-
-/** Where the one ledger of a repository and all its worktrees is, or would be. */
-export interface LedgerPlace {
-  /** The main checkout. */
-  readonly root: string
-  readonly dir: string
-  readonly settings: AndonSettings
-}
 
 export interface Ledger extends LedgerPlace {
   /** It has a log. */
@@ -33,15 +19,6 @@ export interface Ledger extends LedgerPlace {
   readonly history: History
   /** The Markdown files among the docs that are none. */
   readonly strays: readonly string[]
-}
-
-export function ledgerPlaceOf(repo: Repo): LedgerPlace {
-  return ledgerPlaceAt(mainCheckout(repo))
-}
-
-export function ledgerPlaceAt(root: string): LedgerPlace {
-  const settings = loadAndonSettings(root)
-  return {root, dir: join(root, settings.ledgerDir), settings}
 }
 
 /** A ledger that does not exist is an empty one. */

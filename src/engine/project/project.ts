@@ -31,7 +31,7 @@ export function rootProject(repo: Repo): Project {
   return projectAt(repo.root, repo)
 }
 
-function projectAt(root: string, repo: Repo | undefined): Project {
+export function projectAt(root: string, repo: Repo | undefined): Project {
   if (repo === undefined) return {root, roots: [root], stateDir: join(root, '.claude/werk')}
   const twin = join(mainCheckout(repo), relative(repo.root, root))
   return {root, roots: twin === root ? [root] : [root, twin], stateDir: werkDir(repo)}
@@ -40,6 +40,10 @@ function projectAt(root: string, repo: Repo | undefined): Project {
 /** The checkout that a linked worktree was made from. A bare repository has none, so its worktrees stand alone. */
 export function mainCheckout({root, gitDir, commonDir}: Repo): string {
   return gitDir !== commonDir && basename(commonDir) === '.git' ? dirname(commonDir) : root
+}
+
+export function mainRootOf({root, roots}: Project): string {
+  return roots.at(-1) ?? root
 }
 
 /** Each place where the project may keep a file, its own first. */

@@ -12,6 +12,7 @@ export const SWITCHES = {
   takt: 'TAKT_DISABLE_GUARD',
   run: 'ARBEITSPLAN_DISABLE_GUARD',
   gate: 'GATE_DISABLE_GUARD',
+  andon: 'ANDON_DISABLE_GUARD',
 }
 export type Switch = keyof typeof SWITCHES
 

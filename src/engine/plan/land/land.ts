@@ -29,6 +29,8 @@ export interface LandRequest extends Watcher {
   readonly commit?: boolean
   /** The person has read a candidate that only a person can accept. */
   readonly vouch?: boolean
+  /** The tree on which the andon loop has proven its wires. Only that one lands past a stopped line. */
+  readonly provenTree?: string
 }
 
 export interface Landed {

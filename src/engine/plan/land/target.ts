@@ -3,8 +3,9 @@ import type {Bench} from '../../contest/site.ts'
 import {describeResult} from '../../contest/standing.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import type {Snapshot} from '../../git/snapshot.ts'
-import type {Move, Transition} from '../../git/transition.ts'
+import type {Transition} from '../../git/transition.ts'
 import {carryOver, changesBetween, commitTree, treeOf} from '../../git/trees.ts'
+import {obeyLine} from '../../ledger/landing.ts'
 import {beatsGating} from '../../takt/unmet.ts'
 import {clip, shellQuote} from '../../words.ts'
 import type {Built} from '../candidates.ts'
@@ -26,7 +27,7 @@ export async function provenTransition(
   run: Run,
   bench: Bench,
   attempt: Attempt,
-  request: Watcher & {readonly commit?: boolean},
+  request: Watcher & {readonly commit?: boolean; readonly provenTree?: string},
 ): Promise<Transition> {
   const {store} = bench.pool
   const {candidate, now} = attempt
@@ -39,7 +40,9 @@ export async function provenTransition(
     again,
   )
   const files = {from: now.tree, to}
-  await obeyBeats(run, bench, files)
+  const paths = (await changesBetween(store, files.from, files.to)).map(({path}) => path)
+  await obeyBeats(run, paths)
+  obeyLine(run.repo, paths, {isProven: request.provenTree === to})
   const combined = {tree: to, parent: now.commit, what: `${id} together with what changed since`, hint: again}
   if (!request.commit) {
     await prove(run, bench, attempt, combined, request)
@@ -67,8 +70,7 @@ export async function provenTransition(
   return {files, index, head: {from: now.head, to: await commitAsUser(run, store, id, {tree, parent: now.head})}}
 }
 
-async function obeyBeats({repo}: Run, {pool}: Bench, {from, to}: Move): Promise<void> {
-  const paths = (await changesBetween(pool.store, from, to)).map(({path}) => path)
+async function obeyBeats({repo}: Run, paths: readonly string[]): Promise<void> {
   const [unmet] = await beatsGating(repo, paths)
   if (unmet === undefined) return
   const hint = 'Meet that beat, then run the same command again. To see all beats, run: werk takt status'

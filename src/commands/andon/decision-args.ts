@@ -1,0 +1,12 @@
+// What the commands for a person's decisions share.
+import {Args, Flags} from '@oclif/core'
+
+export const targetArg = Args.string({
+  description: "A gap's slug, or a wire in quotes: 'enrich->score'",
+  required: true,
+  ignoreStdin: true,
+})
+
+export const reasonFlag = Flags.string({summary: 'Why, for the record', required: true, helpValue: 'TEXT'})
+
+export const untilFlag = Flags.string({summary: 'The last day on which it holds (UTC)', helpValue: 'YYYY-MM-DD'})

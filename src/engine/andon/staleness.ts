@@ -1,0 +1,21 @@
+import type {Repo} from '../git/repo.ts'
+import type {Ledger} from '../ledger/ledger.ts'
+import type {Line} from '../ledger/line.ts'
+import {findWire} from '../ledger/stream.ts'
+import type {TreeContent} from './content.ts'
+
+/** The wires whose two stages are no longer what their evidence was measured on. */
+export function staleWires({stages}: Ledger, {wires}: Line, content: TreeContent): Set<string> {
+  const stale = [...wires].flatMap(([id, {head}]) => {
+    const wire = head?.content === undefined ? undefined : findWire(stages, id)
+    return wire !== undefined && content.fingerprint(wire.from, wire.to) !== head?.content ? id : []
+  })
+  return new Set(stale)
+}
+
+/** The same for a checkout as it is now. Git is run only if some evidence has a fingerprint. */
+export async function staleIn(repo: Repo | undefined, ledger: Ledger, line: Line): Promise<Set<string>> {
+  if (repo === undefined || ![...line.wires.values()].some(({head}) => head?.content !== undefined)) return new Set()
+  const {TreeContent} = await import('./content.ts')
+  return staleWires(ledger, line, await TreeContent.ofCheckout(repo, ledger.settings))
+}

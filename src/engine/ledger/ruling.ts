@@ -1,0 +1,58 @@
+// The rule as the hook asks for it before every edit, so a large ledger is not read again while it stays the same.
+import {statSync} from 'node:fs'
+import {join} from 'node:path'
+import {isObject, tryJson} from '../project/values.ts'
+import {readText, writeAtomically} from '../store/files.ts'
+import {docNames, readLedger} from './ledger.ts'
+import {DOC_FOLDERS, type LedgerPlace, LOG} from './place.ts'
+import {lineOf, type Ruling, todayInUtc} from './line.ts'
+
+// Below this many files, reading them takes no longer than reading the cache.
+const FEWEST_FILES = 40
+// Two writes within one tick of a file system's clock leave the same time, and some clocks tick every two seconds.
+const SETTLED_MS = 2500
+
+export function rulingOf(place: LedgerPlace, stateDir: string): Ruling {
+  const today = todayInUtc()
+  const decide = (): Ruling => {
+    const {stops, openings} = lineOf(readLedger(place), today)
+    return {stops, openings}
+  }
+  const files = [LOG, ...DOC_FOLDERS.flatMap((folder) => docNames(place.dir, folder).map((name) => `${folder}/${name}`))]
+  if (files.length < FEWEST_FILES) return decide()
+
+  const startedAt = Date.now()
+  const {stamps, newest} = stampsOf([process.execPath, ...files.map((file) => `${place.dir}/${file}`)])
+  const key = [today, place.dir, place.settings.authorization, files.join('\n'), stamps].join('\n')
+  const cache = join(stateDir, 'andon/ruling.json')
+  const cached = attempt(() => tryJson(readText(cache, {maxMegabytes: 256}) ?? ''))
+  if (isObject(cached) && cached.version === 1 && cached.key === key) return cached.ruling as Ruling
+
+  const ruling = decide()
+  if (newest < startedAt - SETTLED_MS) attempt(() => writeAtomically(cache, JSON.stringify({version: 1, key, ruling})))
+  return ruling
+}
+
+/** The time of a file's last change is the kernel's own: unlike its modification time, no program can set it back. */
+function stampsOf(files: readonly string[]): {stamps: string; newest: number} {
+  const numbers = new Float64Array(3 * files.length)
+  let newest = 0
+  for (const [at, file] of files.entries()) {
+    const stats = statSync(file, {throwIfNoEntry: false})
+    if (stats === undefined) continue
+    numbers[3 * at] = stats.ctimeMs
+    numbers[3 * at + 1] = stats.size
+    numbers[3 * at + 2] = stats.ino
+    newest = Math.max(newest, stats.ctimeMs)
+  }
+  return {stamps: Buffer.from(numbers.buffer).toString('base64'), newest}
+}
+
+/** A cache that cannot be read or written only costs time. */
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work()
+  } catch {
+    return undefined
+  }
+}
