@@ -1,14 +1,12 @@
 // Times the hook from start to exit, beside the least that a Python hook and that any Bun executable must spend.
 import {execFileSync} from 'node:child_process'
-import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {writeAtomically} from '../src/engine/store/files.ts'
 import {DECLARATION} from '../src/engine/takt/declaration.ts'
 import {table} from '../src/ui/text.ts'
-import {type Argv, median, ms, peakMemory, scratchDir, time, WERK} from './support.ts'
+import {type Argv, BASELINE, fastestPython, median, ms, peakMemory, scratchDir, time, WERK} from './support.ts'
 
 const ROUNDS = 61
-const BASELINE = 'import json,os,sys,fnmatch;json.load(sys.stdin)'
 
 interface Scenario {
   readonly name: string
@@ -84,12 +82,6 @@ function declarationOf(count: number): string {
     reason: 'That step comes first.',
   }))
   return `\`\`\`json\n${JSON.stringify({beats}, null, 2)}\n\`\`\`\n`
-}
-
-/** The system's own, if there is one: a version manager's shim or site packages would flatter werk. */
-function fastestPython(): string {
-  if (existsSync('/usr/bin/python3')) return '/usr/bin/python3'
-  return execFileSync('python3', ['-c', 'import sys;print(sys.executable)'], {encoding: 'utf8'}).trim()
 }
 
 function buildEmptyExecutable(dir: string): string {

@@ -1,10 +1,13 @@
 import {execFileSync, spawnSync} from 'node:child_process'
-import {mkdirSync, mkdtempSync, realpathSync, writeFileSync} from 'node:fs'
+import {existsSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {dirname, join, resolve} from 'node:path'
 import {remove} from '../src/engine/store/files.ts'
 
 export const WERK = resolve(import.meta.dirname, '../dist/werk')
+
+/** The least that a hook written in Python must do. */
+export const BASELINE = 'import json,os,sys,fnmatch;json.load(sys.stdin)'
 
 export type Argv = readonly [string, ...string[]]
 
@@ -55,6 +58,12 @@ export function peakMemory(argv: Argv, options: object): string {
   const [, kilobytes, bytes] = /resident set size \(kbytes\): (\d+)|(\d+) +maximum resident/.exec(String(stderr)) ?? []
   if (kilobytes === undefined && bytes === undefined) return 'needs /usr/bin/time'
   return `${Math.round(Number(kilobytes ?? Number(bytes) / 1024) / 1024)} MB`
+}
+
+/** The system's own, if there is one: a version manager's shim or site packages would flatter werk. */
+export function fastestPython(): string {
+  if (existsSync('/usr/bin/python3')) return '/usr/bin/python3'
+  return execFileSync('python3', ['-c', 'import sys;print(sys.executable)'], {encoding: 'utf8'}).trim()
 }
 
 export function median(values: readonly number[]): number {

@@ -2,6 +2,13 @@ import type {Command} from '@oclif/core'
 
 /** Every command, loaded on demand: a single executable has no folder for oclif to scan. */
 export const COMMANDS: Readonly<Record<string, () => Promise<{default: Command.Class}>>> = {
+  'andon:defer': () => import('../commands/andon/defer.ts'),
+  'andon:open': () => import('../commands/andon/open.ts'),
+  'andon:override': () => import('../commands/andon/override.ts'),
+  'andon:retire': () => import('../commands/andon/retire.ts'),
+  'andon:revoke': () => import('../commands/andon/revoke.ts'),
+  'andon:settle': () => import('../commands/andon/settle.ts'),
+  'andon:status': () => import('../commands/andon/status.ts'),
   doctor: () => import('../commands/doctor.ts'),
   'gate:change': () => import('../commands/gate/change.ts'),
   'gate:install': () => import('../commands/gate/install.ts'),

@@ -37,6 +37,12 @@ export function fitToTerminal(line: string): string {
   return excess > 0 && canShorten ? clip(line, line.length - excess) : line
 }
 
+/** Breaks a sentence between words, where the terminal would break it anywhere. */
+export function wrapToTerminal(sentence: string): string {
+  const {columns} = process.stdout
+  return columns ? sentence.replace(new RegExp(`(.{1,${columns}})(?: |$)`, 'g'), '$1\n').trimEnd() : sentence
+}
+
 /** Aligns rows in columns. The last cell of a row may be long or have several lines. */
 export function table(rows: readonly (readonly string[])[], indent = '  '): string[] {
   const width = (cell: string): number => stripVTControlCharacters(cell).length

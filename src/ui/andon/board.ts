@@ -5,7 +5,12 @@ import {fitToTerminal, oneLine, paint, table, warningLine, wrapToTerminal} from 
 
 const MOST_ROWS = 15
 
-const WIRE_MARKS = {green: good('green'), red: bad('red'), unknown: unsure('unknown'), 'no-evidence': absent('no evidence yet')}
+const WIRE_MARKS = {
+  green: good('green'),
+  red: bad('red'),
+  unknown: unsure('unknown'),
+  'no-evidence': absent('no evidence yet'),
+}
 const DECIDED = {override: 'overridden', defer: 'deferred', open: 'opened', settle: 'settled'}
 
 export function renderBoard(board: Board): string {
@@ -23,10 +28,7 @@ export function renderBoard(board: Board): string {
       'Holds, which nobody can override',
       holds.map(({wire, slug}) => [wire, `evidence/${slug}`].map(oneLine)),
     ),
-    section(
-      'Also stopping the line',
-      stops.slice(1).map(({target, why}) => [target, why].map(oneLine)),
-    ),
+    section('Also stopping the line', stopRows(stops.slice(1))),
     section(
       'Decided by a person',
       decisions.map(({kind, target, by, reason, until, files}) => {
@@ -51,7 +53,8 @@ export function nextLine(next: string | null): string[] {
 export function wireRow(row: WireRow): string[] {
   const {wire, status, stale, overridden, reopened, why, evidence} = row
   const states = [stale && 'stale', overridden && 'overridden', reopened > 0 && `reopened ${reopened}x`]
-  const mark = stale && status === 'green' ? {...WIRE_MARKS.green, glyph: '~', tone: 'yellow' as const} : WIRE_MARKS[status]
+  const mark =
+    stale && status === 'green' ? {...WIRE_MARKS.green, glyph: '~', tone: 'yellow' as const} : WIRE_MARKS[status]
   const word = [mark.word, ...states.filter(Boolean)].join(', ')
   const how = [evidence?.strategy, evidence?.tier && `Tier ${evidence.tier}`].filter(Boolean).join(', ')
   const detail = evidence === null ? '' : why ? `${evidence.slug} ${why}` : `${how && `${how}: `}${evidence.title}`
@@ -76,6 +79,14 @@ function gapRows({openGaps, stages, cursor}: Board): string[][] {
       const radius = gap.deferred ? 'deferred' : (gap.blastRadius ?? 'not rated')
       return [`${isNext(gap) ? '›' : ' '} ${clip(oneLine(gap.slug), 70)}`, gap.kind ?? '', radius, oneLine(gap.title)]
     })
+}
+
+/** The gaps are listed above with their radius, so several make one row. */
+function stopRows(stops: Board['stops']): string[][] {
+  const wide = stops.filter(({kind}) => kind === 'radius')
+  const rows = stops.flatMap(({kind, target, why}) => (kind === 'radius' && wide.length > 1 ? [] : [[target, why]]))
+  if (wide.length > 1) rows.push([count(wide.length, 'gap'), 'their blast radius is not authorized'])
+  return rows.map((row) => row.map(oneLine))
 }
 
 function figures({cursor, constraint, counters, strategyMix}: Board): string[][] {
