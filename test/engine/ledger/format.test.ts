@@ -45,9 +45,7 @@ test('closing a gap keeps its unknown keys, tags, body and line ends', () => {
   const {writer, read, line} = writable({'gaps/g': `\ufeff${typed.replaceAll('\n', '\r\n')}`})
   writer.changeGap('g', {resolvedBy: 'e1'})
   const fields = 'type: gap\ntitle: see #12\nstatus: closed\nowner: ops\ntags:\n  - "status:closed"\n  - "team:x"\n'
-  expect(read('gaps/g')).toBe(
-    `---\n${fields}resolved_by: "[[evidence/e1]]"\n---\n\nWhy.\n`.replaceAll('\n', '\r\n'),
-  )
+  expect(read('gaps/g')).toBe(`---\n${fields}resolved_by: "[[evidence/e1]]"\n---\n\nWhy.\n`.replaceAll('\n', '\r\n'))
   expect(line().gaps).toEqual([])
 })
 
