@@ -11,6 +11,6 @@ export default class Status extends WerkCommand {
 
   async run(): Promise<void> {
     const {args} = await this.parse(Status)
-    this.report(statusOf(loadRun(repoOfRuns(process.cwd()), args.run)), renderRun)
+    this.report(await statusOf(loadRun(repoOfRuns(process.cwd()), args.run)), renderRun)
   }
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import {maskSecrets} from '../secrets.ts'
+import {pythonEnv} from '../slots/shell.ts'
 import {writeAtomically} from '../store/files.ts'
 import {clip} from '../words.ts'
 import type {Agent} from './agent.ts'
@@ -19,7 +20,8 @@ export async function dispatch<Answer>(
   assignment: Assignment,
 ): Promise<Dispatched<Answer>> {
   writeAtomically(assignment.log.replace(/\.log$/, '.brief.md'), maskSecrets(assignment.brief))
-  const withRole = {...assignment, env: {...assignment.env, WERK_ROLE: role.name}}
+  const python = role.access === 'write' ? await pythonEnv(assignment.slot, assignment.commands ?? []) : {}
+  const withRole = {...assignment, env: {...python, ...assignment.env, WERK_ROLE: role.name}}
   const ending = await (agent.kind === 'claude'
     ? runClaude(agent, role, withRole)
     : runCommandAgent(agent, role, withRole))

@@ -38,9 +38,7 @@ const settingsSchema = typedObject({
     minutes: z.int().positive().optional(),
   }).prefault({}),
   setup: z.union([z.literal(false), command], {error: 'expected a command, or false for none'}).optional(),
-  env: z
-    .record(z.string().regex(/^\w+$/), z.union([z.string(), z.number(), z.boolean()]).transform(String))
-    .default({}),
+  env: z.record(z.string().regex(/^\w+$/), z.string()).default({}),
   before: command.optional(),
   after: command.optional(),
   checks: typedObject({

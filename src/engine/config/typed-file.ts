@@ -1,4 +1,4 @@
-import {type Document, isMap, isNode, isScalar, LineCounter, parseDocument} from 'yaml'
+import {type Document, isAlias, isMap, isNode, isScalar, LineCounter, parseDocument} from 'yaml'
 import * as z from 'zod'
 import {messageOf, WerkError} from '../errors.ts'
 import {didYouMean} from '../suggest.ts'
@@ -45,6 +45,7 @@ export function parseTypedYaml<T>(text: string, file: string, schema: z.ZodType<
   if (document.errors.length > 0) fail(document.errors.map(({pos, message}) => ({offset: pos[0], message})))
   let value: unknown
   try {
+    keepVariablesAsTyped(document)
     value = document.toJS({maxAliasCount: MOST_ALIASES})
   } catch (error) {
     fail([{offset: 0, message: messageOf(error)}])
@@ -58,6 +59,16 @@ export function parseTypedYaml<T>(text: string, file: string, schema: z.ZodType<
       message: [z.core.toDotPath(issue.path), issue.message.replace(/^Invalid input: /, '')].filter(Boolean).join(': '),
     })),
   )
+}
+
+/** The value of a variable is text. YAML would read `1.10` as 1.1, and `007` as 7. */
+function keepVariablesAsTyped(document: Document): void {
+  const variables = isMap(document.contents) && document.contents.items.find(({key}) => fold(String(key)) === 'env')
+  if (!variables || !isMap(variables.value)) return
+  for (const pair of variables.value.items) {
+    const node = isAlias(pair.value) ? pair.value.resolve(document)?.clone() : pair.value
+    if (isScalar(node)) pair.value = Object.assign(node, {value: node.source ?? node.value})
+  }
 }
 
 function fold(key: string): string {

@@ -9,6 +9,8 @@ import type {Bench} from './site.ts'
 import {type Task, taskForBrief} from './task.ts'
 
 const MOST_PATHS_KEPT = 200
+// The base may not get far enough to leave these, and has none for a new source file.
+const COMPILED = /\.(?:o|lo|a|so|dylib|gch|class|pyc)$/
 
 export function builderBrief(task: Task, angle: string): string {
   const exempt =
@@ -18,14 +20,13 @@ export function builderBrief(task: Task, angle: string): string {
   return fillBrief(template, {...taskForBrief(task), angle: fenced(angle), changesTests: exempt})
 }
 
-/** What the checks left on the base is no part of a builder's work, unless the task is about those very files. */
-export function noiseOf({pool, task}: Bench, {byproducts}: Probe): (path: string) => boolean {
+/**
+ * What a build leaves is no part of a builder's work, unless the scope names that very file. In a candidate it would
+ * look up to date, and be tested in place of its source.
+ */
+export function noiseOf({task}: Bench, {byproducts}: Probe): (path: string) => boolean {
   const isByproduct = isBelow(byproducts)
-  const isAskedFor = globMatcher(
-    task.scope.filter((glob) => !/^[*/]+$/.test(glob)),
-    pool.traits,
-  )
-  return (path) => isByproduct(path) && !isAskedFor(path)
+  return (path) => (isByproduct(path) || COMPILED.test(path)) && !task.scope.includes(path)
 }
 
 /** Commits a captured tree, and judges its scope on the real diff: renames, deletions, modes and links included. */

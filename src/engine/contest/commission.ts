@@ -11,9 +11,10 @@ import type {Revision} from '../git/trees.ts'
 import type {Env} from '../process/environment.ts'
 import {maskSecrets} from '../secrets.ts'
 import {holderOf, holdSlot, releaseHold} from '../slots/holds.ts'
+import {leftOutOf} from '../slots/left-out.ts'
 import {leaseNamedSlot, leaseSlot, type Slot} from '../slots/pool.ts'
 import {captureSlot, prepareSlot} from '../slots/prepare.ts'
-import type {Start} from '../slots/start.ts'
+import type {LeftOut, Start} from '../slots/start.ts'
 import {lastLines} from '../words.ts'
 import type {Unsaved} from './records.ts'
 import {freshLog, type Site} from './site.ts'
@@ -42,7 +43,7 @@ export interface Commission {
   /** Must store where the work is, so that a crash cannot lose it. */
   readonly onUnsaved: (unsaved: Unsaved, cost?: Cost) => void
   /** Must store the tree, and forget where it was. Without `finished` it is the remains of a try that broke off. */
-  readonly save: (tree: string, finished: Unsaved['finished']) => Promise<void>
+  readonly save: (tree: string, finished: Unsaved['finished'], leftOut: LeftOut) => Promise<void>
 }
 
 /** Has an agent write in a slot, and saves what it wrote before anyone else gets that slot. */
@@ -116,7 +117,8 @@ async function recover(site: Site, job: Commission): Promise<boolean> {
 
 async function saveSlot(slot: Slot, start: Start, finished: Unsaved['finished'], job: Commission): Promise<void> {
   try {
-    await job.save(await captureSlot(slot, start, job.isNoise), finished)
+    const tree = await captureSlot(slot, start, job.isNoise)
+    await job.save(tree, finished, await leftOutOf(slot, start))
   } catch (cause) {
     const {message, reason = message, hint, code, exit} = asWerkError(cause)
     throw new WerkError(`It could not be saved, so its work stays in ${slot.root}`, {code, reason, hint, exit, cause})

@@ -148,12 +148,13 @@ class Runner implements Disposable {
       isNoise: noiseOf(contest, probe),
       onAction: (action) => this.#recorder.activity(id, 'build', action),
       onUnsaved: (unsaved, cost) => this.#update(id, {unsaved, agent: agent.name, ...this.#charged(id, cost)}),
-      save: async (tree, finished) => {
+      save: async (tree, finished, leftOut) => {
         const [built] = await Promise.all([
           finished && buildOf(contest, base, tree),
           this.#recorder.saveTree(id, tree, finished !== undefined),
         ])
-        const build = built && finished && {...built, rationale: finished.message, impossible: finished.impossible}
+        const build = built &&
+          finished && {...built, leftOut, rationale: finished.message, impossible: finished.impossible}
         this.#update(id, {unsaved: undefined, build})
       },
     })

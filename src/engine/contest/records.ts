@@ -2,7 +2,7 @@
 import * as z from 'zod'
 import {SETBACKS} from '../agents/role.ts'
 import {checkRunSchema} from '../checks/check-run.ts'
-import {startSchema} from '../slots/start.ts'
+import {leftOutSchema, startSchema} from '../slots/start.ts'
 
 export const revisionSchema = z.object({commit: z.string(), tree: z.string()})
 
@@ -79,6 +79,7 @@ const buildSchema = z.object({
   removed: z.number(),
   outOfScope: z.array(z.string()),
   protectedTouched: z.array(z.string()),
+  leftOut: leftOutSchema.optional(),
   rationale: z.string(),
   /** The builder's reason why the change cannot be made. */
   impossible: z.string().optional(),

@@ -42,3 +42,8 @@ export async function gitVersion(cwd: string): Promise<string> {
   const hint = `Install git ${OLDEST_GIT} or newer.`
   throw new WerkError(`git ${version} is too old for werk`, {code: 'old-git', hint, exit: EXIT.unmeasured})
 }
+
+/** The full name of the branch that is checked out, or HEAD if none is. */
+export async function currentRef({root}: Repo): Promise<string> {
+  return (await git(['symbolic-ref', '--quiet', 'HEAD'], {cwd: root, answers: [1]})) || 'HEAD'
+}

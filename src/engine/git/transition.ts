@@ -1,20 +1,9 @@
-import {
-  chmodSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmdirSync,
-  type Stats,
-  unlinkSync,
-} from 'node:fs'
+import {existsSync, readdirSync} from 'node:fs'
 import {dirname, join, relative} from 'node:path'
-import {EXIT, hasCode, WerkError} from '../errors.ts'
-import {statOf} from '../project/links.ts'
-import {remove} from '../store/files.ts'
+import {EXIT, WerkError} from '../errors.ts'
 import {git, joinNul, splitNul} from './git.ts'
 import {type ObjectStore, scratchIndex, storeGit} from './object-store.ts'
+import {entryAt, replaceFiles} from './replace-files.ts'
 import {type Change, changesBetween, indexInfo, SUBMODULE_MODE} from './trees.ts'
 
 export interface Move {
@@ -27,6 +16,13 @@ export interface Transition {
   readonly files: Move
   readonly index?: Move | undefined
   readonly head?: Move | undefined
+  /** The ref that `head` moves: a branch, or HEAD itself if it is detached. */
+  readonly ref?: string | undefined
+}
+
+export function inReverse({files, index, head, ref}: Transition): Transition {
+  const back = ({from, to}: Move): Move => ({from: to, to: from})
+  return {files: back(files), index: index && back(index), head: head && back(head), ref}
 }
 
 export interface Survey {
@@ -113,38 +109,6 @@ async function handOver(store: ObjectStore, {from, to}: Move): Promise<void> {
   await storeGit(store, [...args, join(store.repo.commonDir, 'objects/pack/pack')], {input: `${to}\n^${from}\n`})
 }
 
-/** Every file is written in full elsewhere and then renamed into place, so a full disk leaves the checkout as it was. */
-async function replaceFiles(
-  store: ObjectStore,
-  tree: string,
-  changes: readonly Change[],
-  staging: string,
-): Promise<void> {
-  const {root} = store.repo
-  const {writes = [], deletions = []} = Object.groupBy(changes, ({after}) => (after ? 'writes' : 'deletions'))
-  using scratch = scratchIndex(store)
-  remove(staging)
-  mkdirSync(staging, {recursive: true})
-  await storeGit(store, ['read-tree', tree], scratch)
-  const input = joinNul(writes.map(({path}) => path))
-  await storeGit(store, ['checkout-index', `--prefix=${staging}/`, '-z', '--stdin'], {...scratch, input})
-
-  for (const {path} of deletions) {
-    unlinkSync(join(root, path))
-    removeEmptyFolders(root, dirname(path))
-  }
-  for (const {path, before, after} of writes) {
-    const old = entryAt(root, path)
-    if (old?.isDirectory()) remove(join(root, path)) // The survey found no file in it.
-    // Git knows only the executable bit. A file that was private stays so.
-    if (old?.isFile() && before?.mode === after?.mode && entryAt(staging, path)?.isFile())
-      chmodSync(join(staging, path), old.mode)
-    mkdirSync(dirname(join(root, path)), {recursive: true})
-    renameSync(join(staging, path), join(root, path))
-  }
-  remove(staging)
-}
-
 async function outsideSparseCheckout(root: string): Promise<Set<string>> {
   const entries = splitNul(await git(['ls-files', '-t', '-z'], {cwd: root}))
   return new Set(entries.flatMap((entry) => (entry.startsWith('S ') ? [entry.slice(2)] : [])))
@@ -165,20 +129,4 @@ function blockingParent(root: string, path: string): string | undefined {
   const parent = dirname(path)
   if (parent === '.') return undefined
   return blockingParent(root, parent) ?? (entryAt(root, parent)?.isDirectory() === false ? parent : undefined)
-}
-
-function removeEmptyFolders(root: string, folder: string): void {
-  // Like git, this spares the folder that the user is standing in.
-  if (folder === '.' || join(root, folder) === process.cwd()) return
-  try {
-    rmdirSync(join(root, folder))
-  } catch (error) {
-    if (hasCode(error, 'ENOTEMPTY', 'EEXIST')) return
-    throw error
-  }
-  removeEmptyFolders(root, dirname(folder))
-}
-
-function entryAt(root: string, path: string): Stats | undefined {
-  return statOf(join(root, path), lstatSync)
 }

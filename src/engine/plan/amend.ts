@@ -5,11 +5,14 @@ import {buildOf, noiseOf} from '../contest/build.ts'
 import type {Candidate} from '../contest/records.ts'
 import {type Bench, freshLog} from '../contest/site.ts'
 import {EXIT, WerkError} from '../errors.ts'
+import {leftOutOf} from '../slots/left-out.ts'
 import {leaseNamedSlot} from '../slots/pool.ts'
 import {captureSlot, prepareSlot} from '../slots/prepare.ts'
+import type {LeftOut} from '../slots/start.ts'
 import {sha256} from '../store/hash.ts'
 import {builtCandidate} from './candidates.ts'
 import {journal, phaseId} from './journal.ts'
+import {explainingPrunedBase} from './pruned.ts'
 import {baseOf, recordCandidate, recordName, savePatch} from './record.ts'
 import {benchOf} from './run/session.ts'
 import {HOME_POINTER, type Run, saveState} from './runs.ts'
@@ -35,13 +38,15 @@ export async function openCandidate(run: Run, typed: string, signal: AbortSignal
   const bench = await benchOf(run, loadSettings(run.repo), signal)
   using slot = await leaseNamedSlot(bench.pool, `open-${id}-${sha256(run.dir).slice(0, 8)}`)
   const head = (run.state.fixture ?? baseOf(run)).commit
-  const prepared = await prepareSlot(slot, {
-    revision: build,
-    usersOwn: baseOf(run),
-    head,
-    signal,
-    setupLog: freshLog(bench, `${id}.open.setup`),
-  })
+  const prepared = await explainingPrunedBase(run, () =>
+    prepareSlot(slot, {
+      revision: build,
+      usersOwn: baseOf(run),
+      head,
+      signal,
+      setupLog: freshLog(bench, `${id}.open.setup`),
+    }),
+  )
   // A broken install may be the very thing to mend.
   const start =
     'start' in prepared
@@ -59,12 +64,13 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
   const before = run.state
   for (const id of Object.keys(run.state.opened)) {
     const candidate = builtCandidate(run, id)
-    const tree = await treeOfOpened(run, bench, id)
-    if (tree === undefined || tree === candidate.build.tree) continue
+    const amendment = await amendmentOf(run, bench, id)
+    if (amendment === undefined) continue
+    const {tree, leftOut} = amendment
 
     await recordCandidate(run, bench.pool.store, candidate)
     const {rationale, commit, amendedFrom = commit} = candidate.build
-    const build = {...(await buildOf(bench, run.state.fixture ?? baseOf(run), tree)), rationale, amendedFrom}
+    const build = {...(await buildOf(bench, run.state.fixture ?? baseOf(run), tree)), leftOut, rationale, amendedFrom}
     const {angle, agent, batch, usd, ms} = candidate
     const amended: Candidate = {id, angle, agent, batch, usd, ms, build}
     await savePatch(run, bench.pool.store, recordName(amended), tree)
@@ -78,8 +84,17 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
   return run.state !== before
 }
 
-/** What an opened checkout holds now. Undefined if it is gone. */
-export async function treeOfOpened(run: Run, bench: Bench, id: string): Promise<string | undefined> {
+/** The first opened checkout with edits that have not been measured. */
+export async function editedCheckout(run: Run): Promise<string | undefined> {
+  const opened = Object.entries(run.state.opened)
+  if (opened.length === 0) return undefined
+  const bench = await benchOf(run, loadSettings(run.repo), new AbortController().signal)
+  for (const [id, {path}] of opened) if (await amendmentOf(run, bench, id)) return path
+  return undefined
+}
+
+/** What an opened checkout holds now. Undefined if it is gone, or holds the candidate as it is. */
+async function amendmentOf(run: Run, bench: Bench, id: string): Promise<{tree: string; leftOut: LeftOut} | undefined> {
   const opened = run.state.opened[id]
   if (opened === undefined || !existsSync(opened.path)) return undefined
   using slot = await leaseNamedSlot(bench.pool, opened.slot)
@@ -90,5 +105,6 @@ export async function treeOfOpened(run: Run, bench: Bench, id: string): Promise<
       hint,
     })
   }
-  return await captureSlot(slot, opened.start, run.state.probe && noiseOf(bench, run.state.probe))
+  const tree = await captureSlot(slot, opened.start, run.state.probe && noiseOf(bench, run.state.probe))
+  return tree === builtCandidate(run, id).build.tree ? undefined : {tree, leftOut: await leftOutOf(slot, opened.start)}
 }

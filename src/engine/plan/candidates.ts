@@ -15,7 +15,7 @@ export function builtCandidate(run: Run, typed: string): Built {
     code: 'not-built',
     reason: setback?.reason,
     hint: `To see how the run stands, run: werk plan status ${run.id}`,
-    exit: EXIT.refused,
+    exit: EXIT.unmeasured,
   })
 }
 

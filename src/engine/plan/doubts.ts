@@ -1,5 +1,6 @@
 import {whyBreakerTrips} from '../contest/conclusion.ts'
-import {describeJob, type Rules} from '../contest/standing.ts'
+import type {Candidate} from '../contest/records.ts'
+import {describeJob, type Rules, standingOf} from '../contest/standing.ts'
 import {someOf} from '../words.ts'
 import type {Run} from './runs.ts'
 
@@ -9,7 +10,8 @@ export interface Doubt {
   readonly resolvesIf: string
 }
 
-export function doubtsOf({plan, state}: Run, {criteria, hasReferee}: Rules): Doubt[] {
+export function doubtsOf({plan, state}: Run, rules: Rules): Doubt[] {
+  const {criteria, hasReferee} = rules
   const {probe, candidates, pick} = state
   const doubts: Doubt[] = []
   if (probe?.results.every(({status}) => status === 'passed')) {
@@ -37,6 +39,7 @@ export function doubtsOf({plan, state}: Run, {criteria, hasReferee}: Rules): Dou
       resolvesIf: 'it gives one result for one tree',
     })
   }
+  doubts.push(...candidates.flatMap((candidate) => leftOutOf(candidate, rules)))
   const stillRed = candidates.find(({id}) => id === pick?.winner)?.gate?.stillRed ?? []
   if (stillRed.length > 0) {
     const doubt = `The gate is green neither on the base nor on the winner in its ${someOf(stillRed.map(describeJob))}.`
@@ -56,6 +59,26 @@ export function doubtsOf({plan, state}: Run, {criteria, hasReferee}: Rules): Dou
     doubts.push({
       doubt: `A check misses ${someOf([...missing])}, which your checkout has but git ignores, so no slot has it.`,
       resolvesIf: 'you name it in .worktreeinclude, or "setup" in werk.yaml makes it',
+    })
+  }
+  return doubts
+}
+
+/** Most builders leave some build output, so that is named only where it may be why the candidate failed. */
+function leftOutOf(candidate: Candidate, rules: Rules): Doubt[] {
+  const {id, build} = candidate
+  const {ignored = [], inSubmodules = []} = build?.leftOut ?? {}
+  const doubts: Doubt[] = []
+  if (inSubmodules.length > 0) {
+    doubts.push({
+      doubt: `${id} lacks its edits to ${someOf(inSubmodules)}: a candidate cannot change a submodule.`,
+      resolvesIf: 'you plan that part of the change inside the submodule',
+    })
+  }
+  if (ignored.length > 0 && standingOf(candidate, rules).outcome === 'rejected') {
+    doubts.push({
+      doubt: `${id} was measured without its new ${someOf(ignored)}: ignored files and build output are left out.`,
+      resolvesIf: 'it does not need them, or git does not ignore them and the scope names them',
     })
   }
   return doubts

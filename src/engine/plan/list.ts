@@ -8,7 +8,15 @@ export type ListedRun =
   | {readonly runId: string; readonly state: 'unreadable'; readonly problem: string}
 
 /** How a run stands now. It takes no lock, so it can be asked while the run is going. */
-export function statusOf(run: Run): RunView {
+export async function statusOf(run: Run): Promise<RunView> {
+  const view = storedView(run)
+  const {opened, landing, underway} = run.state
+  if (Object.keys(opened).length === 0 || landing !== undefined || underway !== undefined || isBusy(run)) return view
+  const {editedCheckout} = await import('./amend.ts') // Most of the engine, which only an opened candidate needs.
+  return (await editedCheckout(run)) === undefined ? view : {...view, next: `werk plan run ${run.id}`}
+}
+
+function storedView(run: Run): RunView {
   return viewOf(run, run.state.status === 'running' && isBusy(run))
 }
 
@@ -16,7 +24,7 @@ export function statusOf(run: Run): RunView {
 export function listRuns(repo: Repo): ListedRun[] {
   return runIds(repo).map((id) => {
     try {
-      const {runId, state, statement, winner, landed, spent, next} = statusOf(loadRun(repo, id))
+      const {runId, state, statement, winner, landed, spent, next} = storedView(loadRun(repo, id))
       return {runId, state, statement, winner, landed, spent, next}
     } catch (error) {
       if (error instanceof WerkError) return {runId: id, state: 'unreadable', problem: error.message}

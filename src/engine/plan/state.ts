@@ -8,7 +8,12 @@ import {startSchema} from '../slots/start.ts'
 export const STATE_VERSION = 1
 
 const moveSchema = z.object({from: z.string(), to: z.string()})
-const transitionSchema = z.object({files: moveSchema, index: moveSchema.optional(), head: moveSchema.optional()})
+const transitionSchema = z.object({
+  files: moveSchema,
+  index: moveSchema.optional(),
+  head: moveSchema.optional(),
+  ref: z.string().optional(),
+})
 const landingSchema = z.object({candidate: z.string(), transition: transitionSchema})
 export type Landing = z.infer<typeof landingSchema>
 

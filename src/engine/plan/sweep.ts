@@ -1,6 +1,5 @@
 import {existsSync} from 'node:fs'
-import {dirname, join} from 'node:path'
-import {loadSettings} from '../config/settings.ts'
+import {basename, dirname, join} from 'node:path'
 import {holderName} from '../contest/commission.ts'
 import {WerkError} from '../errors.ts'
 import {storeAt} from '../git/object-store.ts'
@@ -9,9 +8,8 @@ import {poolDirOf} from '../slots/cache.ts'
 import {holderOf} from '../slots/holds.ts'
 import {diskUse, freeSlot, isInUse, pooledSlots} from '../slots/inventory.ts'
 import {remove} from '../store/files.ts'
-import {treeOfOpened} from './amend.ts'
-import {builtCandidate} from './candidates.ts'
-import {benchOf} from './run/session.ts'
+import {editedCheckout} from './amend.ts'
+import {abandonedCompiles} from './compile/workspace.ts'
 import {lockRun, type Run, runIds} from './runs.ts'
 import {type RunView, viewOf} from './view.ts'
 
@@ -60,22 +58,17 @@ export async function sweep(repo: Repo, request: SweepRequest): Promise<Sweep> {
       kept.push({runId, why: error.message})
     }
   }
-  await clear(pooledSlots(poolDirOf(repo)).flatMap((path) => (isInUse(path) ? [] : [{kind: 'slot', path} as const])))
+  await clear(abandonedCompiles(repo))
+  const idle = pooledSlots(poolDirOf(repo)).filter((path) => !isInUse(path) || isHeldForNoRun(repo, path))
+  await clear(idle.map((path) => ({kind: 'slot', path})))
   return {applied: request.apply, removed, kept}
 }
 
 async function whyUnfinished(run: Run): Promise<string | undefined> {
   const view = viewOf(run, false)
   if (run.state.underway !== undefined || !hasEnded(view)) return `it is not finished (${view.state})`
-  const opened = Object.keys(run.state.opened)
-  if (opened.length === 0) return undefined
-  const bench = await benchOf(run, loadSettings(run.repo), new AbortController().signal)
-  for (const id of opened) {
-    const tree = await treeOfOpened(run, bench, id)
-    if (tree !== undefined && tree !== builtCandidate(run, id).build.tree)
-      return `${run.state.opened[id]?.path} holds edits of yours`
-  }
-  return undefined
+  const edited = await editedCheckout(run)
+  return edited && `${edited} holds edits of yours`
 }
 
 function hasEnded({state, halt, candidates}: RunView): boolean {
@@ -88,7 +81,7 @@ function leftoversOf(run: Run, {candidates}: SweepRequest): Found[] {
   const held = pooledSlots(poolDirOf(run.repo)).filter((path) => holderOf(path)?.startsWith(holderName(store)))
   const opened = Object.values(run.state.opened).map(({path}) => dirname(path))
   // The record names paths, and nothing outside the pool is removed on its word.
-  const slots = [...(candidates ? held : []), ...opened.filter((path) => /\/open-c\d+-[0-9a-f]{8}$/.test(path))]
+  const slots = [...held, ...opened.filter((path) => /\/open-c\d+-[0-9a-f]{8}$/.test(path))]
   const stored: Found[] = candidates
     ? [
         {kind: 'objects', path: store.objects},
@@ -96,6 +89,13 @@ function leftoversOf(run: Run, {candidates}: SweepRequest): Found[] {
       ]
     : [{kind: 'logs', path: join(run.dir, 'logs')}]
   return [...slots.map((path) => ({kind: 'slot', path}) as const), ...stored]
+}
+
+/** Whether a slot is held for a run of this checkout whose folder someone has deleted. */
+function isHeldForNoRun(repo: Repo, slotDir: string): boolean {
+  const holder = holderOf(slotDir) ?? ''
+  const runId = basename(holder.split('\n', 1)[0] ?? '').replace(/@.*/, '')
+  return holder.startsWith(holderName(storeAt(repo, runId))) && !runIds(repo).includes(runId)
 }
 
 /** A run goes in an order that leaves it a finished run, and ignored by git, for as long as a crash could strike. */

@@ -6,7 +6,7 @@ import {execa} from 'execa'
 import {AwakeClock} from './awake-clock.ts'
 import {BoundedLog} from './bounded-log.ts'
 import type {Env} from './environment.ts'
-import {signal as signalProcess} from './strays.ts'
+import {keepingMark, signal as signalProcess} from './strays.ts'
 
 const GRACE_MS = 2000
 // How long output may go on after the process has ended. Only something that it left behind still writes then.
@@ -40,10 +40,11 @@ export interface ProcessResult {
 
 /** Runs a program in a process group of its own, which ends with it. */
 export async function runProcess(request: ProcessRequest): Promise<ProcessResult> {
-  const {argv, cwd, env, input, signal, timeoutMs = Number.POSITIVE_INFINITY} = request
+  const {cwd, env, input, signal, timeoutMs = Number.POSITIVE_INFINITY} = request
   signal?.throwIfAborted()
   const log = new BoundedLog(request.log)
-  const child = execa(argv[0], argv.slice(1), {
+  const [program, ...args] = keepingMark(request.argv, env)
+  const child = execa(program, args, {
     cwd,
     env,
     extendEnv: false,

@@ -1,42 +1,40 @@
-import {execFileSync, spawn} from 'node:child_process'
-import {randomBytes} from 'node:crypto'
-import {readdirSync, readFileSync} from 'node:fs'
+import {spawn} from 'node:child_process'
+import {randomUUID} from 'node:crypto'
 import {hasCode} from '../errors.ts'
+import {sha256} from '../store/hash.ts'
+import type {Argv} from './confine.ts'
 import type {Env} from './environment.ts'
+import {MARK_PREFIX, type Mark, systemTracker} from './marks.ts'
 
-// A process can leave its group and its parent, but it hands its environment down. So every child gets a variable
-// that names this werk process and the place where the child works, and is found by that however it detached.
-const MARK_PREFIX = 'WERK_OWNER_'
 const MOST_SWEEPS = 20
 
-let ownMark: string | undefined
+let self: string | undefined
 
 /** The variable that marks a child, and all that it starts, as working in `place`. */
 export function markFor(place: string): Env {
-  ownMark ??= startWatchdog()
-  return {[ownMark]: placeTag(place)}
+  self ??= startWatchdog()
+  return {[MARK_PREFIX + self]: nineDigits(place)}
+}
+
+/** The command line for a child that keeps the mark in `env`, if there is one, even when it loses its variables. */
+export function keepingMark(argv: Argv, env: Env): Argv {
+  const place = env[MARK_PREFIX + self]
+  return self === undefined || place === undefined ? argv : systemTracker().carry({owner: self, place}, argv)
 }
 
 /** Kills every process that werk, now or before a crash, started in `place`. */
 export function killStraysIn(place: string): void {
-  killMarked(`=${placeTag(place)}`)
+  killMarked({place: nineDigits(place)})
 }
 
-/** Kills every process whose environment holds `mark`, along with its process group. */
-export function killMarked(mark: string): void {
-  // A process may fork between being found and being killed.
-  for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
-    const found = findMarked(mark)
-    if (found.length === 0) return
-    for (const pid of found) {
-      signal(-pid, 'SIGKILL')
-      signal(pid, 'SIGKILL')
-    }
-  }
+/** Kills every process that one werk process started. */
+export function killStraysOf(owner: string): void {
+  killMarked({owner})
+  systemTracker().forget?.(owner)
 }
 
-export function isMark(text: string): boolean {
-  return new RegExp(`^${MARK_PREFIX}[0-9A-F]{16}$`).test(text)
+export function isOwner(text: string): boolean {
+  return /^\d{9}$/.test(text)
 }
 
 /** Signals a process, or a group by its negated id, unless it has gone or is someone else's. */
@@ -48,15 +46,28 @@ export function signal(pid: number, name: NodeJS.Signals): void {
   }
 }
 
-function placeTag(place: string): string {
-  return `werk:${Buffer.from(place).toString('base64url')}:`
+/** Kills every process that carries a mark, along with its process group. */
+function killMarked(mark: Partial<Mark>): void {
+  // A process may fork between being found and being killed.
+  for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+    const found = systemTracker().find(mark)
+    if (found.length === 0) return
+    for (const pid of found) {
+      signal(-pid, 'SIGKILL')
+      signal(pid, 'SIGKILL')
+    }
+  }
+}
+
+function nineDigits(text: string): string {
+  return String(Number.parseInt(sha256(text).slice(0, 12), 16) % 1e9).padStart(9, '0')
 }
 
 /** Leaves a shell waiting on a pipe. If werk dies without a word, even by `kill -9`, it has werk's children killed. */
 function startWatchdog(): string {
-  const mark = MARK_PREFIX + randomBytes(8).toString('hex').toUpperCase()
+  const owner = nineDigits(randomUUID())
   const script = 'read -r _ || exec "$0" reap "$1"'
-  const watchdog = spawn('/bin/sh', ['-c', script, process.execPath, mark], {
+  const watchdog = spawn('/bin/sh', ['-c', script, process.execPath, owner], {
     cwd: '/',
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
@@ -64,26 +75,8 @@ function startWatchdog(): string {
   watchdog.unref()
   watchdog.stdin.on('error', () => {})
   process.once('exit', () => {
-    killMarked(`${mark}=`)
+    killStraysOf(owner)
     watchdog.kill('SIGKILL')
   })
-  return mark
-}
-
-function findMarked(mark: string): number[] {
-  if (process.platform !== 'linux') {
-    const listing = execFileSync('ps', ['-axwwE', '-o', 'pid=,command='], {encoding: 'utf8', maxBuffer: 2 ** 28})
-    return listing.split('\n').flatMap((line) => (line.includes(mark) ? [Number.parseInt(line, 10)] : []))
-  }
-  return readdirSync('/proc')
-    .map(Number)
-    .filter((pid) => pid > 0 && environmentOf(pid)?.includes(mark))
-}
-
-function environmentOf(pid: number): Buffer | undefined {
-  try {
-    return readFileSync(`/proc/${pid}/environ`)
-  } catch {
-    return undefined // It has ended, or it is another user's.
-  }
+  return owner
 }

@@ -62,6 +62,11 @@ export async function removeStubborn(folder: string): Promise<void> {
   }
 }
 
+export async function submoduleCheckout(outer: Checkout, path: string, store: ObjectStore): Promise<Checkout> {
+  const index = `${outer.index}-${sha256(path).slice(0, 8)}`
+  return {store, traits: await traitsOf(store.repo), workTree: join(outer.workTree, path), index}
+}
+
 /** Fills each submodule that the user has checked out, from the user's copy of it. */
 async function checkOutSubmodules(checkout: Checkout): Promise<void> {
   for (const {path, commit, store} of await submodulesIn(checkout.store, checkout)) {
@@ -71,12 +76,7 @@ async function checkOutSubmodules(checkout: Checkout): Promise<void> {
       mkdirSync(workTree)
       continue
     }
-    const nested = {
-      store,
-      traits: await traitsOf(store.repo),
-      workTree,
-      index: `${checkout.index}-${sha256(path).slice(0, 8)}`,
-    }
+    const nested = await submoduleCheckout(checkout, path, store)
     await checkOut(nested, commit, commit)
     await removeUntracked(nested, commit, [])
   }

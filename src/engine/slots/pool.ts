@@ -6,9 +6,10 @@ import type {Settings} from '../config/settings.ts'
 import type {ObjectStore} from '../git/object-store.ts'
 import {type Confiner, findConfiner} from '../process/confine.ts'
 import {killStraysIn} from '../process/strays.ts'
+import {learnSecretsIn} from '../secrets.ts'
 import {namesIn, remove} from '../store/files.ts'
 import {tryLock, waitForLock} from '../store/lock.ts'
-import {editableFolders} from '../toolchains/python.ts'
+import {type EditableFinder, editableFinder} from '../toolchains/editable.ts'
 import {makePoolDir, projectName} from './cache.ts'
 import {holderOf} from './holds.ts'
 import {includedFiles} from './included-files.ts'
@@ -27,8 +28,7 @@ export interface Pool {
   readonly traits: RepoTraits
   /** Ignored files that .worktreeinclude asks for. */
   readonly included: readonly string[]
-  /** Folders of the user's checkout that the user's Python imports from. */
-  readonly editable: readonly string[]
+  readonly findEditable: EditableFinder
   /** Keeps work that needs a core to the number of cores. */
   readonly onACore: LimitFunction
 }
@@ -49,13 +49,14 @@ export interface Slot extends Disposable {
 export async function openPool(store: ObjectStore, settings: Settings): Promise<Pool> {
   const {repo} = store
   const dir = makePoolDir(repo)
-  const [confiner, traits, included, editable] = await Promise.all([
+  const [confiner, traits, included, findEditable] = await Promise.all([
     findConfiner(),
     traitsOf(repo),
     includedFiles(repo),
-    editableFolders(repo.root),
+    editableFinder(repo.root),
   ])
-  return {dir, store, settings, confiner, traits, included, editable, onACore: pLimit(availableParallelism())}
+  learnSecretsIn(included.map((path) => join(repo.root, path)))
+  return {dir, store, settings, confiner, traits, included, findEditable, onACore: pLimit(availableParallelism())}
 }
 
 /** Takes the first free slot of a kind. The lowest numbers are the warmest. */

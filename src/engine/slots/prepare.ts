@@ -1,3 +1,5 @@
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
 import {splitNul} from '../git/git.ts'
 import {storeGit} from '../git/object-store.ts'
 import {recordWorkTree} from '../git/snapshot.ts'
@@ -58,7 +60,7 @@ export async function captureSlot(slot: Slot, start: Start, isNoise?: (path: str
   const {store} = slot.pool
   const isProvided = isBelow(start.provided)
   const tree = await recordWorkTree(store, checkoutOf(slot), {
-    isNoise: (path) => isProvided(path) || (isNoise?.(path) ?? false),
+    isNoise: (path) => isProvided(path) || isInTargetFolder(slot, path) || (isNoise?.(path) ?? false),
   })
   if (start.afterSetup === start.tree) return tree
   return withChanges(store, start.tree, await changesBetween(store, start.afterSetup, tree))
@@ -75,6 +77,12 @@ export function isBelow(paths: readonly string[]): (path: string) => boolean {
   const files = new Set(paths)
   const folders = paths.filter((path) => path.endsWith('/'))
   return (path) => files.has(path) || folders.some((folder) => path.startsWith(folder))
+}
+
+/** Cargo tags its build folder, which may be where no .gitignore expects it. */
+function isInTargetFolder({root}: Slot, path: string): boolean {
+  const folder = /^(?:.*?\/)??target\//.exec(path)?.[0]
+  return folder !== undefined && existsSync(join(root, folder, 'CACHEDIR.TAG'))
 }
 
 async function whatSetupWrote(

@@ -17,29 +17,42 @@ const NO_TASK_CACHES = {TURBO_FORCE: 'true', TURBO_DAEMON: 'false', NX_SKIP_NX_C
 /** The user's environment as it would be if the slot were their checkout, so that nothing finds the wrong code. */
 export function slotEnv(slot: Slot, own: Env = {}): Env {
   const {root, pool} = slot
-  const checkout = pool.store.repo.root
-  // A tool that the user keeps in an ignored folder, other than installed dependencies, is used where it is.
-  const moved = (path: string): string => {
-    const there = `${path}/`.startsWith(`${checkout}/`) ? root + path.slice(checkout.length) : path
-    return existsSync(there) || /\/(?:node_modules|\.?venv)(?:\/|$)/.test(there) ? there : path
-  }
   const env: Record<string, string> = {...childEnv(), ...NO_TASK_CACHES, ...markFor(root), PWD: root}
   const prepend = (name: string, paths: readonly string[]): void => {
     if (paths.length > 0) env[name] = [...paths, ...(env[name] ? [env[name]] : [])].join(delimiter)
   }
 
   for (const name of SEARCH_PATHS) {
-    if (env[name] !== undefined) env[name] = env[name].split(delimiter).map(moved).join(delimiter)
+    if (env[name] !== undefined) env[name] = movedTo(slot, env[name].split(delimiter))
   }
   const venv = venvIn(root)
   if (venv !== undefined) env.VIRTUAL_ENV = join(root, venv)
   prepend('PATH', [join(root, 'node_modules/.bin'), ...(venv ? [join(root, venv, 'bin')] : [])].filter(existsSync))
-  prepend('PYTHONPATH', pool.editable.map(moved))
-  // Both would make every slot share one folder of build results.
-  if (env.CARGO_TARGET_DIR !== undefined) env.CARGO_TARGET_DIR = join(root, 'target')
+  // A variable or a .cargo/config.toml may name one folder for every checkout, and Cargo goes by file times there.
+  // Without a manifest at the root, the folder is the one that a command has changed to.
+  env.CARGO_TARGET_DIR = existsSync(join(root, 'Cargo.toml')) ? join(root, 'target') : 'target'
+  env.CARGO_BUILD_BUILD_DIR = env.CARGO_TARGET_DIR
   delete env.UV_PROJECT_ENVIRONMENT
 
   return withVariables({...env, ...own, WERK_SLOT: slot.id}, pool.settings.env)
+}
+
+/** Puts the slot ahead of the user's checkout for each Python that these commands may start. */
+export async function pythonEnv(slot: Slot, commands: readonly string[]): Promise<Env> {
+  const {findEditable, settings} = slot.pool
+  const usersOwn = process.env.PYTHONPATH?.split(delimiter) ?? []
+  const editable = await findEditable(commands, withVariables(childEnv(), settings.env))
+  return editable.length === 0 ? {} : {PYTHONPATH: movedTo(slot, [...editable, ...usersOwn])}
+}
+
+/** A search path whose entries in the checkout are in the slot. A tool in an ignored folder is used where it is. */
+function movedTo({root, pool}: Slot, paths: readonly string[]): string {
+  const checkout = pool.store.repo.root
+  const moved = paths.map((path) => {
+    const there = `${path}/`.startsWith(`${checkout}/`) ? root + path.slice(checkout.length) : path
+    return existsSync(there) || /\/(?:node_modules|\.?venv)(?:\/|$)/.test(there) ? there : path
+  })
+  return moved.join(delimiter)
 }
 
 /** Adds the `env` of werk.yaml, in whose values `$NAME` stands for a variable. */
@@ -63,7 +76,10 @@ export interface ShellRequest extends Pick<ProcessRequest, 'log' | 'timeoutMs' |
 }
 
 /** Runs a command that may run a model's code: without model credentials, and confined where that is possible. */
-export function runInSlot(slot: Slot, {command, folder = '.', env, ...request}: ShellRequest): Promise<ProcessResult> {
+export async function runInSlot(
+  slot: Slot,
+  {command, folder = '.', env, ...request}: ShellRequest,
+): Promise<ProcessResult> {
   const {settings, confiner, store} = slot.pool
   const shell: Argv = ['/bin/sh', '-c', command]
   const walls = {
@@ -72,12 +88,13 @@ export function runInSlot(slot: Slot, {command, folder = '.', env, ...request}: 
     writable: [slot.root],
     leavesServices: request.leavesServices ?? false,
   }
+  const python = await pythonEnv(slot, [command])
   return runProcess({
     ...request,
     argv:
       confiner !== undefined && settings.checks.confine && !request.isTrusted ? confine(confiner, walls, shell) : shell,
     cwd: join(slot.root, folder),
     // With CI set, test runners neither watch nor write new snapshots.
-    env: withoutModelCredentials(slotEnv(slot, {CI: 'true', ...env}), settings.checks.passEnv),
+    env: withoutModelCredentials(slotEnv(slot, {CI: 'true', ...python, ...env}), settings.checks.passEnv),
   })
 }

@@ -9,3 +9,11 @@ export const startSchema = z.object({
   provided: z.array(z.string()),
 })
 export type Start = z.infer<typeof startSchema>
+
+/** What was written in a slot and is no part of the tree that was captured from it. */
+export const leftOutSchema = z.object({
+  /** New files that git ignores or a build made, and nested repositories. */
+  ignored: z.array(z.string()),
+  inSubmodules: z.array(z.string()),
+})
+export type LeftOut = z.infer<typeof leftOutSchema>

@@ -1,8 +1,6 @@
 import {constants, existsSync, globSync, lstatSync, readFileSync, realpathSync, writeFileSync} from 'node:fs'
 import {cp} from 'node:fs/promises'
 import {join} from 'node:path'
-import {execa} from 'execa'
-import {childEnv, findProgram} from '../process/environment.ts'
 import {remove} from '../store/files.ts'
 
 export const VENV_NAMES = ['.venv', 'venv', 'env']
@@ -14,15 +12,6 @@ const FILES_WITH_PATHS = [
   'lib/*/site-packages/{*.pth,*.egg-link,_*.py,*.dist-info/direct_url.json}',
 ]
 const LARGEST_SCRIPT = 1024 * 1024
-
-const PRINT_IMPORT_PATHS = `
-import os, sys
-paths = list(sys.path)
-for name, module in list(sys.modules.items()):
-    if name.startswith("__editable__"):
-        paths += [os.path.dirname(path) for path in getattr(module, "MAPPING", {}).values()]
-print("\\n".join(os.path.realpath(path) for path in paths if path))
-`
 
 /** The name of the virtual environment in a folder. */
 export function venvIn(folder: string): string | undefined {
@@ -54,14 +43,4 @@ export async function copyVenv(venv: string, from: string, to: string): Promise<
     const moved = text.replace(oldPath, (_, isVenv?: string) => asBytes(isVenv ? copy : to))
     if (moved !== text && !text.includes('\0')) writeFileSync(path, moved, 'latin1')
   }
-}
-
-/** The folders of `checkout` that the Python on PATH imports from, because they are installed as editable. */
-export async function editableFolders(checkout: string): Promise<string[]> {
-  const isPython = ['pyproject.toml', 'setup.py'].some((name) => existsSync(join(checkout, name)))
-  const python = isPython ? (findProgram('python3') ?? findProgram('python')) : undefined
-  if (python === undefined) return []
-  const options = {cwd: checkout, env: childEnv(), extendEnv: false, reject: false, stdin: 'ignore'} as const
-  const {stdout = ''} = await execa(python, ['-B', '-c', PRINT_IMPORT_PATHS], options)
-  return stdout.split('\n').filter((path) => `${path}/`.startsWith(`${checkout}/`) && !path.includes('site-packages'))
 }

@@ -7,6 +7,8 @@ import {oneLine, paint, plain} from '../text.ts'
 const MOST_PATHS_SHOWN = 20
 
 export function renderLanded({runId, candidate, paths, commit, remeasured, diverged, undo}: Landed): string {
+  if (paths.length === 0)
+    return paint('bold', `Your checkout has the change of ${candidate} already, so ${runId} is done`)
   const where = commit === null ? 'in your working tree, unstaged' : `as commit ${commit.slice(0, 12)}`
   return [
     paint('bold', `Landed ${candidate} of ${runId} ${where}: ${count(paths.length, 'file')}`),

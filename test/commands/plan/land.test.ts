@@ -48,10 +48,10 @@ describe('land', () => {
       other: `${RIGHT}; touch src/other`,
     })
     await repo.compile()
-    await expectRefusal(repo, ['land'], 'no-winner')
+    await expectRefusal(repo, ['land'], 'no-winner', 3)
     await repo.json(['plan', 'run'])
     await expectRefusal(repo, ['land', '--candidate', 'c1', '--vouch'], 'candidate-rejected')
-    await expectRefusal(repo, ['land', '--candidate', 'c2', '--vouch'], 'not-built')
+    await expectRefusal(repo, ['land', '--candidate', 'c2', '--vouch'], 'not-built', 3)
     await expectRefusal(repo, ['land', '--candidate', 'c3', '--vouch'], 'candidate-rejected')
     await expectRefusal(repo, ['land', '--candidate', 'c9'], 'no-candidate', 2)
     expect(await repo.json(['plan', 'land', '--candidate', 'c5'])).toMatchObject({

@@ -74,3 +74,12 @@ test('a damaged file gives settings or a werk error, never a crash', () => {
     1000,
   )
 })
+
+test('a variable is the text that was typed', () => {
+  const text =
+    'checks: {timeoutSeconds: &t 060}\nEnv:\n  A: &a 1.10\n  B: 007\n  C: 1e3\n  D: TRUE\n  E: "x\\ty"\n  F: *a\n  G:\n  H: *t\n'
+  expect(parseSettings(text)).toMatchObject({
+    env: {A: '1.10', B: '007', C: '1e3', D: 'TRUE', E: 'x\ty', F: '1.10', G: '', H: '060'},
+    checks: {timeoutSeconds: 60},
+  })
+})

@@ -3,6 +3,8 @@ import {join} from 'node:path'
 import {execa} from 'execa'
 import {describe, expect, onTestFinished, test, vi} from 'vitest'
 import {findConfiner} from '../../../src/engine/process/confine.ts'
+import {findProgram} from '../../../src/engine/process/environment.ts'
+import {PORTABLE_TRACKER} from '../../../src/engine/process/marks.ts'
 import {CHECK, isAlive, outcomes, project, RIGHT, WRONG} from '../../support/plans.ts'
 
 const confiner = await findConfiner()
@@ -75,6 +77,37 @@ describe('processes', () => {
     expect(isAlive(repo, bystander.pid)).toBe(true)
   })
 
+  // Perl writes a new title over its variables, as nginx, Redis and PostgreSQL do.
+  const titled = `perl -MPOSIX -e 'exit if fork; setsid; $0 = "titled " x 9999; open F, ">$ENV{HOME}/p"; print F $$; close F; rename "$ENV{HOME}/p", "$ENV{HOME}/titled"; sleep 60' >/dev/null 2>&1
+    until test -e ~/titled; do sleep 0.05; done`
+
+  test.runIf(findProgram('perl')).each(['ends', 'is killed'])(
+    'nor one that sets its title, when werk %s',
+    async (how) => {
+      const repo = project({right: `${titled}; ${how === 'ends' ? RIGHT : 'sleep 60'}`})
+      await repo.compile()
+      const running = repo.werk(['plan', 'run'])
+      await repo.appears('titled')
+      if (how !== 'ends') running.kill('SIGKILL')
+      await running
+      await vi.waitFor(() => expect(isAlive(repo, repo.read(repo.inHome('titled')))).toBe(false), {timeout: 10_000})
+    },
+  )
+
+  test.runIf(findProgram('perl') && findProgram('lsof'))('such a one is also found without /proc', async () => {
+    const repo = project({})
+    const mark = {owner: String(process.pid).padStart(9, '0'), place: '000000001'}
+    const [program, ...args] = PORTABLE_TRACKER.carry(mark, ['sh', '-c', titled])
+    await execa(program, args, {env: repo.env, extendEnv: false})
+    const pid = Number(repo.read(repo.inHome('titled')))
+    onTestFinished(() => {
+      process.kill(pid, 'SIGKILL')
+      PORTABLE_TRACKER.forget(mark.owner)
+    })
+    expect(PORTABLE_TRACKER.find({owner: mark.owner})).toEqual([pid])
+    expect(PORTABLE_TRACKER.find({...mark, place: '000000002'})).toEqual([])
+  })
+
   test('not even if werk is killed', async () => {
     const repo = project({right: `${daemon('builder')}; touch "$HOME/ready"; sleep 60`})
     await repo.compile()
@@ -89,14 +122,15 @@ describe('processes', () => {
 test.runIf(confiner)('a check writes only to its slot, temp and tool caches, and sees no credentials', async () => {
   const repo = project({right: RIGHT})
   repo.write({'../home/.ssh/id': 'key', '../home/.claude.json': 'token', '../home/.bashrc': ''})
+  repo.env.CHECKOUT = repo.root
   const refused = [
-    `touch ${repo.root}/x`,
-    `touch ${repo.root}/.git/hooks/x`,
+    'touch $CHECKOUT/x',
+    'touch $CHECKOUT/.git/hooks/x',
     'echo x >> ~/.bashrc',
     'touch ../x',
     'grep key ~/.ssh/id',
     'grep token ~/.claude.json',
-    `mount -o remount,rw ${repo.root}`,
+    'mount -o remount,rw $CHECKOUT',
   ]
   const allowed = ['touch here', 'touch "$TMPDIR/x"', 'touch ~/.npm/x', 'git add -A']
   const {candidates} = await repo.contest({checks: [...refused.map((command) => `! ${command}`), ...allowed]})

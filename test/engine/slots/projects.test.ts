@@ -1,6 +1,7 @@
 // Real projects in a slot. The fault to fear is a check that runs on the wrong code, so each contest has a wrong
 // candidate that must lose and a right one that must win.
 import {existsSync} from 'node:fs'
+import {homedir} from 'node:os'
 import {join} from 'node:path'
 import {describe, expect, test} from 'vitest'
 import {findProgram} from '../../../src/engine/process/environment.ts'
@@ -141,6 +142,85 @@ describe.runIf(findProgram('python3'))('Python', () => {
     expect(candidates.map(({criteria}) => Object.values(criteria).join())).toEqual(['met,met', 'unmet,unmet'])
     expect(fingerprint(repo, venv)).toBe(before)
   })
+
+  test('so does one of a package in a subfolder, through whichever Python a check names', async () => {
+    const files = {'src/pyproject.toml': '', 'src/pkg/__init__.py': 'VALUE = 1\n'}
+    const repo = project(
+      {right: `${setValue(42)}; ~/venv/bin/verify`, wrong: setValue(41)},
+      {files, settings: {setup: false}},
+    )
+    const venv = repo.inHome('venv')
+    repo.sh(`python3 -m venv --without-pip ${venv}; ln -s ${venv} linked; mkdir ../tools
+      cd ${venv}/lib/*/site-packages; echo ${repo.root}/src > __editable__.pkg.pth`)
+    const script = `#!${venv}/bin/python\n${IMPORTS}\n`
+    repo.write({[`${venv}/bin/verify`.replace(repo.dir, '..')]: script, '../tools/launcher': script})
+    Object.assign(repo.env, {PATH: `${repo.dir}/tools:${repo.env.PATH}`, IMPORTS})
+
+    const checks = [
+      `${venv}/bin/python -c "$IMPORTS"`,
+      '"$HOME/venv/bin/verify"',
+      'linked/bin/verify',
+      '. ~/venv/bin/activate && verify',
+      `PATH=${venv}/bin:$PATH verify`,
+      'launcher',
+    ]
+    const {candidates} = await repo.contest({checks})
+    expect(candidates.map(({criteria}) => [...new Set(Object.values(criteria))])).toEqual([['met'], ['unmet']])
+  })
+})
+
+describe('build output', () => {
+  test.runIf(findProgram('cargo')).each(['.', 'backend'])(
+    'of a crate in %s is never in a shared folder',
+    async (folder) => {
+      const main = (code) => `fn main() { std::process::exit(${code}) }`
+      const edit = (code) => `cd ${folder}; echo '${main(code)}' > src/main.rs; cargo build -q --offline`
+      const files = {
+        [`${folder}/Cargo.toml`]: '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2021"\n',
+        [`${folder}/src/main.rs`]: main(1),
+        '.gitignore': 'Cargo.lock\n',
+      }
+      const repo = project({right: edit(0), wrong: edit(2)}, {files})
+      const shared = join(repo.dir, 'shared')
+      repo.write({'../home/.cargo/config.toml': `[build]\ntarget-dir = "${shared}"\n`})
+      repo.env.RUSTUP_HOME = process.env.RUSTUP_HOME ?? join(homedir(), '.rustup')
+      const checks = [`cd ${folder} && cargo run -q --offline && target/debug/app`]
+      expect(outcomes(await repo.contest({checks, scope: [`${folder}/src/**`.replace('./', '')]}))).toEqual(RIGHT_WINS)
+      expect(existsSync(shared)).toBe(false)
+    },
+  )
+
+  test('that a builder left cannot stand in for its source, unless the scope names that file', async () => {
+    const builds = (product) => `{ test -e ${product} || cp src/value.txt ${product}; } && grep -qx 42 ${product}`
+    const stale = `${RIGHT}; cp src/value.txt src/built; cp src/value.txt src/new.o; ${WRONG}`
+    const repo = project({right: RIGHT, stale})
+    // The base leaves the first of these, but never gets as far as the second.
+    const checks = [builds('src/built'), `! grep -qx 1 src/value.txt && ${builds('src/new.o')}`]
+    const run = await repo.contest({checks})
+    expect(run.candidates[1]).toMatchObject({criteria: {a1: 'unmet', a2: 'unmet'}, diff: {files: 1}})
+    expect(run.doubts).toMatchObject([
+      {doubt: expect.stringContaining('c2 was measured without its new src/built, src/new.o')},
+    ])
+    expect((await repo.contest({checks, scope: ['src/**', 'src/built']})).candidates[1].diff.files).toBe(2)
+  })
+})
+
+test('a check that names the checkout by its absolute path is refused', async () => {
+  const repo = project({right: RIGHT}, {name: 'home/my project'})
+  repo.sh('ln -s "$PWD" ../../alias; mkdir tools; touch tools/pyvenv.cfg')
+  const compile = (check) =>
+    repo.json(['plan', 'compile', 'x', '--check', check, '--scope', 'src', '--agent', 'right', '--referee', 'none'])
+  for (const check of [
+    `grep 42 '${repo.root}/src/value.txt'`,
+    'cd ~/my\\ project && make',
+    'make --directory="$HOME/my project"',
+    `sh -c 'PYTHONPATH=/a:${repo.dir}/alias/src pytest'`,
+  ]) {
+    expect(await compile(check), check).toMatchObject({exit: 2, error: {code: 'absolute-check'}})
+  }
+  for (const check of [`ls '${repo.root}-data' ${repo.dir}`, `'${repo.root}/tools/bin/pytest'`, 'ls $PWD/src']) {
+    expect(await compile(check), check).toMatchObject({exit: 0})
+  }
 })
 
 describe('ignored files', () => {
@@ -164,7 +244,25 @@ describe('ignored files', () => {
   test('are no part of a candidate, so code that needs one fails', async () => {
     const repo = project({right: RIGHT, hides: 'echo 42 > src/hidden; ln -sf hidden src/value.txt'})
     repo.write({'.git/info/exclude': 'hidden\n'})
-    expect(outcomes(await repo.contest())).toEqual(RIGHT_WINS)
+    const run = await repo.contest()
+    expect(outcomes(run)).toEqual(RIGHT_WINS)
+    expect(run.doubts).toMatchObject([{doubt: expect.stringContaining('c2 was measured without its new src/hidden:')}])
+  })
+
+  test('have their secrets masked in all that a run stores', async () => {
+    const shows = 'cat .env config/*; . ./.env; echo "got $DB_PASSWORD and $HOOK"'
+    const files = {'.gitignore': '.env\nconfig\n', '.worktreeinclude': '.env\nconfig\n'}
+    const repo = project({right: `${shows}; ${RIGHT}`, wrong: WRONG}, {files})
+    repo.write({
+      '.env':
+        'export DB_PASSWORD="correct horse" # old\nSMTP_PASS=tiny\nHOOK=https://example.com/T0a1b2c3d4e5f6g7h8i9j0\nMODE=development\n',
+      'config/local.json': '{"db": {"apiKey": "battery-staple"}}',
+    })
+    const {dir, winner, doubts} = await repo.contest({checks: [`${shows}; ${CHECK}`]})
+    expect({winner, doubts}).toEqual({winner: 'c1', doubts: []})
+    const stored = repo.sh(`find ${dir} -type f -exec cat {} +`)
+    expect(stored).toContain('MODE=development')
+    expect(stored).not.toMatch(/correct horse|tiny|T0a1b2|battery-staple/)
   })
 })
 
@@ -217,6 +315,9 @@ describe('git', () => {
       (cd ../inner; echo 42 > wanted; git add -A; git commit -qm i); (cd ../lib; ${add} add ../inner; git commit -qm l)
       ${add} add ../lib; ${add} update --init --recursive; git commit -qm lib`)
     await expectLanding(repo, {checks: ['cmp lib/inner/wanted src/value.txt && test ! -e lib/junk']})
+    expect((await repo.json(['plan', 'status'])).doubts).toMatchObject([
+      {doubt: expect.stringContaining('c2 lacks its edits to lib/junk, lib/inner/wanted:')},
+    ])
   })
 
   test('uncommitted work in a submodule is part of the base', async () => {

@@ -5,6 +5,7 @@ import {DEFAULT_AGENT, DEFAULT_MODEL, resolveAgent} from '../../agents/agent.ts'
 import type {Cost} from '../../agents/role.ts'
 import {MOST_CANDIDATES} from '../../config/limits.ts'
 import {loadSettings, type Settings} from '../../config/settings.ts'
+import {commandsOf} from '../../contest/task.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {filesIn} from '../../git/files.ts'
 import {settledHead} from '../../git/head.ts'
@@ -19,8 +20,10 @@ import {type Problem, validateWorkflow} from '../validate.ts'
 import {modelSchema} from '../workflow.ts'
 import {workflowOf} from './draft.ts'
 import {tidyGlobs} from './globs.ts'
-import {scopeChange, scoperLogs} from './scoper.ts'
+import {requirePortable} from './portable.ts'
+import {scopeChange} from './scoper.ts'
 import {type PlanSummary, summarize} from './summary.ts'
+import {lockCompile, scoperLogs} from './workspace.ts'
 
 const DEFAULT_CANDIDATES = 3
 const SCOPER_USD = 2
@@ -79,8 +82,11 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
   const names = [...builders, ...(isNoReferee(referee) ? [] : [referee]), ...(testWriter ? [testWriter] : [])]
   const [agent = resolveAgent(DEFAULT_AGENT, settings)] = names.map((name) => resolveAgent(name, settings, model))
 
+  requirePortable(repo, checks)
+
   const runId = newRunId(repo)
   const needsScoper = checks.length === 0 || scope.length === 0
+  using _alive = needsScoper ? await lockCompile(repo, runId) : undefined
   if (needsScoper) onProgress(`${agent.name} is reading the repository`)
   const maxUsd = Math.min(usd ?? SCOPER_USD, SCOPER_USD)
   const onAction = (action: string): void => onProgress(`  ${action}`)
@@ -125,7 +131,9 @@ export async function storeWorkflow(
   const validated = validateWorkflow(value)
   if ('problems' in validated) return validated
   const {workflow} = validated
-  const cast = castOf(workflow, planOf(workflow), settings)
+  const plan = planOf(workflow)
+  requirePortable(repo, commandsOf(plan.task))
+  const cast = castOf(workflow, plan, settings)
   return summarize(createRun(repo, workflow), cast, settings, files, scoping)
 }
 

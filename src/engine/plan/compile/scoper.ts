@@ -1,4 +1,3 @@
-import {randomUUID} from 'node:crypto'
 import {join} from 'node:path'
 import * as z from 'zod'
 import type {Agent} from '../../agents/agent.ts'
@@ -10,7 +9,7 @@ import {gateCommandsIn} from '../../checks/project-commands.ts'
 import type {Settings} from '../../config/settings.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {openStore} from '../../git/object-store.ts'
-import {type Repo, werkDir} from '../../git/repo.ts'
+import type {Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
 import {globProblem} from '../../globs.ts'
 import {AwakeClock} from '../../process/awake-clock.ts'
@@ -19,6 +18,7 @@ import {prepareSlot} from '../../slots/prepare.ts'
 import {remove} from '../../store/files.ts'
 import {clip} from '../../words.ts'
 import template from './scoper.md' with {type: 'text'}
+import {scoperLogs, scoperStoreName} from './workspace.ts'
 
 const MOST_MINUTES = 10
 
@@ -52,17 +52,12 @@ export interface ScopingRequest {
   readonly onAction: (action: string) => void
 }
 
-/** Where the latest reading's log is. It is moved into the run's folder if a run comes of it. */
-export function scoperLogs(repo: Repo, runId: string): string {
-  return join(werkDir(repo), 'compiles', runId)
-}
-
 /** Has a read-only agent read a snapshot of the repository, which holds no ignored secrets, and propose a plan. */
 export async function scopeChange(repo: Repo, settings: Settings, request: ScopingRequest): Promise<Scoping & Cost> {
   const {runId, agent, maxUsd, onAction} = request
   if (agent.kind === 'claude') await checkLogin()
   using cleanup = new DisposableStack()
-  const store = cleanup.adopt(openStore(repo, `compile-${randomUUID()}`), ({objects}) => remove(objects))
+  const store = cleanup.adopt(openStore(repo, scoperStoreName(runId)), ({objects}) => remove(objects))
   const [revision, pool] = await Promise.all([snapshot(store), openPool(store, settings)])
   const slot = cleanup.use(leaseSlot(pool, 'build'))
   await prepareSlot(slot, {revision, signal: request.signal})

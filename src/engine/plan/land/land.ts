@@ -9,12 +9,13 @@ import {takeAmendments} from '../amend.ts'
 import {type Built, builtCandidate} from '../candidates.ts'
 import {Finals} from '../finals/finals.ts'
 import {journal, markPhase} from '../journal.ts'
+import {explainingPrunedBase} from '../pruned.ts'
 import {baseOf, recordCandidate} from '../record.ts'
 import {runPlan} from '../run/run.ts'
 import {benchOf, openSession, type Watcher} from '../run/session.ts'
 import {type Run, saveState} from '../runs.ts'
 import {rulesOf} from '../terms.ts'
-import {viewOf} from '../view.ts'
+import {exitOf, viewOf} from '../view.ts'
 import {recordLanding} from './landed.ts'
 import {provenTransition} from './target.ts'
 import {changeCheckout, lockCheckout, refusal, resumeUnderway, type Underway} from './underway.ts'
@@ -45,7 +46,11 @@ export interface Landed {
 }
 
 /** Applies one measured, accepted diff to the checkout of a locked run. A refusal is thrown, and changes nothing. */
-export async function landRun(run: Run, request: LandRequest): Promise<Landed> {
+export function landRun(run: Run, request: LandRequest): Promise<Landed> {
+  return explainingPrunedBase(run, () => landOrRefuse(run, request))
+}
+
+async function landOrRefuse(run: Run, request: LandRequest): Promise<Landed> {
   const bench = await benchOf(run, loadSettings(run.repo), request.signal)
   let typed = request.candidate ?? run.state.pick?.winner
   try {
@@ -72,9 +77,10 @@ export async function landRun(run: Run, request: LandRequest): Promise<Landed> {
 }
 
 function landable(run: Run, typed: string | undefined, {vouch}: LandRequest): Built {
-  const {next, halt} = viewOf(run, false)
+  const view = viewOf(run, false)
+  const {next, halt} = view
   if (typed === undefined) {
-    const exit = halt?.kind === 'needs-person' ? EXIT.waiting : EXIT.refused
+    const exit = halt === null || halt.kind === 'interrupted' ? EXIT.unmeasured : exitOf(view)
     throw new WerkError(`Run ${run.id} has no winner`, {
       code: 'no-winner',
       reason: halt?.reason,
@@ -93,7 +99,8 @@ function landable(run: Run, typed: string | undefined, {vouch}: LandRequest): Bu
   const hint = due
     ? `To see how the run stands, run: werk plan status ${run.id}`
     : `To amend it, run: werk plan open ${id} ${run.id}`
-  throw refusal(`candidate-${outcome}`, `${id} cannot land: it is ${outcome}`, {reason, hint})
+  const exit = outcome === 'unmeasured' ? EXIT.unmeasured : EXIT.refused
+  throw new WerkError(`${id} cannot land: it is ${outcome}`, {code: `candidate-${outcome}`, reason, hint, exit})
 }
 
 /** Only the leader has been through the gate, and any other has to be before it lands. */

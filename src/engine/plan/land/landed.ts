@@ -27,11 +27,12 @@ export async function recordLanding(
   const {build} = builtCandidate(run, candidate)
   const [recorded, applied] = await Promise.all([
     changedLines(store, {from: baseOf(run).tree, to: build.amendedFrom ?? build.tree}),
-    changedLines(store, transition.files),
+    // A commit has the whole change, even if the working tree had some of it already.
+    changedLines(store, transition.head ?? transition.files),
   ])
   const paths = [...applied.keys()]
   const [recordedSha256, appliedSha256] = [recorded, applied].map(landingHash)
-  const diverged = recordedSha256 !== appliedSha256 || build.amendedFrom !== undefined
+  const diverged = (paths.length > 0 && recordedSha256 !== appliedSha256) || build.amendedFrom !== undefined
   const differing = [...new Set([...recorded.keys(), ...paths])].filter(
     (path) => spacedJson(recorded.get(path) ?? null) !== spacedJson(applied.get(path) ?? null),
   )

@@ -2,6 +2,7 @@ import {measureTree} from '../../contest/measure.ts'
 import type {Bench} from '../../contest/site.ts'
 import {describeResult} from '../../contest/standing.ts'
 import {EXIT, WerkError} from '../../errors.ts'
+import {currentRef} from '../../git/head.ts'
 import type {Snapshot} from '../../git/snapshot.ts'
 import type {Move, Transition} from '../../git/transition.ts'
 import {carryOver, changesBetween, commitTree, treeOf} from '../../git/trees.ts'
@@ -64,7 +65,8 @@ export async function provenTransition(
     {tree, parent: now.head, what: `${id} on HEAD without your uncommitted work`, hint},
     request,
   )
-  return {files, index, head: {from: now.head, to: await commitAsUser(run, store, id, {tree, parent: now.head})}}
+  const head = {from: now.head, to: await commitAsUser(run, store, id, {tree, parent: now.head})}
+  return {files, index, head, ref: await currentRef(run.repo)}
 }
 
 async function obeyBeats({repo}: Run, {pool}: Bench, {from, to}: Move): Promise<void> {

@@ -1,11 +1,19 @@
 import {join} from 'node:path'
 import {EXIT, WerkError} from '../../errors.ts'
+import {currentRef} from '../../git/head.ts'
 import type {ObjectStore} from '../../git/object-store.ts'
 import {werkDir} from '../../git/repo.ts'
-import {applyTransition, checkGitLocks, type Survey, surveyFiles} from '../../git/transition.ts'
+import {
+  applyTransition,
+  checkGitLocks,
+  inReverse,
+  type Survey,
+  surveyFiles,
+  type Transition,
+} from '../../git/transition.ts'
 import type {Merge} from '../../git/trees.ts'
 import {waitForLock} from '../../store/lock.ts'
-import {someOf} from '../../words.ts'
+import {shellQuote, someOf} from '../../words.ts'
 import {type Run, saveState} from '../runs.ts'
 import type {State} from '../state.ts'
 
@@ -56,8 +64,21 @@ export async function resumeUnderway(
       hint: `Put your edits to them aside, then run: ${hint}`,
     })
   }
+  await requireRef(run, underway.transition)
   await carryOut(run, store, underway, survey)
   return underway
+}
+
+/** Another branch may be at the same commit, and must not be moved in its place. */
+export async function requireRef({repo}: Run, {ref, head}: Transition): Promise<void> {
+  if (ref === undefined || head === undefined || ref === (await currentRef(repo))) return
+  const branch = ref.replace('refs/heads/', '')
+  const [where, target] =
+    ref === 'HEAD' ? ['a detached HEAD', `--detach ${head.to.slice(0, 12)}`] : [branch, shellQuote(branch)]
+  throw refusal('other-branch', `The commit landed on ${where}, which is not checked out`, {
+    reason: 'Nothing was changed.',
+    hint: `To go back there first, run: git switch ${target}`,
+  })
 }
 
 /** The tree of a merge that went cleanly. */
@@ -74,8 +95,19 @@ export function refusal(
   return new WerkError(message, {code, ...details, exit: EXIT.refused})
 }
 
-function carryOut(run: Run, store: ObjectStore, {action, transition}: Underway, {pending}: Survey): Promise<void> {
+/** If the system refuses a step, the steps before it are taken back. */
+async function carryOut(run: Run, store: ObjectStore, {action, transition}: Underway, survey: Survey): Promise<void> {
   // Inside the working tree, because a rename cannot cross file systems.
-  const staging = join(run.dir, 'staging')
-  return applyTransition(store, transition, {pending, staging, message: `werk plan ${action} ${run.id}`})
+  const options = {staging: join(run.dir, 'staging'), message: `werk plan ${action} ${run.id}`}
+  try {
+    await applyTransition(store, transition, {...options, pending: survey.pending})
+  } catch (error) {
+    const back = inReverse(transition)
+    const {pending, obstacles} = await surveyFiles(store, back.files)
+    if (obstacles.length === 0) {
+      await applyTransition(store, back, {...options, pending})
+      saveState(run, {underway: undefined})
+    }
+    throw error
+  }
 }

@@ -4,10 +4,11 @@ import {snapshot} from '../../git/snapshot.ts'
 import type {Move, Transition} from '../../git/transition.ts'
 import {carryOver, changesBetween, treeOf} from '../../git/trees.ts'
 import {journal, phaseId} from '../journal.ts'
+import {explainingPrunedBase} from '../pruned.ts'
 import {type Run, saveState} from '../runs.ts'
 import {indexMove} from './commit.ts'
 import {recordUndoing} from './landed.ts'
-import {changeCheckout, lockCheckout, merged, refusal, resumeUnderway, type Underway} from './underway.ts'
+import {changeCheckout, lockCheckout, merged, refusal, requireRef, resumeUnderway, type Underway} from './underway.ts'
 
 export interface Undone {
   readonly runId: string
@@ -19,7 +20,11 @@ export interface Undone {
 }
 
 /** Takes a landing back out of the checkout, and keeps whatever was changed since. */
-export async function undoRun(run: Run, signal: AbortSignal): Promise<Undone> {
+export function undoRun(run: Run, signal: AbortSignal): Promise<Undone> {
+  return explainingPrunedBase(run, () => undo(run, signal))
+}
+
+async function undo(run: Run, signal: AbortSignal): Promise<Undone> {
   const store = openStore(run.repo, run.id)
   using _checkout = await lockCheckout(run, signal)
   const {candidate, transition} = (await resumeUnderway(run, store, 'undo')) ?? (await takeBack(run, store))
@@ -43,11 +48,12 @@ async function takeBack(run: Run, store: ObjectStore): Promise<Underway> {
     throw refusal('not-landed', `Run ${run.id} has nothing landed`, {hint: 'To see which run has, run: werk plan list'})
   }
   const {candidate, transition: landed} = run.state.landing
+  await requireRef(run, landed)
   const now = await snapshot(store)
   const hint = `Take those edits back first, or remove the change by hand. To see it, run: werk plan diff ${run.id}`
   const merge = await carryOver(store, {from: landed.files.to, to: landed.files.from, onto: now.tree})
   const files = {from: now.tree, to: merged(merge, (paths) => `What landed in ${paths} has been edited since`, hint)}
-  const transition = {files, ...(landed.head && (await uncommit(store, landed.head, now.head)))}
+  const transition = {files, ref: landed.ref, ...(landed.head && (await uncommit(store, landed.head, now.head)))}
   const underway = {action: 'undo', candidate, transition} as const
   await changeCheckout(run, store, underway)
   return underway
