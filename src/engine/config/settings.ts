@@ -39,6 +39,7 @@ const settingsSchema = typedObject({
   }).prefault({}),
   setup: z.union([z.literal(false), command], {error: 'expected a command, or false for none'}).optional(),
   env: z.record(z.string().regex(/^\w+$/), z.string()).default({}),
+  browser: name.optional(),
   before: command.optional(),
   after: command.optional(),
   checks: typedObject({

@@ -106,5 +106,8 @@ async function amendmentOf(run: Run, bench: Bench, id: string): Promise<{tree: s
     })
   }
   const tree = await captureSlot(slot, opened.start, run.state.probe && noiseOf(bench, run.state.probe))
-  return tree === builtCandidate(run, id).build.tree ? undefined : {tree, leftOut: await leftOutOf(slot, opened.start)}
+  const {build} = builtCandidate(run, id)
+  return tree === build.tree || tree === build.handedIn
+    ? undefined
+    : {tree, leftOut: await leftOutOf(slot, opened.start)}
 }

@@ -1,14 +1,14 @@
 import {git} from '../../git/git.ts'
 import {type ObjectStore, openStore} from '../../git/object-store.ts'
 import {snapshot} from '../../git/snapshot.ts'
-import type {Move, Transition} from '../../git/transition.ts'
+import {lockCheckout, type Move, type Transition} from '../../git/transition.ts'
 import {carryOver, changesBetween, treeOf} from '../../git/trees.ts'
 import {journal, phaseId} from '../journal.ts'
 import {explainingPrunedBase} from '../pruned.ts'
 import {type Run, saveState} from '../runs.ts'
 import {indexMove} from './commit.ts'
 import {recordUndoing} from './landed.ts'
-import {changeCheckout, lockCheckout, merged, refusal, requireRef, resumeUnderway, type Underway} from './underway.ts'
+import {changeCheckout, merged, refusal, requireRef, resumeUnderway, type Underway} from './underway.ts'
 
 export interface Undone {
   readonly runId: string
@@ -26,7 +26,7 @@ export function undoRun(run: Run, signal: AbortSignal): Promise<Undone> {
 
 async function undo(run: Run, signal: AbortSignal): Promise<Undone> {
   const store = openStore(run.repo, run.id)
-  using _checkout = await lockCheckout(run, signal)
+  using _checkout = await lockCheckout(run.repo, signal)
   const {candidate, transition} = (await resumeUnderway(run, store, 'undo')) ?? (await takeBack(run, store))
 
   const paths = (await changesBetween(store, transition.files.from, transition.files.to)).map(({path}) => path)
