@@ -22,11 +22,6 @@ export interface Transition {
   readonly ref?: string | undefined
 }
 
-export function inReverse({files, index, head, ref}: Transition): Transition {
-  const back = ({from, to}: Move): Move => ({from: to, to: from})
-  return {files: back(files), index: index && back(index), head: head && back(head), ref}
-}
-
 export interface Survey {
   /** The files that are still as they were. */
   readonly pending: readonly Change[]
@@ -85,16 +80,33 @@ export function checkGitLocks({repo}: ObjectStore): void {
   })
 }
 
-/** Carries out what is left of a transition. Calling it again after a crash finishes it. */
-export async function applyTransition(
-  store: ObjectStore,
-  {files, index, head}: Transition,
-  {
-    pending,
-    staging,
-    message,
-  }: {readonly pending: readonly Change[]; readonly staging: string; readonly message: string},
-): Promise<void> {
+interface Work {
+  readonly pending: readonly Change[]
+  readonly staging: string
+  readonly message: string
+}
+
+/**
+ * Carries out what is left of a transition. Calling it again after a crash finishes it. If the system refuses a step,
+ * the steps before it are taken back.
+ */
+export async function applyTransition(store: ObjectStore, transition: Transition, work: Work): Promise<void> {
+  try {
+    await takeSteps(store, transition, work)
+  } catch (error) {
+    const back = inReverse(transition)
+    const {pending, obstacles} = await surveyFiles(store, back.files)
+    if (obstacles.length === 0) await takeSteps(store, back, {...work, pending})
+    throw error
+  }
+}
+
+function inReverse({files, index, head}: Transition): Transition {
+  const back = ({from, to}: Move): Move => ({from: to, to: from})
+  return {files: back(files), index: index && back(index), head: head && back(head)}
+}
+
+async function takeSteps(store: ObjectStore, {files, index, head}: Transition, {pending, staging, message}: Work): Promise<void> {
   const {root} = store.repo
   for (const move of [index, head]) if (move !== undefined) await handOver(store, move)
   await replaceFiles(store, files.to, pending, staging)

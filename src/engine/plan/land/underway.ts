@@ -5,7 +5,6 @@ import type {ObjectStore} from '../../git/object-store.ts'
 import {
   applyTransition,
   checkGitLocks,
-  inReverse,
   type Survey,
   surveyFiles,
   type Transition,
@@ -88,19 +87,8 @@ export function refusal(
   return new WerkError(message, {code, ...details, exit: EXIT.refused})
 }
 
-/** If the system refuses a step, the steps before it are taken back. */
-async function carryOut(run: Run, store: ObjectStore, {action, transition}: Underway, survey: Survey): Promise<void> {
+function carryOut(run: Run, store: ObjectStore, {action, transition}: Underway, {pending}: Survey): Promise<void> {
   // Inside the working tree, because a rename cannot cross file systems.
-  const options = {staging: join(run.dir, 'staging'), message: `werk plan ${action} ${run.id}`}
-  try {
-    await applyTransition(store, transition, {...options, pending: survey.pending})
-  } catch (error) {
-    const back = inReverse(transition)
-    const {pending, obstacles} = await surveyFiles(store, back.files)
-    if (obstacles.length === 0) {
-      await applyTransition(store, back, {...options, pending})
-      saveState(run, {underway: undefined})
-    }
-    throw error
-  }
+  const staging = join(run.dir, 'staging')
+  return applyTransition(store, transition, {pending, staging, message: `werk plan ${action} ${run.id}`})
 }
