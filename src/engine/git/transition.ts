@@ -106,7 +106,11 @@ function inReverse({files, index, head}: Transition): Transition {
   return {files: back(files), index: index && back(index), head: head && back(head)}
 }
 
-async function takeSteps(store: ObjectStore, {files, index, head}: Transition, {pending, staging, message}: Work): Promise<void> {
+async function takeSteps(
+  store: ObjectStore,
+  {files, index, head}: Transition,
+  {pending, staging, message}: Work,
+): Promise<void> {
   const {root} = store.repo
   for (const move of [index, head]) if (move !== undefined) await handOver(store, move)
   await replaceFiles(store, files.to, pending, staging)

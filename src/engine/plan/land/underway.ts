@@ -2,13 +2,7 @@ import {join} from 'node:path'
 import {EXIT, WerkError} from '../../errors.ts'
 import {currentRef} from '../../git/head.ts'
 import type {ObjectStore} from '../../git/object-store.ts'
-import {
-  applyTransition,
-  checkGitLocks,
-  type Survey,
-  surveyFiles,
-  type Transition,
-} from '../../git/transition.ts'
+import {applyTransition, checkGitLocks, type Survey, surveyFiles, type Transition} from '../../git/transition.ts'
 import type {Merge} from '../../git/trees.ts'
 import {shellQuote, someOf} from '../../words.ts'
 import {type Run, saveState} from '../runs.ts'
