@@ -1,11 +1,7 @@
 import {whyBreakerTrips} from '../contest/conclusion.ts'
-
 import type {Candidate} from '../contest/records.ts'
-
 import {describeJob, type Rules, standingOf} from '../contest/standing.ts'
 import {count, someOf} from '../words.ts'
-
-
 import type {Run} from './runs.ts'
 
 /** Something that the result does not show, and what would settle it. */
