@@ -147,7 +147,8 @@ describe('when the checkout has moved', () => {
 
   test('an edit made while it measures is measured too', async () => {
     const repo = project({right: RIGHT}, {settings: {checks: {confine: false}}})
-    await repo.contest({checks: [`${CHECK} && test ! -e poison && { test ! -e edit || touch ${repo.root}/poison; }`]})
+    repo.env.CHECKOUT = repo.root
+    await repo.contest({checks: [`${CHECK} && test ! -e poison && { test ! -e edit || touch $CHECKOUT/poison; }`]})
     repo.write({edit: ''})
     expect(await repo.json(['plan', 'land'])).toMatchObject({error: {code: 'landing-failed'}})
     expect(repo.read('src/value.txt')).toBe('1\n')
