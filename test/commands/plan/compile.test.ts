@@ -38,7 +38,9 @@ describe('with --check and --scope', () => {
         referee     claude (sonnet)
         setup       nothing to install
         budget      9 dispatches, 30 min, $10.00
-        phases      build (best-of-n × 3) → referee (blind-referee × 3) → land
+        phases      build    best-of-n × 3           no one way is known to be the best
+                    referee  blind-referee × 3       a diff can pass its checks and still miss the point
+                    land     select-then-synthesize
 
       Warning: This plan needs Claude Code, which is not on PATH. To install it, run: npm install -g @anthropic-ai/claude-code
       Wrote analysis/arbeitsplan/R/workflow.json. No check has run yet.

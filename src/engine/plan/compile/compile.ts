@@ -15,6 +15,7 @@ import {remove, writeAtomically} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {castOf, isNoReferee} from '../cast.ts'
 import {RUNS_FOLDER} from '../folder.ts'
+import {planOf} from '../plan.ts'
 import {validateWorkflow} from '../rules/validate.ts'
 import {createRun, keepOutOfGit, runDir} from '../runs.ts'
 import {modelSchema, parseWorkflow} from '../workflow.ts'
@@ -23,7 +24,6 @@ import {tidyGlobs} from './globs.ts'
 import {requirePortable} from './portable.ts'
 import {scopeChange} from './scoper.ts'
 import {shapeOf} from './shape.ts'
-import {planOf} from '../plan.ts'
 import {type PlanSummary, summarize} from './summary.ts'
 import {lockCompile, scoperLogs} from './workspace.ts'
 
@@ -135,7 +135,10 @@ export async function storeWorkflow(
   const {problems, warnings} = validateWorkflow(value, files)
   if (problems.length > 0) return {problems}
   const workflow = parseWorkflow(value)
-  requirePortable(repo, [...commandsOf(planOf(workflow).task), ...workflow.phases.flatMap(({script}) => script?.command ?? [])])
+  requirePortable(repo, [
+    ...commandsOf(planOf(workflow).task),
+    ...workflow.phases.flatMap(({script}) => script?.command ?? []),
+  ])
   const cast = castOf(workflow, settings)
   const summary = await summarize(createRun(repo, value), cast, settings, files, scoping)
   const advice = warnings.map(({rule, where, message}) => `${where}: [${rule}] ${message}`)

@@ -25,7 +25,7 @@ export function shapeOf({criteria, candidates, isWidthChosen, scoping}: Facts): 
   const sources = isPartition ? parts : []
   if (isWidthChosen) return {candidates, sources, why: 'the width is the one that you chose'}
   if (!scoping?.oneRightAnswer)
-    return {candidates, sources, why: 'there is more than one way, and three can break a tie'}
+    return {candidates, sources, why: 'no one way is known to be the best'}
   if (criteria.every(({check}) => check?.trim()))
     return {
       candidates: 1,

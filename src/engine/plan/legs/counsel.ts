@@ -95,7 +95,10 @@ async function ask(session: Session, phase: Phase, role: CounselRole, agent: Age
 /** Criteria cannot move once there is work to be judged by them. */
 function adopt({run, save}: Session, {acceptance}: Counsel, isByPerson: boolean): string {
   if (acceptance === undefined || allCandidates(run).some(({build}) => build)) return 'the criteria stay'
-  requirePortable(run.repo, acceptance.flatMap(({check}) => check ?? []))
+  requirePortable(
+    run.repo,
+    acceptance.flatMap(({check}) => check ?? []),
+  )
   const others = run.state.paused.filter((name) => name !== CONTRACT_COMMANDS)
   save({acceptance, probe: undefined, paused: isByPerson ? [...others, CONTRACT_COMMANDS] : others})
   return count(acceptance.length, 'criterion', 'criteria')
