@@ -8,7 +8,7 @@ export const runArg = Args.string({
 })
 
 export const agentFlag = Flags.string({
-  summary: 'Builder: claude, or an agent from werk.yaml. Several are dealt to c1, c2, … in turn',
+  summary: 'Builder: claude, codex, gemini or an agent from werk.yaml. Several are dealt to c1, c2, … in turn',
   helpValue: 'NAME',
   multiple: true,
   multipleNonGreedy: true,

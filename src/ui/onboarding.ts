@@ -13,13 +13,14 @@ export function renderCheckup({checks}: {readonly checks: readonly Diagnosis[]})
   return table(rows, '').join('\n')
 }
 
-export function renderInitialized({file, created, setup, next}: Initialized): string {
+export function renderInitialized({file, created, setup, agents, next}: Initialized): string {
   return [
     created
       ? `Wrote ${shortPath(file)}, with every setting as a comment.`
       : `${shortPath(file)} is there already, and is left as it is.`,
     ...table(
       [
+        ['Agents', agents.join(', ') || 'none of claude, codex and gemini is installed'],
         ['Setup', plain(setup.join('\n')) || 'nothing to install'],
         ['Next', paint('cyan', next)],
       ],

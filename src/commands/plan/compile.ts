@@ -42,7 +42,7 @@ export default class Compile extends WerkCommand {
       summary: 'Agent that writes missing tests (default: the first builder)',
       helpValue: 'NAME',
     }),
-    model: Flags.string({summary: 'Model for agents that name none (default sonnet)', helpValue: 'NAME'}),
+    model: Flags.string({summary: 'Model for Claude Code agents that name none (default sonnet)', helpValue: 'NAME'}),
     'budget-usd': budgetUsdFlag,
     minutes: minutesFlag,
     spec: Flags.string({

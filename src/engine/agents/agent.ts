@@ -1,16 +1,12 @@
 import {SETTINGS_FILE, type Settings} from '../config/settings.ts'
 import {WerkError} from '../errors.ts'
 import {didYouMean} from '../suggest.ts'
+import {type BuiltInAgent, CLIS, checkReady, installedClis} from './built-in.ts'
+import {CLI_NAMES} from './cli.ts'
 
-export const DEFAULT_AGENT = 'claude'
 export const DEFAULT_MODEL = 'sonnet'
-
-export interface ClaudeAgent {
-  readonly kind: 'claude'
-  readonly name: string
-  readonly model: string
-  readonly shell: 'confined' | 'unconfined'
-}
+const CLAUDE_TIER = /^(?:haiku|sonnet|opus|fable)$/i
+const DEFAULT_SILENCE_SECONDS = 600
 
 /** Any program: another agent CLI, a codemod, a script. */
 export interface CommandAgent {
@@ -19,22 +15,17 @@ export interface CommandAgent {
   readonly command: string
 }
 
-export type Agent = ClaudeAgent | CommandAgent
+export type Agent = BuiltInAgent | CommandAgent
 
-/** The agent of that name. `model` is for one whose entry names none. */
-export function resolveAgent(typed: string, {agents}: Settings, model = DEFAULT_MODEL): Agent {
-  const names = [...new Set([...Object.keys(agents), DEFAULT_AGENT])]
+/** Who plays a role for which nobody was named: the first built-in agent that is installed. */
+export function defaultAgent(): string {
+  return installedClis()[0] ?? 'claude'
+}
+
+/** The agent of that name. `tier` is for a Claude Code agent whose entry names no model. */
+export function resolveAgent(typed: string, {agents}: Settings, tier = DEFAULT_MODEL): Agent {
+  const names = [...new Set([...Object.keys(agents), ...CLI_NAMES])]
   const name = names.find((each) => each === typed) ?? names.find((each) => each.toLowerCase() === typed.toLowerCase())
-  const entry = name === undefined ? undefined : agents[name]
-  if (name !== undefined && entry?.command !== undefined) return {kind: 'command', name, command: entry.command}
-
-  const program = entry?.use ?? (/^(?:codex|gemini)$/.test(typed) ? typed : DEFAULT_AGENT)
-  if (program !== DEFAULT_AGENT) {
-    throw new WerkError(`werk has no built-in support for ${program}`, {
-      code: 'unknown-agent',
-      hint: `Give "${typed}" a "command" under "agents" in ${SETTINGS_FILE}. It gets the brief on stdin.`,
-    })
-  }
   if (name === undefined) {
     const guess = didYouMean(typed, names)
     throw new WerkError(`There is no agent "${typed}" in ${SETTINGS_FILE}`, {
@@ -42,10 +33,31 @@ export function resolveAgent(typed: string, {agents}: Settings, model = DEFAULT_
       hint: guess ? `Did you mean: ${guess}` : `Use one of ${names.join(', ')}, or add it under "agents" there.`,
     })
   }
-  return {kind: 'claude', name, model: entry?.model ?? model, shell: entry?.shell ?? 'confined'}
+  const {command, use, model, shell = 'confined', silenceSeconds = DEFAULT_SILENCE_SECONDS} = agents[name] ?? {}
+  if (command !== undefined) return {kind: 'command', name, command}
+
+  const kind = use ?? CLI_NAMES.find((each) => each === name.toLowerCase()) ?? 'claude'
+  if (kind === 'claude') return {kind, name, model: model ?? tier, shell, silenceSeconds}
+  if (model === undefined || !CLAUDE_TIER.test(model)) return {kind, name, model, shell, silenceSeconds}
+  throw new WerkError(`The agent "${name}" in ${SETTINGS_FILE} gives ${CLIS[kind].title} the Claude model "${model}"`, {
+    code: 'invalid-config',
+    hint: `Name a model of ${CLIS[kind].title}, or leave "model" out for its default.`,
+  })
 }
 
 export function describeAgent(agent: Agent): string {
   if (agent.kind === 'command') return `${agent.name} (command: ${agent.command})`
-  return agent.name === DEFAULT_AGENT ? `claude (${agent.model})` : `${agent.name} (claude, ${agent.model})`
+  const details = [agent.name !== agent.kind && agent.kind, agent.model].filter(Boolean)
+  return details.length > 0 ? `${agent.name} (${details.join(', ')})` : agent.name
+}
+
+/** The built-in ones among some agents, each once. */
+export function builtInsOf(agents: readonly (Agent | undefined)[]): BuiltInAgent[] {
+  const builtIns = agents.flatMap((agent) => (agent === undefined || agent.kind === 'command' ? [] : [agent]))
+  return [...new Map(builtIns.map((agent) => [agent.name, agent])).values()]
+}
+
+/** Throws unless all of these can work, before any of them is paid. */
+export async function checkAgents(agents: readonly (Agent | undefined)[]): Promise<void> {
+  await Promise.all(builtInsOf(agents).map(checkReady))
 }

@@ -5,10 +5,17 @@ import type {Cost} from './role.ts'
 export const limitsSchema = z.object({dispatches: z.number(), usd: z.number(), minutes: z.number()})
 export type Limits = z.infer<typeof limitsSchema>
 
-export const spentSchema = z.object({dispatches: z.number(), usd: z.number(), ms: z.number(), notional: z.boolean()})
+export const spentSchema = z.object({
+  dispatches: z.number(),
+  usd: z.number(),
+  ms: z.number(),
+  notional: z.boolean(),
+  /** How many dispatches cost money that `usd` leaves out. */
+  uncounted: z.number().default(0),
+})
 export type Spent = z.infer<typeof spentSchema>
 
-export const NOTHING_SPENT: Spent = {dispatches: 0, usd: 0, ms: 0, notional: false}
+export const NOTHING_SPENT: Spent = {dispatches: 0, usd: 0, ms: 0, notional: false, uncounted: 0}
 
 /** Leave to start one dispatch. If it is disposed of unsettled, nothing was spent. */
 export interface Grant extends Disposable {
@@ -64,7 +71,7 @@ export class Budget {
     this.#running++
     this.#setAsideUsd += maxUsd
     let isOpen = true
-    const settle = ({usd: paid = 0, notional = false}: Cost, wasFairTry: boolean): void => {
+    const settle = ({usd: paid = 0, notional = false, uncounted = false}: Cost, wasFairTry: boolean): void => {
       if (!isOpen) return
       isOpen = false
       this.#running--
@@ -75,6 +82,7 @@ export class Budget {
         usd: Number((spent.usd + paid).toFixed(6)),
         ms: spent.ms,
         notional: spent.notional || notional,
+        uncounted: spent.uncounted + Number(uncounted),
       }
     }
     return {maxUsd, settle, [Symbol.dispose]: () => settle({}, false)}

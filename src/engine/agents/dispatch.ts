@@ -3,9 +3,9 @@ import {maskSecrets} from '../secrets.ts'
 import {writeAtomically} from '../store/files.ts'
 import {clip} from '../words.ts'
 import type {Agent} from './agent.ts'
-import {runClaude} from './claude/run.ts'
 import {runCommandAgent} from './command-agent.ts'
 import type {Assignment, Cost, Role, Setback} from './role.ts'
+import {runCli} from './run-cli.ts'
 
 const LONGEST_MESSAGE = 2000
 
@@ -20,10 +20,10 @@ export async function dispatch<Answer>(
 ): Promise<Dispatched<Answer>> {
   writeAtomically(assignment.log.replace(/\.log$/, '.brief.md'), maskSecrets(assignment.brief))
   const withRole = {...assignment, env: {...assignment.env, WERK_ROLE: role.name}}
-  const ending = await (agent.kind === 'claude'
-    ? runClaude(agent, role, withRole)
-    : runCommandAgent(agent, role, withRole))
-  const cost = {usd: ending.usd, notional: ending.notional}
+  const ending = await (agent.kind === 'command'
+    ? runCommandAgent(agent, role, withRole)
+    : runCli(agent, role, withRole))
+  const cost = {usd: ending.usd, notional: ending.notional, uncounted: ending.uncounted}
   if ('setback' in ending) return {...cost, setback: {...ending.setback, reason: maskSecrets(ending.setback.reason)}}
 
   const data = ending.data ?? jsonIn(ending.text)

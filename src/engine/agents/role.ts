@@ -48,6 +48,8 @@ export interface Cost {
   readonly usd?: number | undefined
   /** On a subscription nobody is billed these dollars; they are what the API would have cost. */
   readonly notional?: boolean
+  /** A built-in agent used a model and did not say what that cost. */
+  readonly uncounted?: boolean | undefined
 }
 
 /** How an agent's process ended, before its answer is checked. */

@@ -1,5 +1,5 @@
 import {join} from 'node:path'
-import {DEFAULT_AGENT, resolveAgent} from '../agents/agent.ts'
+import {defaultAgent, resolveAgent} from '../agents/agent.ts'
 import {Budget, NOTHING_SPENT} from '../agents/budget.ts'
 import {loadSettings, type Settings} from '../config/settings.ts'
 import {EXIT, WerkError} from '../errors.ts'
@@ -42,7 +42,7 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
     throw new WerkError(`A description has 1 to ${LONGEST_DESCRIPTION} characters`, {code: 'usage', hint})
   }
   const settings = loadSettings(repo)
-  const agent = resolveAgent(request.agent ?? settings.plan.agents?.[0] ?? DEFAULT_AGENT, settings)
+  const agent = resolveAgent(request.agent ?? settings.plan.agents?.[0] ?? defaultAgent(), settings)
   const runId = `change-${sha256(`${repo.gitDir}\n${description}`).slice(0, 8)}`
   if (cleanup.use(tryLock(join(werkDir(repo), 'locks', runId))) === undefined)
     throw new WerkError('This change is being made already', {

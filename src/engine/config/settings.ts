@@ -18,14 +18,19 @@ const agent = typedObject({
   use: word('claude', 'codex', 'gemini').optional(),
   model: name.optional(),
   shell: word('confined', 'unconfined').optional(),
+  silenceSeconds: z.number().positive().optional(),
   command: command.optional(),
 })
-  .refine((entry) => entry.command === undefined || (entry.use ?? entry.model ?? entry.shell) === undefined, {
-    message: 'an agent with a "command" takes no "use", "model" or "shell"',
-  })
+  .refine(
+    (entry) =>
+      entry.command === undefined || (entry.use ?? entry.model ?? entry.shell ?? entry.silenceSeconds) === undefined,
+    {
+      message: 'an agent with a "command" takes no "use", "model", "shell" or "silenceSeconds"',
+    },
+  )
   .refine((entry) => Object.values(entry).some((value) => value !== undefined), {
     // Or a wrongly indented script would quietly become a paid model.
-    message: 'an agent needs a "command", or "use: claude"',
+    message: 'an agent needs a "command", or a "use" of claude, codex or gemini',
   })
 
 const settingsSchema = typedObject({

@@ -211,9 +211,9 @@ class Runner implements Disposable {
     return {kind: 'environment', reason: reason ? `${message}: ${reason}` : message}
   }
 
-  #charged(id: string, cost: Cost | undefined): Pick<Candidate, 'usd'> {
-    const {usd} = this.#get(id)
-    return {usd: cost?.usd === undefined ? usd : (usd ?? 0) + cost.usd}
+  #charged(id: string, cost: Cost | undefined): Pick<Candidate, 'usd' | 'uncounted'> {
+    const {usd, uncounted} = this.#get(id)
+    return {usd: cost?.usd === undefined ? usd : (usd ?? 0) + cost.usd, uncounted: uncounted || cost?.uncounted}
   }
 
   #dueFor(candidate: Candidate): Stage | undefined {

@@ -125,6 +125,8 @@ export const candidateSchema = z.object({
   /** Why its last step was no fair try. */
   setback: z.object({stage: z.enum(STAGES), kind: z.enum(SETBACKS), reason: z.string()}).optional(),
   usd: z.number().optional(),
+  /** Some of its cost is missing from `usd`. */
+  uncounted: z.boolean().optional(),
   ms: z.number(),
 })
 export type Candidate = z.infer<typeof candidateSchema>

@@ -47,8 +47,9 @@ export async function referee(site: Site, hearing: Hearing): Promise<Heard> {
   const assignment = {brief, slot, log, env: {WERK_RUN: site.runId}, maxUsd: grant.maxUsd, signal: site.signal}
   const outcome = await dispatch(agent, REFEREE, assignment)
   grant.settle(outcome, 'answer' in outcome)
-  if ('answer' in outcome) return {usd: outcome.usd, review: tidy(outcome.answer)}
-  return {usd: outcome.usd, setback: {...outcome.setback, reason: `its referee failed: ${outcome.setback.reason}`}}
+  const cost = {usd: outcome.usd, uncounted: outcome.uncounted}
+  if ('answer' in outcome) return {...cost, review: tidy(outcome.answer)}
+  return {...cost, setback: {...outcome.setback, reason: `its referee failed: ${outcome.setback.reason}`}}
 }
 
 function describeMeasurements({measurement, probe}: Hearing): string {

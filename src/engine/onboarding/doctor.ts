@@ -1,6 +1,5 @@
-import {DEFAULT_AGENT, describeAgent, resolveAgent} from '../agents/agent.ts'
-import {checkLogin} from '../agents/claude/login.ts'
-import {shellOf} from '../agents/claude/settings.ts'
+import {defaultAgent, describeAgent, resolveAgent} from '../agents/agent.ts'
+import {CLIS, checkReady, installedClis, shellOf} from '../agents/built-in.ts'
 import {loadSettings, parseSettings, type Settings, settingsFileIn} from '../config/settings.ts'
 import {asWerkError} from '../errors.ts'
 import {filesIn} from '../git/files.ts'
@@ -34,7 +33,7 @@ export async function examine(folder: string): Promise<Diagnosis[]> {
     return ok((repo && settingsFileIn(repo)) ?? 'no werk.yaml, so the defaults apply')
   })
 
-  const {agents = [DEFAULT_AGENT], referee = DEFAULT_AGENT} = settings.plan
+  const {agents = [defaultAgent()], referee = defaultAgent()} = settings.plan
   const used = [...agents, ...(isNoReferee(referee) ? [] : [referee])]
   return Promise.all([
     diagnose('git', async () => ok(await gitVersion(folder))),
@@ -42,7 +41,7 @@ export async function examine(folder: string): Promise<Diagnosis[]> {
       ok(`${openRepo(folder).root} at ${(await settledHead(openRepo(folder))).slice(0, 12)}`),
     ),
     settingsCheck,
-    ...[...new Set([...used, ...Object.keys(settings.agents)])].map(async (name) => {
+    ...[...new Set([...used, ...installedClis(), ...Object.keys(settings.agents)])].map(async (name) => {
       const diagnosis = await diagnose(`agent ${name}`, () => examineAgent(name, settings, confiner))
       // An agent that nothing uses by default stops no run.
       return diagnosis.status === 'problem' && !used.includes(name)
@@ -72,7 +71,7 @@ function ok(detail: string): Finding {
 async function examineAgent(name: string, settings: Settings, confiner: Confiner | undefined): Promise<Finding> {
   const agent = resolveAgent(name, settings)
   if (agent.kind === 'command') return ok(`command: ${agent.command}`)
-  const detail = `${describeAgent(agent)}, login: ${await checkLogin()}`
+  const detail = `${describeAgent(agent)}, login: ${await checkReady(agent)}${CLIS[agent.kind].countsDollars ? '' : ', cost: not reported'}`
   const shell = shellOf(agent, confiner)
   if (shell !== 'checks-only') return ok(`${detail}, shell: ${shell}`)
   return {status: 'warning', detail: `${detail}. Without a sandbox it may run only the checks.`, hint: SANDBOX_HINT}

@@ -1,4 +1,6 @@
 import {join} from 'node:path'
+import {defaultAgent} from '../agents/agent.ts'
+import {installedClis} from '../agents/built-in.ts'
 import {loadSettings, SETTINGS_FILE, settingsFileIn} from '../config/settings.ts'
 import {filesIn} from '../git/files.ts'
 import type {Repo} from '../git/repo.ts'
@@ -10,28 +12,32 @@ export interface Initialized {
   /** False if there was one already, which is left as it is. */
   readonly created: boolean
   readonly setup: readonly string[]
+  /** The built-in agents that are installed. */
+  readonly agents: readonly string[]
   readonly next: string
 }
 
 /** Writes a werk.yaml that changes nothing: each setting is there as a comment, to be switched on. */
 export async function initRepo(repo: Repo): Promise<Initialized> {
+  const agents = installedClis()
   const setup = installsOfCheckout(repo, loadSettings(repo), await filesIn(repo))
   const file = join(repo.root, settingsFileIn(repo) ?? SETTINGS_FILE)
-  return {file, created: writeOnce(file, template(setup)), setup, next: 'werk doctor'}
+  return {file, created: writeOnce(file, template(setup, agents)), setup, agents, next: 'werk doctor'}
 }
 
-function template(setup: readonly string[]): string {
+function template(setup: readonly string[], agents: readonly string[]): string {
   const detected =
     setup.length > 0 ? setup.map((step) => `#   ${JSON.stringify(step)}`).join('\n') : '#   nothing to install'
   return `# Settings for werk. All are optional. To use one, take the "# " off its lines.
 
-# agents:                         # "claude" needs no entry
+# agents:                         # claude, codex and gemini need no entry
 #   quick: {use: claude, model: haiku}
+#   gpt: {use: codex}             # or gemini. Each takes a "model" of its own
 #   codemod: {command: ./scripts/fix.sh}
 
 # plan:                           # defaults for "werk plan compile"
-#   agents: [claude]
-#   referee: claude               # or none
+#   agents: [${agents.join(', ') || defaultAgent()}]
+#   referee: ${defaultAgent().padEnd(21)}# or none
 #   candidates: 3
 #   budgetUsd: 10
 #   minutes: 30

@@ -65,8 +65,8 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
     await recordCandidate(run, bench.pool.store, candidate)
     const {rationale, commit, amendedFrom = commit} = candidate.build
     const build = {...(await buildOf(bench, run.state.fixture ?? baseOf(run), tree)), rationale, amendedFrom}
-    const {angle, agent, batch, usd, ms} = candidate
-    const amended: Candidate = {id, angle, agent, batch, usd, ms, build}
+    const {angle, agent, batch, usd, uncounted, ms} = candidate
+    const amended: Candidate = {id, angle, agent, batch, usd, uncounted, ms, build}
     await savePatch(run, bench.pool.store, recordName(amended), tree)
     const detail = {commit: build.commit, amendedFrom}
     journal(run, {span: 'amend', node: `${phaseId(run, 'build')}:${id}`, status: 'proposed', step: 'build', detail})

@@ -1,4 +1,4 @@
-import {type Agent, DEFAULT_AGENT, resolveAgent} from '../agents/agent.ts'
+import {type Agent, defaultAgent, resolveAgent} from '../agents/agent.ts'
 import type {Settings} from '../config/settings.ts'
 import type {Plan, Step} from './plan.ts'
 import type {Workflow} from './workflow.ts'
@@ -25,8 +25,8 @@ export function castOf(workflow: Workflow, plan: Plan, settings: Settings, later
   const agentFor = (step: Step, name: string): Agent =>
     resolveAgent(name, settings, plan.phases[step]?.modelTier ?? undefined)
   const builders = later.builders ?? workflow.werk?.builders ?? settings.plan.agents ?? []
-  const builderAt = (index: number): string => builders[index % builders.length] ?? DEFAULT_AGENT
-  const planned = plan.phases.referee ? (workflow.werk?.referee ?? settings.plan.referee ?? DEFAULT_AGENT) : NO_REFEREE
+  const builderAt = (index: number): string => builders[index % builders.length] ?? defaultAgent()
+  const planned = plan.phases.referee ? (workflow.werk?.referee ?? settings.plan.referee ?? defaultAgent()) : NO_REFEREE
   const referee = later.referee ?? planned
   for (const name of builders) agentFor('build', name) // A name that no candidate is dealt must still be right.
   return {

@@ -35,6 +35,7 @@ export interface CandidateView {
   /** The files that judge it and that it changed. */
   readonly changedTests?: readonly string[] | undefined
   readonly usd?: number | undefined
+  readonly uncounted?: boolean | undefined
   readonly ms: number
 }
 
@@ -104,7 +105,7 @@ export function exitOf({halt}: RunView): ExitCode {
 }
 
 function candidateView(candidate: Candidate, rules: Rules): CandidateView {
-  const {id, angle, agent, build, measurement, review, usd, ms} = candidate
+  const {id, angle, agent, build, measurement, review, usd, uncounted, ms} = candidate
   return {
     id,
     angle,
@@ -130,6 +131,7 @@ function candidateView(candidate: Candidate, rules: Rules): CandidateView {
     failsTestsOf: candidate.failsTestsOf,
     changedTests: candidate.gate?.propped?.paths ?? measurement?.withBaseJudges?.paths,
     usd,
+    uncounted,
     ms,
   }
 }

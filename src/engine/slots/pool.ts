@@ -85,7 +85,7 @@ function occupy(pool: Pool, name: string, lock: Disposable): Slot {
   utimesSync(control, new Date(), new Date()) // Idle slots expire by this time.
   // What a crash may have left.
   killStraysIn(root)
-  for (const stale of namesIn(control).filter((file) => /\.lock$|^claude-/.test(file))) remove(join(control, stale))
+  for (const stale of namesIn(control).filter((file) => /\.lock$|^agent-/.test(file))) remove(join(control, stale))
   const id = `${name}_${basename(pool.dir).slice(-8)}`.replace(/\W/g, '_').toLowerCase()
   const release = (): void => {
     killStraysIn(root)

@@ -1,8 +1,9 @@
 import {describeInspection, type Inspection} from '../../engine/browser/inspection.ts'
 import type {GaveUp, Landed} from '../../engine/change/change.ts'
 import type {Proof} from '../../engine/evidence/proof.ts'
-import {count, dollars, shellQuote, someOf} from '../../engine/words.ts'
+import {count, shellQuote, someOf} from '../../engine/words.ts'
 import {bad, good, show, unsure} from '../marks.ts'
+import {costOf} from '../plan/marks.ts'
 import {oneLine, plain, shortPath} from '../text.ts'
 import {renderMutation} from './mutation.ts'
 
@@ -26,7 +27,7 @@ function landed({
   patch,
   spent,
 }: Landed & {readonly browser?: Inspection | undefined}): string[] {
-  const cost = spent.usd > 0 ? `, ${dollars(spent.usd)}` : ''
+  const cost = spent.usd > 0 ? `, ${costOf(spent, spent)}` : ''
   return [
     `${show(good('Test first'))}: ${oneLine(describeProof(proof))}\n${show(good('Gate passed'))} at attempt ${attempts}`,
     renderMutation(mutation),

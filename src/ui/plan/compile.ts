@@ -5,7 +5,7 @@ import {oneLine, paint, plain, shortPath, table, warningLine} from '../text.ts'
 import {costOf} from './marks.ts'
 
 const SHELLS = {
-  sandboxed: "in Claude Code's sandbox",
+  sandboxed: 'in its own sandbox',
   'checks-only': 'for the checks only, since there is no sandbox here',
   unconfined: 'with your rights, as werk.yaml says',
 }
@@ -33,8 +33,12 @@ function renderSummary(plan: PlanSummary): string {
     plan.confinement
       ? `checks and setup run confined by ${plan.confinement}`
       : "checks and setup run a model's code with your rights",
-    ...plan.shells.map((shell) => `builders get a shell ${SHELLS[shell]}`),
+    ...plan.shells.map(({agent, shell}) => `${oneLine(agent)} gets a shell ${SHELLS[shell]}`),
   ]
+  const uncounted =
+    plan.uncounted.length > 0
+      ? `\nthe dollars leave out what reports no cost: ${oneLine(plan.uncounted.join(', '))}`
+      : ''
   const rows = [
     ['shape', plan.shape],
     ...list('scope', plan.scope),
@@ -57,7 +61,10 @@ function renderSummary(plan: PlanSummary): string {
       : []),
     ['setup', plain(plan.setup.join('\n')) || 'nothing to install'],
     ['rights', rights.join('\n')],
-    ['budget', `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${budget.minutes} min, ${dollars(budget.usd)}`],
+    [
+      'budget',
+      `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${budget.minutes} min, ${dollars(budget.usd)}${uncounted}`,
+    ],
     [
       'phases',
       plan.phases
@@ -68,7 +75,7 @@ function renderSummary(plan: PlanSummary): string {
   const cost =
     scoping?.usd === undefined
       ? ''
-      : ` Reading the repository cost ${costOf(scoping.usd, {notional: scoping.notional ?? false})}.`
+      : ` Reading the repository cost ${costOf(scoping, {notional: scoping.notional ?? false})}.`
   return [
     paint('bold', `Run ${plan.runId}: compiled`),
     oneLine(plan.statement),

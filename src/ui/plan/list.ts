@@ -13,7 +13,7 @@ export function renderList({runs}: {readonly runs: readonly ListedRun[]}): strin
           run.runId,
           run.state,
           run.landed ?? run.winner ?? '–',
-          costOf(run.spent.usd, run.spent),
+          costOf(run.spent, run.spent),
           clip(oneLine(run.statement), 70),
         ],
   )

@@ -96,7 +96,7 @@ function Row({candidate, view, activity, angleWidth}: RowProps): ReactElement {
       <Cell width={angleWidth} text={oneLine(candidate.angle)} />
       <Cell width={12} text={paint(mark.tone, `${mark.glyph} ${mark.word}`)} />
       <Cell width={6} text={duration(elapsedMs)} />
-      <Cell width={6} text={costOf(candidate.usd, view.spent)} />
+      <Cell width={7} text={costOf(candidate, view.spent)} />
       <Text wrap="truncate">{paint('dim', oneLine(last))}</Text>
     </Box>
   )

@@ -22,6 +22,10 @@ export function candidateMark({id, outcome, needsPerson}: CandidateView, {winner
 }
 
 /** Dollars on a subscription are marked with a tilde. An agent that names no cost is shown none. */
-export function costOf(usd: number | undefined, {notional}: Pick<Spent, 'notional'>): string {
-  return usd === undefined ? '–' : (notional ? '~' : '') + dollars(usd)
+export function costOf(
+  {usd, uncounted}: {readonly usd?: number | undefined; readonly uncounted?: number | boolean | undefined},
+  {notional}: Pick<Spent, 'notional'>,
+): string {
+  if (uncounted && !usd) return '?'
+  return usd === undefined ? '–' : (notional ? '~' : '') + dollars(usd) + (uncounted ? '+' : '')
 }

@@ -13,7 +13,11 @@ export function renderRun(view: RunView): string {
 }
 
 export function renderSpending({spent, budget}: RunView, ms = spent.ms): string {
-  const usd = `${costOf(spent.usd, spent)} of ${dollars(budget.usd)}${spent.notional ? ' (notional: on a subscription)' : ''}`
+  const notes = [
+    ...(spent.notional ? ['notional: on a subscription'] : []),
+    ...(spent.uncounted > 0 ? [`without ${count(spent.uncounted, 'dispatch', 'dispatches')} of unknown cost`] : []),
+  ]
+  const usd = `${costOf({usd: spent.usd}, spent)} of ${dollars(budget.usd)}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}`
   return `${spent.dispatches} of ${count(budget.dispatches, 'dispatch', 'dispatches')}, ${usd}, ${duration(ms)} of ${budget.minutes} min`
 }
 
@@ -45,7 +49,7 @@ function matrix(view: RunView): string[] {
     show(candidateMark(candidate, view)),
     ...criteria.map(({id}) => show(CRITERION_MARKS[candidate.criteria[id] ?? 'unmeasured'])),
     candidate.diff ? `+${candidate.diff.added} -${candidate.diff.removed}` : '–',
-    costOf(candidate.usd, spent),
+    costOf(candidate, spent),
     (candidate.amended ? 'amended: ' : '') + clip(oneLine(candidate.angle), 50),
   ])
   return [...table([header, ...rows]).map(fitToTerminal), '', ...legend]
@@ -74,7 +78,7 @@ function halt({halt, candidates, runId}: RunView): string[] {
     interrupted: [],
     'usage-limit': ['The dispatches that it cut off are refunded, and are tried again when you resume.'],
     budget: [],
-    login: ['To log in, run: claude auth login (or set ANTHROPIC_API_KEY)'],
+    login: [],
     environment: ['Nothing is held against the work. Put that right and resume; "werk doctor" may help.'],
     contract: [],
     'no-winner': [`To amend a near miss yourself, run: werk plan open CANDIDATE ${runId}`],

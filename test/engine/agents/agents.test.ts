@@ -4,14 +4,14 @@ import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
 import {fenced, fillBrief} from '../../../src/engine/agents/brief.ts'
 import {Budget, NOTHING_SPENT} from '../../../src/engine/agents/budget.ts'
-import {Transcript} from '../../../src/engine/agents/claude/transcript.ts'
+import {ClaudeTranscript} from '../../../src/engine/agents/claude/transcript.ts'
 import {jsonIn} from '../../../src/engine/agents/dispatch.ts'
 import {holds} from '../../support/properties.ts'
 import {PROJECT} from '../../support/sandbox.ts'
 
 describe('captured endings of Claude Code', () => {
   function read(name, stopped = false) {
-    const transcript = new Transcript()
+    const transcript = new ClaudeTranscript('/repo')
     const lines = readFileSync(join(PROJECT, 'test/fixtures/claude-results', `claude-${name}`), 'utf8').split('\n')
     const actions = lines.flatMap((line) => transcript.read(line) ?? [])
     return {actions, ...transcript.ending({stopped, exit: 1, lastWords: ''})}

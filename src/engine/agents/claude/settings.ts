@@ -1,13 +1,9 @@
 import {homedir} from 'node:os'
 import {join} from 'node:path'
 import * as z from 'zod'
-import {type Confiner, CREDENTIAL_PATHS} from '../../process/confine.ts'
-import {findProgram} from '../../process/environment.ts'
+import {CREDENTIAL_PATHS} from '../../process/confine.ts'
 import {readText} from '../../store/files.ts'
-import type {ClaudeAgent} from '../agent.ts'
-
-/** What a builder's shell may do. */
-export type Shell = 'sandboxed' | 'checks-only' | 'unconfined'
+import {GUARD_ARGUMENTS, type Shell} from '../cli.ts'
 
 // The user's settings are not loaded, since their hooks and permissions are for their own sessions. These keys are
 // how some people log in, so they are carried over.
@@ -17,12 +13,6 @@ const loginSettings = z.object({
   awsCredentialExport: z.string().optional(),
   env: z.record(z.string(), z.coerce.string()).optional(),
 })
-
-export function shellOf(agent: ClaudeAgent, confiner: Confiner | undefined): Shell {
-  if (agent.shell === 'unconfined') return 'unconfined'
-  const hasSandbox = confiner?.name === 'Seatbelt' || (confiner !== undefined && findProgram('socat') !== undefined)
-  return hasSandbox ? 'sandboxed' : 'checks-only'
-}
 
 /**
  * The permission to use the shell stands in the same object as the sandbox: Claude Code drops all of it over one value
@@ -49,7 +39,7 @@ export function shellSettings(shell: Shell, commands: readonly string[]): object
 
 /** Has a builder's writes checked by the run guard, whatever the project's own settings say of hooks. */
 export function guardSettings(): object {
-  const hook = {type: 'command', command: process.execPath, args: ['hook', 'pretooluse']}
+  const hook = {type: 'command', command: process.execPath, args: GUARD_ARGUMENTS}
   return {disableAllHooks: false, hooks: {PreToolUse: [{matcher: 'Write|Edit|Bash', hooks: [hook]}]}}
 }
 

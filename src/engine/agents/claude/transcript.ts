@@ -1,7 +1,18 @@
 import * as z from 'zod'
-import type {Ending, SetbackKind} from '../role.ts'
+import {tryJson} from '../../project/values.ts'
+import type {Cost, Ending} from '../role.ts'
+import {setbackOfStatus, Transcript} from '../transcript.ts'
 
-const toolUse = z.object({type: z.literal('tool_use'), name: z.string(), input: z.record(z.string(), z.unknown())})
+const toolUse = z.object({
+  type: z.literal('tool_use'),
+  id: z.string(),
+  name: z.string(),
+  input: z.record(z.string(), z.unknown()),
+})
+const toolResult = z.object({tool_use_id: z.string(), is_error: z.boolean().nullish(), content: z.unknown().optional()})
+
+const EFFECTS: Readonly<Record<string, 'edited' | 'ran'>> = {Write: 'edited', Edit: 'edited', Bash: 'ran'}
+const REFUSAL = /permission (?:to|settings)|requested permissions|sensitive file|requires approval/i
 
 const result = z.object({
   type: z.literal('result'),
@@ -18,84 +29,78 @@ const result = z.object({
 
 const event = z.discriminatedUnion('type', [
   result,
-  z.object({type: z.literal('assistant'), message: z.object({content: z.array(z.unknown())})}),
+  z.object({type: z.enum(['assistant', 'user']), message: z.object({content: z.array(z.unknown())})}),
   z.object({type: z.literal('rate_limit_event')}),
   z.object({
     type: z.literal('system'),
     subtype: z.string(),
     apiKeySource: z.string().optional(),
-    attempt: z.number().optional(),
     error_status: z.number().nullish(),
   }),
 ])
 
 /** Reads the event stream of one headless Claude Code run. */
-export class Transcript {
+export class ClaudeTranscript extends Transcript {
+  protected readonly title = 'Claude Code'
   /** The last one counts: there can be several, and their costs do not add up. */
   #result: z.infer<typeof result> | undefined
   #hasApiKey = true
   #hasUsageWindows = false
-  #rejections = 0
+  readonly #toolNames = new Map<string, string>()
 
   get hasResult(): boolean {
     return this.#result !== undefined
   }
 
-  /** The first rejection may be an expired token that gets refreshed. After that, retrying for minutes is futile. */
-  get loginIsRejected(): boolean {
-    return this.#rejections >= 2
+  override get cost(): Cost {
+    const usd = this.#result?.total_cost_usd
+    return usd === undefined ? super.cost : {usd, notional: !this.#hasApiKey && this.#hasUsageWindows}
   }
 
-  /** Takes in one line, and says what the agent is doing if the line shows that. */
   read(line: string): string | undefined {
-    const parsed = event.safeParse(parseJson(line)).data
-    if (parsed?.type === 'result') this.#result = parsed
-    else if (parsed?.type === 'rate_limit_event') this.#hasUsageWindows = true
-    else if (parsed?.type === 'assistant') {
-      this.#rejections = 0
-      return parsed.message.content.map(describeToolUse).findLast((action) => action !== undefined)
-    } else if (parsed?.subtype === 'init') this.#hasApiKey = parsed.apiKeySource !== 'none'
-    else if (parsed?.subtype === 'api_retry') {
-      if (parsed.error_status === 401) this.#rejections++
-      return `retrying after ${parsed.error_status ? `HTTP ${parsed.error_status}` : 'no reply'} (${parsed.attempt})`
-    }
+    const parsed = event.safeParse(tryJson(line)).data
+    if (parsed === undefined) return undefined
+    if (parsed.type === 'result') this.#result = parsed
+    else if (parsed.type === 'rate_limit_event') this.#hasUsageWindows = true
+    else if (parsed.type !== 'system') {
+      this.replied()
+      return parsed.message.content.map((block) => this.#readBlock(block)).findLast((action) => action !== undefined)
+    } else if (parsed.subtype === 'init') this.#hasApiKey = parsed.apiKeySource !== 'none'
+    else if (parsed.subtype === 'api_retry') return this.retried(parsed.error_status ?? undefined)
     return undefined
   }
 
-  /** How the run ended. `subtype` says "success" for API errors too, so only `is_error` is believed. */
-  ending(process: {readonly stopped: boolean; readonly exit: number; readonly lastWords: string}): Ending {
+  /** `subtype` says "success" for API errors too, so only `is_error` is believed. */
+  protected conclusion(): Ending | undefined {
     const last = this.#result
-    const cost = {usd: last?.total_cost_usd, notional: !this.#hasApiKey && this.#hasUsageWindows}
-    const setback = (kind: SetbackKind, reason: string): Ending => ({...cost, setback: {kind, reason}})
-
-    if (last?.is_error === false) return {...cost, text: last.result ?? '', data: last.structured_output}
-    if (this.loginIsRejected) return setback('login', 'the API rejected the login of Claude Code (HTTP 401)')
-    if (process.stopped) return setback('stopped', 'claude was stopped')
-    if (last === undefined) return setback('crash', `claude exited with ${process.exit}: ${process.lastWords}`)
+    if (last === undefined) return undefined
+    if (!last.is_error) return {text: last.result ?? '', data: last.structured_output}
 
     const said = last.result ?? last.errors?.join('; ') ?? last.subtype
     // It had its share of turns or dollars. What it left is its attempt.
-    if (/^error_max_(?:turns|budget_usd)$/.test(last.subtype)) return {...cost, text: said, cutShort: true}
-    if (last.subtype === 'error_max_structured_output_retries') return setback('no-answer', said)
-    if (last.api_error === 'no_credential' || [401, 403].includes(last.api_error_status ?? 0))
-      return setback('login', said)
-    const isLimit =
-      last.api_error === 'usage_limit_reached' || last.api_error_status === 429 || /credit balance/i.test(said)
-    return setback(isLimit ? 'usage-limit' : last.terminal_reason === 'api_error' ? 'outage' : 'crash', said)
+    if (/^error_max_(?:turns|budget_usd)$/.test(last.subtype)) return {text: said, cutShort: true}
+    if (last.subtype === 'error_max_structured_output_retries') return this.setback('no-answer', said)
+    if (last.api_error === 'no_credential') return this.setback('login', said)
+    if (last.api_error === 'usage_limit_reached' || /credit balance/i.test(said))
+      return this.setback('usage-limit', said)
+    return this.setback(
+      last.terminal_reason === 'api_error' ? setbackOfStatus(last.api_error_status ?? undefined) : 'crash',
+      said,
+    )
   }
-}
 
-function describeToolUse(block: unknown): string | undefined {
-  const call = toolUse.safeParse(block).data
-  if (call === undefined || call.name === 'StructuredOutput') return undefined
-  const target = call.input.file_path ?? call.input.command ?? call.input.pattern
-  return typeof target === 'string' ? `${call.name} ${target}` : call.name
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line)
-  } catch {
-    return undefined // A warning, which is in the log.
+  #readBlock(block: unknown): string | undefined {
+    const answer = toolResult.safeParse(block).data
+    if (answer !== undefined) {
+      const {tool_use_id: id, is_error, content} = answer
+      const failure = typeof content === 'string' && REFUSAL.test(content) ? {refusal: content} : 'other'
+      this.returned(id, is_error ? failure : (EFFECTS[this.#toolNames.get(id) ?? ''] ?? 'other'))
+    }
+    const call = toolUse.safeParse(block).data
+    if (call === undefined || call.name === 'StructuredOutput') return undefined
+    const target = call.input.file_path ?? call.input.command ?? call.input.pattern
+    this.#toolNames.set(call.id, call.name)
+    this.called(call.id, EFFECTS[call.name] === 'edited' ? String(target) : undefined)
+    return typeof target === 'string' ? `${call.name} ${target}` : call.name
   }
 }

@@ -1,7 +1,7 @@
 import {randomBytes} from 'node:crypto'
 import {cpSync, existsSync} from 'node:fs'
 import {join} from 'node:path'
-import {DEFAULT_AGENT, DEFAULT_MODEL, resolveAgent} from '../../agents/agent.ts'
+import {DEFAULT_MODEL, defaultAgent, resolveAgent} from '../../agents/agent.ts'
 import type {Cost} from '../../agents/role.ts'
 import {MOST_CANDIDATES} from '../../config/limits.ts'
 import {loadSettings, type Settings} from '../../config/settings.ts'
@@ -69,7 +69,8 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
     tidy('--changes-tests', request.changesTests),
   ]
   const {checks, testWriter, signal, onProgress, model = DEFAULT_MODEL} = request
-  const {builders = settings.plan.agents ?? [DEFAULT_AGENT], referee = settings.plan.referee ?? DEFAULT_AGENT} = request
+  const {builders = settings.plan.agents ?? [defaultAgent()], referee = settings.plan.referee ?? defaultAgent()} =
+    request
   const {usd = settings.plan.budgetUsd, minutes = settings.plan.minutes} = request
   const candidates =
     request.candidates ??
@@ -77,7 +78,7 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
     Math.min(Math.max(DEFAULT_CANDIDATES, builders.length), MOST_CANDIDATES)
   // Every name is checked before a model is paid.
   const names = [...builders, ...(isNoReferee(referee) ? [] : [referee]), ...(testWriter ? [testWriter] : [])]
-  const [agent = resolveAgent(DEFAULT_AGENT, settings)] = names.map((name) => resolveAgent(name, settings, model))
+  const [agent = resolveAgent(defaultAgent(), settings)] = names.map((name) => resolveAgent(name, settings, model))
 
   const runId = newRunId(repo)
   const needsScoper = checks.length === 0 || scope.length === 0

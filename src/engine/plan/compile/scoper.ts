@@ -1,9 +1,8 @@
 import {randomUUID} from 'node:crypto'
 import {join} from 'node:path'
 import * as z from 'zod'
-import type {Agent} from '../../agents/agent.ts'
+import {type Agent, checkAgents} from '../../agents/agent.ts'
 import {fenced, fillBrief} from '../../agents/brief.ts'
-import {checkLogin, LOGIN_HINT} from '../../agents/claude/login.ts'
 import {dispatch} from '../../agents/dispatch.ts'
 import type {Cost, Role} from '../../agents/role.ts'
 import {gateCommandsIn} from '../../checks/project-commands.ts'
@@ -60,7 +59,7 @@ export function scoperLogs(repo: Repo, runId: string): string {
 /** Has a read-only agent read a snapshot of the repository, which holds no ignored secrets, and propose a plan. */
 export async function scopeChange(repo: Repo, settings: Settings, request: ScopingRequest): Promise<Scoping & Cost> {
   const {runId, agent, maxUsd, onAction} = request
-  if (agent.kind === 'claude') await checkLogin()
+  await checkAgents([agent])
   using cleanup = new DisposableStack()
   const store = cleanup.adopt(openStore(repo, `compile-${randomUUID()}`), ({objects}) => remove(objects))
   const [revision, pool] = await Promise.all([snapshot(store), openPool(store, settings)])
@@ -87,7 +86,7 @@ export async function scopeChange(repo: Repo, settings: Settings, request: Scopi
   throw new WerkError(`${agent.name} did not return a plan`, {
     code: `agent-${kind}`,
     reason: `${tooLong.signal.aborted ? `It took more than ${MOST_MINUTES} minutes` : reason}\nIts log is ${log}`,
-    hint: kind === 'login' ? LOGIN_HINT : 'Try again, or give --check and --scope, and no model is needed.',
+    hint: 'Try again, or give --check and --scope, and no model is needed.',
     exit: EXIT.unmeasured,
   })
 }

@@ -1,6 +1,7 @@
-import {type Agent, describeAgent} from '../../agents/agent.ts'
+import {builtInsOf, describeAgent} from '../../agents/agent.ts'
 import type {Limits} from '../../agents/budget.ts'
-import {type Shell, shellOf} from '../../agents/claude/settings.ts'
+import {type BuiltInAgent, CLIS, installHint, shellOf} from '../../agents/built-in.ts'
+import type {Shell} from '../../agents/cli.ts'
 import type {Cost} from '../../agents/role.ts'
 import type {Settings} from '../../config/settings.ts'
 import type {Criterion} from '../../contest/task.ts'
@@ -32,8 +33,10 @@ export interface PlanSummary {
   readonly setup: readonly string[]
   /** The sandbox that checks run in. With none, they have the user's rights. */
   readonly confinement: string | null
-  readonly shells: readonly Shell[]
+  readonly shells: readonly {readonly agent: string; readonly shell: Shell}[]
   readonly budget: Limits
+  /** The agents that report no cost, so that the dollar budget does not hold them. */
+  readonly uncounted: readonly string[]
   readonly phases: readonly Phase[]
   /** What reading the repository cost. It is not part of the run's budget. */
   readonly scoping: Cost | null
@@ -54,6 +57,7 @@ export async function summarize(
   const confiner = await findConfiner()
   const isNew = (glob: string): boolean => !files.some(globMatcher([glob]))
   const writers = [...cast.builders, ...(cast.testWriter ? [cast.testWriter] : [])]
+  const builtIns = builtInsOf([...writers, cast.referee])
   const unmatched = scope.filter((glob) => !protect.includes(glob) && isNew(glob))
   return {
     runId: id,
@@ -75,24 +79,23 @@ export async function summarize(
     ),
     setup: installsOfCheckout(repo, settings, files),
     confinement: (settings.checks.confine && confiner?.name) || null,
-    shells: [...new Set(writers.flatMap((agent) => (agent.kind === 'claude' ? [shellOf(agent, confiner)] : [])))],
+    shells: builtInsOf(writers).map((agent) => ({agent: agent.name, shell: shellOf(agent, confiner)})),
     budget: plan.limits,
+    uncounted: builtIns.filter(({kind}) => !CLIS[kind].countsDollars).map(({name}) => name),
     phases: run.workflow.phases,
     scoping,
     warnings: [
       ...(unmatched.length > 0
         ? [`No file matches ${someOf(unmatched)} yet. Globs and checks start at the root of the repository.`]
         : []),
-      ...missingClaude([...writers, cast.referee]),
+      ...missingClis(builtIns),
     ],
     workflow: `${run.dir}/workflow.json`,
     next: `werk plan run ${id}`,
   }
 }
 
-function missingClaude(agents: readonly (Agent | undefined)[]): string[] {
-  if (!agents.some((agent) => agent?.kind === 'claude') || findProgram('claude') !== undefined) return []
-  return [
-    'This plan needs Claude Code, which is not on PATH. To install it, run: npm install -g @anthropic-ai/claude-code',
-  ]
+function missingClis(agents: readonly BuiltInAgent[]): string[] {
+  const missing = [...new Set(agents.map(({kind}) => kind))].filter((kind) => findProgram(kind) === undefined)
+  return missing.map((kind) => `This plan needs ${CLIS[kind].title}, which is not on PATH. ${installHint(kind)}`)
 }

@@ -1,5 +1,5 @@
+import {checkAgents} from '../../agents/agent.ts'
 import type {Limits} from '../../agents/budget.ts'
-import {checkLogin} from '../../agents/claude/login.ts'
 import {loadSettings} from '../../config/settings.ts'
 import {type Conclusion, conclude} from '../../contest/conclusion.ts'
 import type {Candidate} from '../../contest/records.ts'
@@ -57,7 +57,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
   const isPlaying = ({build}: Candidate): boolean => build !== undefined || (pick === undefined && !request.onlyBuilt)
   await Promise.all([
     run.state.base === undefined && settledHead(run.repo),
-    checkAgents(run, cast, candidates.filter(isPlaying)),
+    checkNeededAgents(run, cast, candidates.filter(isPlaying)),
   ])
   saveState(run, {...terms, status: 'running', halt: undefined, candidates, hasReferee: cast.referee !== undefined})
 
@@ -120,7 +120,7 @@ function widened(run: Run): Candidate[] {
 }
 
 /** Says at once if an agent that is still needed is not installed or not logged in. */
-async function checkAgents(
+async function checkNeededAgents(
   run: Run,
   {builders, referee, testWriter}: Cast,
   playing: readonly Candidate[],
@@ -132,7 +132,7 @@ async function checkAgents(
     due.some((each) => each.due !== undefined) ? referee : undefined,
     run.state.fixture === undefined && run.state.probe === undefined ? testWriter : undefined,
   ]
-  if (needed.some((agent) => agent?.kind === 'claude')) await checkLogin()
+  await checkAgents(needed)
 }
 
 function defined<T extends object>(values: T | undefined): Partial<T> {

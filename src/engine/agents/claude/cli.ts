@@ -1,0 +1,81 @@
+import {join} from 'node:path'
+import * as z from 'zod'
+import {findProgram} from '../../process/environment.ts'
+import {tryJson} from '../../project/values.ts'
+import {writeOnce} from '../../store/files.ts'
+import {type AgentCli, ask, type Job, type Launch, MOST_TURNS} from '../cli.ts'
+import {jsonSchemaOf} from '../role.ts'
+import {guardSettings, shellSettings, userLoginSettings} from './settings.ts'
+import {ClaudeTranscript} from './transcript.ts'
+
+// About 16 seconds of backing off. Its own default is three minutes.
+const MOST_RETRIES = '5'
+const READER_PROMPT = 'You read a repository and answer with structured output. You change nothing.'
+
+const statusSchema = z.object({loggedIn: z.boolean(), authMethod: z.string().default('unknown')})
+
+export const claude: AgentCli = {
+  title: 'Claude Code',
+  npmPackage: '@anthropic-ai/claude-code',
+  loginHint: 'To log in, run: claude auth login (or set ANTHROPIC_API_KEY)',
+  countsDollars: true,
+  login,
+  confinedShell: (confiner) =>
+    confiner?.name === 'Seatbelt' || (confiner && findProgram('socat')) ? 'sandboxed' : 'checks-only',
+  launch,
+}
+
+async function login(program: string): Promise<string | undefined> {
+  const status = statusSchema.safeParse(tryJson((await ask(program, ['auth', 'status'])).stdout)).data
+  if (status === undefined) return 'unknown'
+  return status.loggedIn ? status.authMethod : undefined
+}
+
+/** Never with --bare, which cannot use a subscription login. */
+function launch(job: Job): Launch {
+  const {role, shell, commands = [], scratch, slot} = job
+  const rights = role.access === 'write' && {...shellSettings(shell, commands), ...guardSettings()}
+  // In a file, since the user's part may hold a key and arguments are public.
+  const settingsFile = join(scratch, 'settings.json')
+  writeOnce(settingsFile, JSON.stringify({...userLoginSettings(), ...rights}), {mode: 0o600})
+  return {
+    args: [...argumentsFor(job), '--settings', settingsFile],
+    env: {
+      CLAUDE_CODE_MAX_RETRIES: MOST_RETRIES,
+      ...job.env,
+      // Or an "@path" in a diff or a statement would have that file pasted into the prompt.
+      CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+      // Memory is kept by folder, and the next agent in this slot must start with none of it.
+      CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+    },
+    input: job.brief,
+    transcript: new ClaudeTranscript(slot.root),
+  }
+}
+
+function argumentsFor({model, role, maxUsd}: Job): string[] {
+  const rights =
+    role.access === 'write'
+      ? [
+          '--permission-mode',
+          'acceptEdits',
+          '--tools',
+          'Bash,Edit,Write,Read,Glob,Grep',
+          '--setting-sources',
+          'project',
+        ]
+      : [
+          '--restricted',
+          '--tools',
+          'Read,Glob,Grep',
+          '--system-prompt',
+          READER_PROMPT,
+          '--json-schema',
+          jsonSchemaOf(role),
+        ]
+  return [
+    ...['--print', '--output-format', 'stream-json', '--verbose', '--no-session-persistence', '--strict-mcp-config'],
+    ...[`--model=${model}`, '--permission-prompts', 'none', ...rights],
+    ...['--max-turns', String(MOST_TURNS[role.access]), '--max-budget-usd', Math.max(maxUsd, 0.0001).toFixed(4)],
+  ]
+}
