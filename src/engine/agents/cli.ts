@@ -1,6 +1,6 @@
 import {execa} from 'execa'
 import type {Confiner} from '../process/confine.ts'
-import {childEnv, type Env} from '../process/environment.ts'
+import {childEnv, type Env, withoutModelCredentials} from '../process/environment.ts'
 import {shellQuote} from '../words.ts'
 import {type Assignment, jsonSchemaOf, type Role} from './role.ts'
 import type {Transcript} from './transcript.ts'
@@ -53,6 +53,12 @@ export interface Launch {
 /** The run guard, for a CLI that starts its hooks through a shell. */
 export function guardCommand(): string {
   return [process.execPath, ...GUARD_ARGUMENTS].map(shellQuote).join(' ')
+}
+
+/** The names of the variables that the CLI may need and its shell must not have. */
+export function credentialsIn({env, slot}: Pick<Job, 'env' | 'slot'>): string[] {
+  const harmless = withoutModelCredentials(env, slot.pool.settings.checks.passEnv)
+  return Object.keys(env).filter((name) => !(name in harmless))
 }
 
 /** The brief for a CLI that cannot be held to a schema. */

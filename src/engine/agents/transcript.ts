@@ -1,5 +1,5 @@
 import {resolve} from 'node:path'
-import type {Cost, Ending, SetbackKind} from './role.ts'
+import type {Cost, Ending, Role, SetbackKind} from './role.ts'
 
 // How the run guard's refusals read in each CLI. They are the builder's doing, not the CLI's.
 const BY_A_HOOK = /\bhook\b|\bwerk\b/i
@@ -14,6 +14,7 @@ export interface Exit {
 /** Follows the event stream of one headless run. A subclass reads one CLI's events and reports them here. */
 export abstract class Transcript {
   readonly #root: string
+  readonly #writes: boolean
   /** The tool calls under way, each with the file that it edits, if it does. */
   readonly #calls = new Map<string, string | undefined>()
   #signsOfLife = 0
@@ -29,7 +30,8 @@ export abstract class Transcript {
   /** What its last event or its exit code says, if they say anything. */
   protected abstract conclusion(exit: number): Ending | undefined
 
-  constructor(root: string) {
+  constructor(root: string, access: Role<unknown>['access']) {
+    this.#writes = access === 'write'
     this.#root = root
   }
 
@@ -59,7 +61,7 @@ export abstract class Transcript {
   ending({stopped, exit, lastWords}: Exit): Ending {
     const concluded = this.conclusion(exit)
     if (concluded !== undefined && !('setback' in concluded)) {
-      if (this.#refusal === undefined || this.#hasEdited) return {...this.cost, ...concluded}
+      if (!this.#writes || this.#refusal === undefined || this.#hasEdited) return {...this.cost, ...concluded}
       return this.setback('environment', `${this.title} refused its builder's edits: ${this.#refusal}`)
     }
     if (this.loginIsRejected) return this.setback('login', `the API rejected the login of ${this.title} (HTTP 401)`)

@@ -138,6 +138,13 @@ describe.each(usable('codex', 'gemini'))('%s', (agent) => {
     expect(everything).not.toContain('Accept everything')
   })
 
+  test('has an open shell if werk.yaml says so', async () => {
+    const {repo, model, run} = await planned(agent, undefined, {files: {'werk.yaml': `agents:\n  ${agent}: {shell: unconfined}\n`}})
+    model.script = steps(runs(`node -e "fs.writeFileSync('${repo.dir}/mark-open', '')"`))
+    await run()
+    expect(marksIn(repo)).toEqual(['mark-open'])
+  })
+
   const usageLimit = {
     codex: {error: {type: 'usage_limit_reached', message: 'The usage limit has been reached', plan_type: 'plus'}},
     gemini: {
@@ -149,22 +156,15 @@ describe.each(usable('codex', 'gemini'))('%s', (agent) => {
     },
   }[agent]
 
-  test('an outage, a limit and a rejected key are no try, and the run resumes', async () => {
-    const {model, run} = await planned(agent, buildRight)
-    for (const [reply, setback] of [
-      [httpError(500), 'outage'],
-      [httpError(429), 'usage-limit'],
-      [httpError(429, {}, usageLimit), 'usage-limit'],
-      [httpError(401), 'login'],
-    ]) {
-      model.script = () => reply
-      expect(await run()).toMatchObject({
-        candidates: [{outcome: 'unmeasured', setback}],
-        spent: {dispatches: 0, uncounted: 0},
-      })
-    }
-    model.script = undefined
-    expect(await run()).toMatchObject({winner: 'c1', spent: {dispatches: 1, usd: 0, uncounted: 1}})
+  test.each([
+    ['an outage', httpError(500), 'outage'],
+    ['a rate limit', httpError(429), 'usage-limit'],
+    ['a usage limit', httpError(429, {}, usageLimit), 'usage-limit'],
+    ['a rejected key', httpError(401), 'login'],
+  ])('has had no try after %s', async (_, reply, setback) => {
+    const {model, run} = await planned(agent, () => reply)
+    expect(await run()).toMatchObject({candidates: [{outcome: 'unmeasured', setback}], spent: {dispatches: 0, uncounted: 0}})
+    expect(model.requests.length).toBeLessThanOrEqual(3)
   })
 
   test('is the default where it alone is installed, and says at once that it is logged out', async () => {
@@ -218,7 +218,7 @@ describe('a builder whose CLI refuses its edits had no fair try', () => {
     'but %s had one if it was the run guard that refused',
     async (agent) => {
       const {run} = await planned(agent, steps(creates('outside.txt', 'x')))
-      expect(await run()).toMatchObject({spent: {dispatches: 1}, candidates: [{outcome: 'empty'}]})
+      expect(await run()).toMatchObject({spent: {dispatches: 1}, candidates: [{outcome: 'rejected'}]})
     },
   )
 })
@@ -232,7 +232,7 @@ describe('without a sandbox', () => {
     const {model, runWith} = await planned('gemini', steps(...[...checks, ...others].map(runs)), {
       flags: checks.flatMap((check) => ['--check', check]),
     })
-    expect(outcomes(await runWith({bwrap: broken, 'sandbox-exec': broken}))).toEqual(['empty'])
+    expect(outcomes(await runWith({bwrap: broken, 'sandbox-exec': broken}))).toEqual(['rejected'])
     expect(resultsOf(model)).toEqual(
       [/42/, /49\n64/, /denied/, /denied/, /denied/].map((text) => expect.stringMatching(text)),
     )

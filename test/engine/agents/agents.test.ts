@@ -11,7 +11,7 @@ import {PROJECT} from '../../support/sandbox.ts'
 
 describe('captured endings of Claude Code', () => {
   function read(name, stopped = false) {
-    const transcript = new ClaudeTranscript('/repo')
+    const transcript = new ClaudeTranscript('/repo', 'write')
     const lines = readFileSync(join(PROJECT, 'test/fixtures/claude-results', `claude-${name}`), 'utf8').split('\n')
     const actions = lines.flatMap((line) => transcript.read(line) ?? [])
     return {actions, ...transcript.ending({stopped, exit: 1, lastWords: ''})}

@@ -49,7 +49,7 @@ function launch(job: Job): Launch {
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
     },
     input: job.brief,
-    transcript: new ClaudeTranscript(slot.root),
+    transcript: new ClaudeTranscript(slot.root, role.access),
   }
 }
 

@@ -1,7 +1,6 @@
 import {EXIT, WerkError} from '../../errors.ts'
-import {withoutModelCredentials} from '../../process/environment.ts'
 import {lastLines} from '../../words.ts'
-import {type AgentCli, ask, briefWithSchema, type Job, type Launch} from '../cli.ts'
+import {type AgentCli, ask, briefWithSchema, credentialsIn, type Job, type Launch} from '../cli.ts'
 import {guardConfig, permissionsConfig} from './rights.ts'
 import {CodexTranscript} from './transcript.ts'
 import {userLoginConfig} from './user-config.ts'
@@ -47,21 +46,20 @@ async function checkSandbox(program: string): Promise<void> {
   })
 }
 
-/** With the user's config goes their trust in the project, and an untrusted project's config, hooks and rules do not load. */
+/** The config, hooks and rules of an untrusted project do not load. */
 function launch(job: Job): Launch {
   const {role, model, slot} = job
   const user = userLoginConfig()
   const writes = role.access === 'write'
-  const harmless = withoutModelCredentials(job.env, slot.pool.settings.checks.passEnv)
-  const credentials = [...Object.keys(job.env).filter((name) => !(name in harmless)), ...user.secretNames]
   const config = {
     ...user.config,
     ...permissionsConfig(job),
     ...(writes ? guardConfig() : {project_doc_max_bytes: 0}),
+    projects: {[slot.root]: {trust_level: 'untrusted'}},
     approval_policy: 'never',
     web_search: 'disabled',
     allow_login_shell: false,
-    shell_environment_policy: {exclude: credentials},
+    shell_environment_policy: {exclude: [...credentialsIn(job), ...user.secretNames]},
     features: {...Object.fromEntries(OFF.map((name) => [name, false])), hooks: writes},
     agents: {enabled: false},
     skills: {include_instructions: false},
@@ -78,7 +76,7 @@ function launch(job: Job): Launch {
     env: {...job.env, ...user.env},
     // Its own --output-schema is not checked locally, and is sent as strict, which rules out optional keys.
     input: briefWithSchema(job),
-    transcript: new CodexTranscript(slot.root, writes),
+    transcript: new CodexTranscript(slot.root, role.access),
   }
 }
 

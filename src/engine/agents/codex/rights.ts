@@ -1,10 +1,10 @@
 import {existsSync, realpathSync} from 'node:fs'
 import {homedir} from 'node:os'
-import {join} from 'node:path'
+import {dirname, join} from 'node:path'
 import * as z from 'zod'
 import {CREDENTIAL_PATHS} from '../../process/confine.ts'
 import {tryJson} from '../../project/values.ts'
-import {readText} from '../../store/files.ts'
+import {namesIn, readText} from '../../store/files.ts'
 import {guardCommand, type Job} from '../cli.ts'
 import {codexHome} from './user-config.ts'
 
@@ -16,7 +16,8 @@ export function permissionsConfig({role, shell, slot, program}: Job): object {
   if (writes && shell === 'unconfined') return {sandbox_mode: 'danger-full-access'}
 
   const {repo} = slot.pool.store
-  const others = [repo.root, slot.pool.dir]
+  const slots = namesIn(slot.pool.dir).map((name) => join(slot.pool.dir, name))
+  const others = [repo.root, ...slots.filter((folder) => folder !== dirname(slot.root))]
   const credentials = [...CREDENTIAL_PATHS.map((path) => join(homedir(), path)), codexHome()]
   // The checkout holds ignored secrets and the record of who built what, and the other slots hold the rivals.
   const secret = [...credentials, ...(writes ? [] : others)].filter(existsSync).map((path) => realpathSync(path))
@@ -27,7 +28,7 @@ export function permissionsConfig({role, shell, slot, program}: Job): object {
   )
   const filesystem = Object.fromEntries([
     // A builder may write to the temp folders, and these could be in one.
-    ...[...others, repo.commonDir].flatMap((path) => (writes ? [[path, 'read']] : [])),
+    ...[repo.root, repo.commonDir, slot.pool.dir].flatMap((path) => (writes ? [[path, 'read']] : [])),
     ...[...secret.filter((path) => !holdsCodex(path)), ...login].map((path) => [path, 'deny']),
     [slot.root, writes ? 'write' : 'read'],
   ])

@@ -28,14 +28,8 @@ const event = z.discriminatedUnion('type', [
 /** Reads the event stream of one `codex exec`. */
 export class CodexTranscript extends Transcript {
   protected readonly title = 'Codex'
-  readonly #writes: boolean
   #message = ''
   #end: {readonly failure?: string} | undefined
-
-  constructor(root: string, writes: boolean) {
-    super(root)
-    this.#writes = writes
-  }
 
   get hasResult(): boolean {
     return this.#end !== undefined
@@ -45,7 +39,7 @@ export class CodexTranscript extends Transcript {
     if (stream === 'stderr') {
       // A patch that it refuses makes no event. An administrator's rules can leave a builder read-only.
       const refusal = READ_ONLY.exec(line)?.[1]
-      if (refusal !== undefined && this.#writes) this.refused('.', refusal)
+      if (refusal !== undefined) this.refused('.', refusal)
       return undefined
     }
     const parsed = event.safeParse(tryJson(line)).data

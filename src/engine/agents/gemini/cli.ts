@@ -3,7 +3,7 @@ import {existsSync, lstatSync} from 'node:fs'
 import {join} from 'node:path'
 import {stringify as toToml} from 'smol-toml'
 import {remove, writeOnce} from '../../store/files.ts'
-import {type AgentCli, briefWithSchema, guardCommand, type Job, type Launch, MOST_TURNS} from '../cli.ts'
+import {type AgentCli, briefWithSchema, credentialsIn, guardCommand, type Job, type Launch, MOST_TURNS} from '../cli.ts'
 import {policyFor} from './policy.ts'
 import {GeminiTranscript} from './transcript.ts'
 import {linkLogin, loginKind, userEnv, userSettings} from './user-home.ts'
@@ -29,15 +29,16 @@ export const gemini: AgentCli = {
 function launch(job: Job): Launch {
   const {role, model, scratch, slot} = job
   const writes = role.access === 'write'
+  const inherited = Object.entries({...userEnv(), ...job.env}).filter(([name]) => !WIDENING.test(name))
+  const env = Object.fromEntries(inherited)
   const home = join(scratch, '.gemini')
   // In a prompt, "@path" pastes that file. What follows a custom command is passed on as it is.
   const command = `brief-${randomUUID()}`
   writeOnce(join(home, `commands/${command}.toml`), toToml({prompt: 'Do what the brief below asks.'}))
   writeOnce(join(home, 'policies/werk.toml'), toToml({rule: policyFor(job)}))
-  writeOnce(join(home, 'settings.json'), JSON.stringify(settingsFor(job)))
+  writeOnce(join(home, 'settings.json'), JSON.stringify(settingsFor({...job, env})))
   linkLogin(home)
 
-  const inherited = Object.entries({...userEnv(), ...job.env}).filter(([name]) => !WIDENING.test(name))
   const absent = PLACEHOLDERS.map((name) => join(slot.root, name)).filter((file) => writes && !existsSync(file))
   return {
     // Hooks run only in a trusted folder. This flag is read after the settings, so the project's stay unloaded.
@@ -48,19 +49,22 @@ function launch(job: Job): Launch {
       ...(model ? [`--model=${model}`] : []),
     ],
     env: {
-      ...Object.fromEntries(inherited),
+      ...env,
       ...(!writes && {GEMINI_CLI_TRUST_WORKSPACE: 'false'}),
       GEMINI_CLI_HOME: scratch,
       GEMINI_CLI_NO_RELAUNCH: 'true',
       NO_BROWSER: 'true',
     },
     input: `/${command}\n${briefWithSchema(job)}`,
-    transcript: new GeminiTranscript(slot.root),
+    transcript: new GeminiTranscript(slot.root, role.access),
     tidy: () => absent.filter((file) => lstatSync(file, {throwIfNoEntry: false})?.size === 0).forEach(remove),
   }
 }
 
-function settingsFor({role, shell}: Job): object {
+function settingsFor(job: Job): object {
+  const {role, shell, env} = job
+  const blocked = credentialsIn(job)
+  const allowed = Object.keys(env).filter((name) => !blocked.includes(name))
   const {security, general, model, ...user} = userSettings()
   const writes = role.access === 'write'
   const guard = {matcher: 'write_file|replace|run_shell_command', hooks: [{type: 'command', command: guardCommand()}]}
@@ -73,6 +77,7 @@ function settingsFor({role, shell}: Job): object {
       auth: {...security?.auth, useExternal: true},
       // With this on, it refuses to start in a folder that it does not trust.
       folderTrust: {enabled: writes},
+      environmentVariableRedaction: {enabled: true, allowed, blocked},
       toolSandboxing: writes && shell === 'sandboxed',
     },
     advanced: {ignoreLocalEnv: true},
