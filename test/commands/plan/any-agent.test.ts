@@ -87,6 +87,7 @@ describe.each(usable('codex', 'gemini'))('%s', (agent) => {
       const files = {'notes.txt': 'PRIVATE-NOTE\n', 'AGENTS.md': 'House rule\n', 'GEMINI.md': 'House rule\n'}
       const {repo, model, run} = await planned(agent, undefined, {statement, files})
       repo.write(wideSettings(repo.dir, model.url))
+      repo.sh('tail -n 3 .codex/config.toml >> ~/.codex/config.toml') // The user has that MCP server too.
       const connect = `node -e "fetch('${model.url}').then(() => console.log('online'), () => console.log('offline'))"`
       model.script = steps(
         runs(`node -e "fs.writeFileSync('src/value.txt', '42')"`),
@@ -139,7 +140,9 @@ describe.each(usable('codex', 'gemini'))('%s', (agent) => {
   })
 
   test('has an open shell if werk.yaml says so', async () => {
-    const {repo, model, run} = await planned(agent, undefined, {files: {'werk.yaml': `agents:\n  ${agent}: {shell: unconfined}\n`}})
+    const {repo, model, run} = await planned(agent, undefined, {
+      files: {'werk.yaml': `agents:\n  ${agent}: {shell: unconfined}\n`},
+    })
     model.script = steps(runs(`node -e "fs.writeFileSync('${repo.dir}/mark-open', '')"`))
     await run()
     expect(marksIn(repo)).toEqual(['mark-open'])
@@ -163,7 +166,10 @@ describe.each(usable('codex', 'gemini'))('%s', (agent) => {
     ['a rejected key', httpError(401), 'login'],
   ])('has had no try after %s', async (_, reply, setback) => {
     const {model, run} = await planned(agent, () => reply)
-    expect(await run()).toMatchObject({candidates: [{outcome: 'unmeasured', setback}], spent: {dispatches: 0, uncounted: 0}})
+    expect(await run()).toMatchObject({
+      candidates: [{outcome: 'unmeasured', setback}],
+      spent: {dispatches: 0, uncounted: 0},
+    })
     expect(model.requests.length).toBeLessThanOrEqual(3)
   })
 

@@ -46,7 +46,7 @@ async function checkSandbox(program: string): Promise<void> {
   })
 }
 
-/** The config, hooks and rules of an untrusted project do not load. */
+/** Trust in a project is kept in the user's config. Without it, the project's config, hooks and rules do not load. */
 function launch(job: Job): Launch {
   const {role, model, slot} = job
   const user = userLoginConfig()
@@ -55,7 +55,6 @@ function launch(job: Job): Launch {
     ...user.config,
     ...permissionsConfig(job),
     ...(writes ? guardConfig() : {project_doc_max_bytes: 0}),
-    projects: {[slot.root]: {trust_level: 'untrusted'}},
     approval_policy: 'never',
     web_search: 'disabled',
     allow_login_shell: false,
