@@ -63,7 +63,7 @@ export class ClaudeTranscript extends Transcript {
     if (parsed.type === 'result') this.#result = parsed
     else if (parsed.type === 'rate_limit_event') this.#hasUsageWindows = true
     else if (parsed.type !== 'system') {
-      this.replied()
+      if (parsed.type === 'assistant') this.replied()
       return parsed.message.content.map((block) => this.#readBlock(block)).findLast((action) => action !== undefined)
     } else if (parsed.subtype === 'init') this.#hasApiKey = parsed.apiKeySource !== 'none'
     else if (parsed.subtype === 'api_retry') return this.retried(parsed.error_status ?? undefined)
