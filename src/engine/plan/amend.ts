@@ -58,7 +58,7 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
   const bench = await benchOf(run, settings, new AbortController().signal)
   const before = run.state
   for (const candidate of run.state.candidates) {
-    const {id, angle, agent, batch, phase, from, mustBeat, usd, ms} = candidate
+    const {id, angle, agent, batch, phase, from, mustBeat, usd, uncounted, ms} = candidate
     const amendment = await amendmentOf(run, bench, id)
     if (amendment === undefined) continue
     const {tree, leftOut} = amendment
@@ -66,7 +66,7 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
     if (candidate.build !== undefined) await recordCandidate(run, bench.pool.store, candidate)
     const {rationale = '', commit, amendedFrom = commit} = candidate.build ?? {}
     const build = {...(await buildOf(bench, startOf(run), tree)), leftOut, rationale, amendedFrom}
-    const amended: Candidate = {id, angle, agent, batch, phase, from, mustBeat, usd, ms, build}
+    const amended: Candidate = {id, angle, agent, batch, phase, from, mustBeat, usd, uncounted, ms, build}
     await savePatch(run, bench.pool.store, recordName(amended), tree)
     const detail = {commit: build.commit, amendedFrom}
     journal(run, {

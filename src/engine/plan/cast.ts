@@ -1,4 +1,4 @@
-import {type Agent, DEFAULT_AGENT, resolveAgent} from '../agents/agent.ts'
+import {type Agent, defaultAgent, resolveAgent} from '../agents/agent.ts'
 import type {Settings} from '../config/settings.ts'
 import type {Candidate} from '../contest/records.ts'
 import type {Phase, Workflow} from './workflow.ts'
@@ -27,7 +27,7 @@ export interface Cast {
 /** A later choice outranks the workflow, and the workflow outranks werk.yaml. */
 export function castOf({werk, phases, backend}: Workflow, settings: Settings, later: Casting = {}): Cast {
   const builders = later.builders ?? werk?.builders ?? settings.plan.agents ?? []
-  const builderAt = (index: number): string => builders[index % builders.length] ?? DEFAULT_AGENT
+  const builderAt = (index: number): string => builders[index % builders.length] ?? defaultAgent()
   const planned = werk?.referee ?? settings.plan.referee ?? builderAt(0)
   const inPhase = (phase: Phase | undefined, chosen: string | undefined, usual: string): Agent | undefined => {
     const name = chosen ?? phase?.agent ?? usual

@@ -79,7 +79,7 @@ export function viewOfPluginRun(repo: Repo, runId: string): RunView {
       ),
     ),
     earlier: [],
-    spent: {dispatches, usd: 0, ms: (times.at(-1) ?? 0) - (times[0] ?? 0), notional: false},
+    spent: {dispatches, usd: 0, ms: (times.at(-1) ?? 0) - (times[0] ?? 0), notional: false, uncounted: dispatches},
     budget: {dispatches: plan.budget.totalDispatches, minutes: plan.budget.wallClockMinutes, usd: 0},
     dir,
     next: null,

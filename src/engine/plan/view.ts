@@ -38,6 +38,7 @@ export interface CandidateView {
   /** The files that judge it and that it changed. */
   readonly changedTests?: readonly string[] | undefined
   readonly usd?: number | undefined
+  readonly uncounted?: boolean | undefined
   readonly ms: number
 }
 
@@ -131,7 +132,7 @@ function summaryOf({state}: Run, id: string): string | undefined {
 }
 
 function candidateView(candidate: Candidate, rules: Rules): CandidateView {
-  const {id, angle, agent, build, measurement, review, usd, ms} = candidate
+  const {id, angle, agent, build, measurement, review, usd, uncounted, ms} = candidate
   return {
     id,
     phase: candidate.phase,
@@ -159,6 +160,7 @@ function candidateView(candidate: Candidate, rules: Rules): CandidateView {
     mutants: candidate.mutants,
     changedTests: candidate.gate?.propped?.paths ?? measurement?.withBaseJudges?.paths,
     usd,
+    uncounted,
     ms,
   }
 }

@@ -1,6 +1,6 @@
-import type {Agent} from '../../agents/agent.ts'
+import {checkAgents} from '../../agents/agent.ts'
+
 import type {Limits} from '../../agents/budget.ts'
-import {checkLogin} from '../../agents/claude/login.ts'
 import {loadSettings} from '../../config/settings.ts'
 import {asWerkError} from '../../errors.ts'
 import {settledHead} from '../../git/head.ts'
@@ -89,11 +89,6 @@ function beatWarnings({repo, plan}: Run): Promise<string[]> {
     (unmet) => unmet.map(({message}) => message),
     (error: unknown) => [`Nothing can land until this is put right: ${asWerkError(error).message}`],
   )
-}
-
-/** Says at once if an agent that is still needed is not installed or not logged in. */
-async function checkAgents(agents: readonly Agent[]): Promise<void> {
-  if (agents.some(({kind}) => kind === 'claude')) await checkLogin()
 }
 
 function defined<T extends object>(values: T | undefined): Partial<T> {
