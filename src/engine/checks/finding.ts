@@ -36,7 +36,14 @@ const NO_TESTS = [
   /^0 (?:runs|tests), 0 (?:assertions|failures)|^There are no tests to run|^1\.\.0$/m, // minitest, ExUnit, bats
   /^error: No test modules found|^ok \| 0 passed \| 0 failed|^Error: No test(?:s| files) found|^\s*0 pass$/m, // deno, playwright, mocha, bun
   /^OK \(0 tests|^No tests were found/m, // phpunit, ctest
+  /^No specs found|^Tests: \d+, Assertions: 0, Skipped: \d+\.$|^\[INFO\] Tests are skipped\.|^> Task \S*:test SKIPPED$/m, // jasmine, phpunit, maven, gradle
+  /^\s*Tasks: +0 successful, 0 total$|^\s*NX +No tasks were run|^No projects matched the filters/m, // turbo, nx, pnpm
+  /^make: Nothing to be done for [`'‘](?:tests?|check|test-unit)['’]\.\s*$(?![\s\S])/,
 ]
+
+// A summary that counts skipped tests among those that ran, and in which they are all there is.
+const ALL_SKIPPED =
+  /^Ran (\d+) tests? in \S+\s+OK \(skipped=\1\)$|^(\d+) examples?, 0 failures, \2 pending$|^(\d+) (?:runs|tests?), (?:0 assertions, )?0 failures, (?:0 errors, )?\3 (?:skips|skipped|excluded)$|Tests run: (\d+), Failures: 0, Errors: 0, Skipped: \4\b/gm
 
 // One command may run several suites, of which one is empty.
 const SOME_TESTS = [
@@ -57,6 +64,7 @@ const NO_TOOL = [
   /^error: (?:no such command: `|'cargo-)([\w-]+)/m,
   /\bCould not find (?:gem ')?([\w.-]+).* in (?:locally installed gems|any of the (?:gem )?sources)/m,
   /^\*\* \(Mix\) The task "([\w.]+)" could not be found/m,
+  /^go: -race requires (cgo)/m,
   /^Could not find (Hex), which is needed/m,
   /browserType\.launch: Executable doesn't exist at \S*?\/(chromium|firefox|webkit)/,
 ]
@@ -88,8 +96,9 @@ const NETWORK = [
 export function readEnding({exit, timedOut, output}: {exit: number; timedOut: boolean; output: string}): Reading {
   if (timedOut) return {finding: 'timeout'}
   const text = stripVTControlCharacters(output)
-  const found = (patterns: readonly RegExp[]): boolean => patterns.some((pattern) => pattern.test(text))
-  if (found(NO_TESTS) && !found(SOME_TESTS)) return {finding: 'no-tests'}
+  const rest = text.replace(ALL_SKIPPED, '')
+  const found = (patterns: readonly RegExp[]): boolean => patterns.some((pattern) => pattern.test(rest))
+  if ((rest !== text || found(NO_TESTS)) && !found(SOME_TESTS)) return {finding: 'no-tests'}
   if (exit === 0) return {finding: 'passed'}
 
   if (exit === 127 || /\bError 127$/m.test(text)) {

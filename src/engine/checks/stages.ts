@@ -5,6 +5,7 @@ import {didYouMean} from '../suggest.ts'
 import type {Detection} from '../toolchains/detect.ts'
 import {type Proposal, STAGES, type Stack} from '../toolchains/stack.ts'
 import {MARKETPLACE_STAGES} from '../toolchains/stacks/marketplace.ts'
+import {madeToCheckOnce} from '../toolchains/stacks/node-scripts.ts'
 
 /** One command of one stage. */
 export interface Job extends Proposal {
@@ -23,7 +24,7 @@ export interface Stage {
   readonly inputs: readonly string[] | undefined
 }
 
-export function planStages({commands}: Pick<Detection, 'commands'>, gate: GateSettings): Stage[] {
+export function planStages({root, commands}: Detection, gate: GateSettings): Stage[] {
   const isMarketplace = commands.some(({stage}) => MARKETPLACE_STAGES.includes(stage))
   const names = [...new Set([...STAGES, ...(isMarketplace ? MARKETPLACE_STAGES : []), ...gate.stages.keys()])]
   const unknown = gate.require.find((name) => !names.includes(name))
@@ -35,7 +36,9 @@ export function planStages({commands}: Pick<Detection, 'commands'>, gate: GateSe
     const detected = commands.filter(({stage}) => stage === name)
     if (given && run === undefined && ![...STAGES, ...MARKETPLACE_STAGES].includes(name))
       throw unknownStage(`gate.${name} has no "run", and is not a stage that werk detects`, name, STAGES)
-    const jobs = run?.map((command) => ({stage: name, command, folder: '.', why: 'werk.yaml'})) ?? detected
+    const jobs =
+      run?.map((command) => ({...madeToCheckOnce({stage: name, command, why: 'werk.yaml'}, root), folder: '.'})) ??
+      detected
     return {
       name,
       jobs: given === false ? [] : jobs,

@@ -1,11 +1,14 @@
 import {filesIn} from '../git/files.ts'
 import type {Repo} from '../git/repo.ts'
+import {passedOver} from '../toolchains/detect.ts'
 import {listDirectory} from './directory.ts'
 import {gateOf} from './gate.ts'
 
 export interface Explanation {
   readonly directory: string
   readonly projects: readonly {readonly stack: string; readonly folder: string}[]
+  /** Folders with a manifest that are taken for examples, docs and the like. */
+  readonly passedOver: readonly string[]
   readonly stages: readonly {
     readonly name: string
     readonly isSwitchedOff: boolean
@@ -20,6 +23,7 @@ export async function explainGate(place: Repo | string): Promise<Explanation> {
   return {
     directory: listing.root,
     projects: detection.projects.map(({stack, folder}) => ({stack: stack.name, folder: folder.path})),
+    passedOver: passedOver(detection),
     stages: stages.map(({name, isSwitchedOff, jobs}) => {
       return {name, isSwitchedOff, commands: jobs.map(({command, folder, why}) => ({command, folder, why}))}
     }),

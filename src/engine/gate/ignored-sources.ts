@@ -6,10 +6,11 @@ import {hasCode} from '../errors.ts'
 import {statOf} from '../project/links.ts'
 import {sha256} from '../store/hash.ts'
 import type {Folder} from '../toolchains/folder.ts'
+import {DEPENDENCY_PATH} from '../toolchains/installs.ts'
+import {isProgram} from '../toolchains/layout.ts'
 import {STACKS} from '../toolchains/stacks.ts'
 
-const SOURCE =
-  /\.(?:[cm]?[jt]sx?|vue|svelte|astro|s?css|pyi?|rs|go|java|kts?|scala|groovy|[cf]s|vb|rb|erb|php|exs?|erl|(?:ba)?sh|bats|[ch](?:pp)?|cc|swift|sql|proto|graphql|mk|json|ya?ml|toml)$/i
+const OTHER_SOURCE = /\.(?:s?css|less|(?:ba)?sh|bats|sql|proto|graphql|mk|json|ya?ml|toml)$/i
 const LOCKFILE = /(?:^|[.-])lock\.(?:json|yaml)$/
 /** Nobody keeps source under these names. Hidden folders belong to editors and tools. */
 const TOOL_FOLDER =
@@ -28,7 +29,9 @@ export function ignoredSources(root: Folder, outside: readonly string[]): string
     folder === RUN_RECORDS ||
     (PROJECT_FOLDER.test(posix.basename(folder)) && isProject(root.at(posix.dirname(folder))))
   const isSource = (name: string): boolean =>
-    SOURCE.test(name) && !name.startsWith('.') && !LOCKFILE.test(name) && !SETTINGS_NAME.test(name)
+    isProgram(name)
+      ? !DEPENDENCY_PATH.test(name)
+      : OTHER_SOURCE.test(name) && !name.startsWith('.') && !LOCKFILE.test(name) && !SETTINGS_NAME.test(name)
   const liesInPassedOver = (path: string): boolean =>
     root.at(posix.dirname(path)).lineage.some((each) => each.path !== '.' && isPassedOver(each.path))
 

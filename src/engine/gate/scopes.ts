@@ -11,6 +11,22 @@ import type {Member} from '../toolchains/stack.ts'
 import {STACKS} from '../toolchains/stacks.ts'
 
 const RELATIVE_PATH = String.raw`(\.\./)+[[:alnum:]@_./-]*`
+/** The same path as the arguments of `join`. */
+const JOINED_PATH = String.raw`(['"]\.\.['"], *)+['"][[:alnum:]@_./-]+['"](, *['"][[:alnum:]@_./-]+['"])*`
+const SHARED_CODE = [
+  '*.js',
+  '*.[cm]js',
+  '*.jsx',
+  '*.ts',
+  '*.[cm]ts',
+  '*.tsx',
+  '*.sh',
+  '.eslintrc*',
+  '.babelrc*',
+  '.mocharc*',
+]
+const TEST_FILE = /[.-](?:test|spec)\.\w+$/
+const SYMLINK = '120000 '
 
 /** For each package's folder, the folders of all the packages that it uses, directly or not. */
 export type Reach = ReadonlyMap<string, ReadonlySet<string>>
@@ -25,11 +41,11 @@ export interface Mention {
 export async function mentionsIn(store: ObjectStore, tree: string, members: readonly Member[]): Promise<Mention[]> {
   if (members.length === 0) return []
   const names = members
-    .flatMap(({names}) => names)
+    .flatMap(({names, folder}) => [...names, folder, `./${folder}`])
     .map((name) => name.replace(/[^\w@/-]/g, '.'))
     .join('|')
-  const pattern = `['"\`](${names})['"\`/]|${RELATIVE_PATH}`
-  const folders = members.map(({folder}) => `:(literal)${folder}`)
+  const pattern = `['"\`](${names})['"\`/]|${RELATIVE_PATH}|${JOINED_PATH}`
+  const folders = [...members.map(({folder}) => `:(literal)${folder}`), ...SHARED_CODE]
   const flags = ['-z', '-I', '--only-matching', '--extended-regexp', '--no-color', '--no-line-number', '--no-column']
   const output = await storeGit(store, ['grep', ...flags, '-e', pattern, tree, '--', ...folders, ':(exclude)*.md'], {
     answers: [1],
@@ -39,12 +55,23 @@ export async function mentionsIn(store: ObjectStore, tree: string, members: read
 
 export function reachOf(members: readonly Member[], mentions: readonly Mention[] = []): Reach {
   const direct = new Map(members.map(({folder, needs}) => [folder, new Set(needs)]))
-  const folderByName = new Map(members.flatMap(({names, folder}) => names.map((name) => [name, folder])))
-  for (const {file, text} of mentions) {
-    const used = text.startsWith('../')
-      ? ownerOf(posix.join(posix.dirname(file), text), direct)
-      : folderByName.get(text.slice(1, -1))
-    if (used !== undefined) direct.get(ownerOf(file, direct) ?? '')?.add(used)
+  const folderByName = new Map(
+    members.flatMap(({names, folder}) => [...names, folder, `./${folder}`].map((name) => [name, folder])),
+  )
+  const usedBy = ({file, text}: Mention): string[] => {
+    if (!/^['"]?\.\.[/'"]/.test(text)) return [folderByName.get(text.slice(1, -1)) ?? []].flat()
+    const path = posix.join(posix.dirname(file), text.replace(/['"], *['"]/g, '/').replace(/['"]/g, ''), '.')
+    const owner = ownerOf(path, direct)
+    if (owner !== undefined) return [owner]
+    // A path that stops short of the packages is completed when the code runs, and may lead to any of them.
+    return [...direct.keys()].filter((folder) => path === '.' || folder.startsWith(`${path}/`))
+  }
+  for (const mention of mentions) {
+    const owner = ownerOf(mention.file, direct)
+    // Any package may load a config or a helper from outside the packages, and with it all that this uses.
+    const users = owner !== undefined ? [owner] : isSharedCode(mention.file) ? direct.keys() : []
+    const used = usedBy(mention)
+    for (const user of users) for (const folder of used) direct.get(user)?.add(folder)
   }
   // A tool that runs in a folder also finds the packages nested in it.
   for (const {folder} of members) direct.get(ownerOf(posix.dirname(folder), direct) ?? '')?.add(folder)
@@ -56,6 +83,10 @@ export function reachOf(members: readonly Member[], mentions: readonly Mention[]
       return [folder, reached]
     }),
   )
+}
+
+function isSharedCode(file: string): boolean {
+  return !TEST_FILE.test(file) && !/^(?:examples?|docs?|demos?|bench\w*|playgrounds?)\//.test(file)
 }
 
 /** For each job, a digest of its files. A package has its own, those of the packages it uses, and all shared ones. */
@@ -71,12 +102,16 @@ export async function digestsOf(
   const digest = (some: readonly {line: string}[] = []): string => sha256(some.map(({line}) => line).join('\0'))
   const byOwner = Map.groupBy(entries, ({path}) => ownerOf(path, reach) ?? '.')
   const owned = new Map([...byOwner].map(([folder, some]) => [folder, digest(some)]))
+  // A link may lead into any other package.
+  const links = entries.filter(({line, path}) => line.startsWith(SYMLINK) && !/(?:\.md|LICEN[CS]E)$/i.test(path))
+  const linking = new Set(links.map(({path}) => ownerOf(path, reach)))
 
   return new Map(
     stages.flatMap(({name, jobs, inputs}) => {
       const named = inputs && jobs.length > 0 ? digest(entriesNamedBy(name, inputs, entries)) : undefined
       return jobs.map((job): [Job, string] => {
-        const packages = job.stack?.members && reach.get(job.folder)
+        const reached = job.stack?.members && reach.get(job.folder)
+        const packages = reached?.isDisjointFrom(linking) ? reached : undefined
         const ofPackages =
           packages &&
           ['.', ...packages]

@@ -1,6 +1,6 @@
 import {posix} from 'node:path'
 import {Folder, type Listing} from './folder.ts'
-import {isSideProject} from './layout.ts'
+import {isOwnCode, isSideProject} from './layout.ts'
 import type {Member, Proposal, Stack} from './stack.ts'
 import {STACKS} from './stacks.ts'
 
@@ -42,6 +42,15 @@ export function detect(listing: Listing): Detection {
     commands: withoutRepeats(commands),
     members: projects.flatMap(({stack, folder}) => stack.members?.(folder) ?? []),
   }
+}
+
+/** The folders that have a manifest, but that are not gated because of where they lie. */
+export function passedOver({root, members}: Detection): string[] {
+  return root.folders
+    .filter((folder) => isSideProject(folder.path) && isOwnCode(`${folder.path}/`))
+    .filter((folder) => STACKS.some((stack) => isMarked(stack, folder)))
+    .map(({path}) => path)
+    .filter((path) => !members.some(({folder}) => folder === path))
 }
 
 function projectsOf(stack: Stack, root: Folder, folders: readonly Folder[]): Project[] {

@@ -88,9 +88,17 @@ export class Folder {
 
   /** The CI or pre-commit file of the project that runs such a command. It opts in to a tool that needs no config. */
   ciRuns(command: RegExp): string | undefined {
+    return this.ciMatch(command)?.file
+  }
+
+  /** The same, with the text that matched. */
+  ciMatch(command: RegExp): {readonly file: string; readonly text: string} | undefined {
     const root = new Folder(this.index, '.')
-    const files = root.files.filter((file) => file.startsWith('.') && CI_FILE.test(file))
-    return files.find((file) => command.test(root.text(file).replace(/^\s*#.*/gm, '')))
+    for (const file of root.files.filter((each) => each.startsWith('.') && CI_FILE.test(each))) {
+      const text = command.exec(root.text(file).replace(/^\s*#.*/gm, ''))?.[0]
+      if (text !== undefined) return {file, text}
+    }
+    return undefined
   }
 
   /** Empty if there is no such file. */
@@ -111,13 +119,14 @@ export class Folder {
       return parseManifest(path, this.text(path))
     } catch (error) {
       const line = error instanceof TomlError ? `:${error.line}` : ''
-      throw new WerkError(`${posix.join(this.path, path)}${line} cannot be read`, {
-        code: 'corrupt-manifest',
-        reason: messageOf(error).split('\n')[0],
-        hint: 'Correct it: without it werk cannot tell what to run.',
-      })
+      throw corruptManifest(posix.join(this.path, path) + line, messageOf(error).split('\n')[0])
     }
   }
+}
+
+export function corruptManifest(where: string, reason: string | undefined): WerkError {
+  const hint = 'Correct it: without it werk cannot tell what to run.'
+  return new WerkError(`${where} cannot be read`, {code: 'corrupt-manifest', reason, hint})
 }
 
 /** The value at a path of keys in parsed data. */

@@ -1,10 +1,64 @@
-// What the names of folders say about their contents.
+// What the names of files and folders say about their contents.
 
 const SIDE_FOLDERS = [
   ...['(?:test-?|__)?fixtures?(?:__)?', 'test-?data', 'tests?', '__tests__', 'spec', 'examples?', 'samples?', 'demos?'],
   ...['templates?', 'playgrounds?', 'docs?', 'bench(?:es|marks?)?', 'fuzz', 'android', 'ios'],
 ]
 const FOREIGN_FOLDERS = ['node_modules', 'vendor(?:ed)?', 'third[-_]?party', 'deps', 'external', '\\.[^/]+']
+
+const LANGUAGES = [
+  ...[
+    '[cm]?[jt]sx?',
+    'vue',
+    'svelte',
+    'astro',
+    'coffee',
+    'elm',
+    'res',
+    'py[ix]?',
+    'ipynb',
+    'rb',
+    'erb',
+    'php',
+    'p[lm]',
+  ],
+  ...[
+    'lua',
+    'r',
+    'jl',
+    'tcl',
+    'ps1',
+    'java',
+    'kts?',
+    'scala',
+    'groovy',
+    'clj[cs]?',
+    '[cf]s',
+    'vb',
+    'exs?',
+    'erl',
+    'gleam',
+  ],
+  ...[
+    'rs',
+    'go',
+    '[ch](?:pp|xx)?',
+    'cc',
+    'cu',
+    'mm?',
+    'swift',
+    'zig',
+    'nim',
+    'cr',
+    'dart',
+    'l?hs',
+    'mli?',
+    'lisp',
+    'el',
+  ],
+  ...['scm', 'rkt', 'f9[05]', 'pas', 'ad[bs]', 'sol', 'gd', 's?v', 'vhdl?', 'tf', 'lean'],
+]
+const PROGRAM = new RegExp(`\\.(?:${LANGUAGES.join('|')})$`, 'i')
 
 const inFolders = (names: readonly string[]): RegExp => new RegExp(`(?:^|/)(?:${names.join('|')})/`, 'i')
 const SIDE_PROJECT = inFolders([...SIDE_FOLDERS, ...FOREIGN_FOLDERS])
@@ -18,4 +72,9 @@ export function isSideProject(folder: string): boolean {
 /** False for fixtures, which may be broken on purpose, and for vendored code. */
 export function isOwnCode(file: string): boolean {
   return !NOT_OWN_CODE.test(file)
+}
+
+/** Whether a file is in a programming language other than shell, whether or not werk knows how to check it. */
+export function isProgram(file: string): boolean {
+  return PROGRAM.test(file)
 }

@@ -1,3 +1,4 @@
+import {findProgram} from '../process/environment.ts'
 import type {Folder} from './folder.ts'
 
 /** The stages that every project has, in the order they run. */
@@ -31,6 +32,22 @@ export interface Member {
   readonly needs: readonly string[]
 }
 
+/** Each is a command, or a venv of the user's to copy. */
+export type InstallSteps = (string | {readonly venv: string} | undefined)[]
+
+/** How a stack's dependencies get into a fresh checkout. */
+export interface Dependencies {
+  /** The names of the files that decide what is installed. `*` stands for anything. */
+  readonly inputs: readonly string[]
+  /** Below the root, only a project in which the user has one of these is installed. */
+  readonly folders: readonly string[]
+  /** Matches the name of all that an install writes. */
+  readonly written: RegExp
+  /** `usersOwn` is the same folder in the user's checkout. */
+  install(folder: Folder, usersOwn: string): InstallSteps
+  copiesLocalPackages?(root: Folder): boolean
+}
+
 /** One row of the table: all that werk knows about one kind of project. */
 export interface Stack {
   readonly name: string
@@ -45,6 +62,7 @@ export interface Stack {
   members?(folder: Folder): Member[]
   /** Why a command that failed with this output had no fair try, if its dependencies were never installed. */
   notInstalled?(folder: Folder, output: string): string | undefined
+  readonly dependencies?: Dependencies
   /** Its commands share a build folder or a lock. */
   readonly oneAtATime?: boolean
   /** With the next two, its installed toolchain: when one of them changes, a pass has to be earned again. */
@@ -52,6 +70,11 @@ export interface Stack {
   readonly variables?: readonly string[]
   /** Paths from the project's folder or from `~`, in which `*` stands for part of one name. */
   readonly installed?: readonly string[]
+}
+
+/** An install command, if the project calls for it. Without the program, its environment was made some other way. */
+export function installWith(why: string | undefined, program: string, command: string): string | undefined {
+  return why !== undefined && findProgram(program) !== undefined ? command : undefined
 }
 
 /** A proposal, if there is a reason for it. */

@@ -2,11 +2,13 @@ import type {Explanation} from '../../engine/gate/explain.ts'
 import type {JudgedRef, PushJudgement} from '../../engine/gate/push/judge.ts'
 import {WORK_IN_PROGRESS} from '../../engine/gate/push/updates.ts'
 import type {CommandResult, Listener, StageResult, Verification} from '../../engine/gate/verdict.ts'
-import {clip, count, duration} from '../../engine/words.ts'
+import {clip, count, duration, someOf} from '../../engine/words.ts'
 import {oneLine, paint, plain, shortPath, type Tone, table} from '../text.ts'
 
 const NAME_WIDTH = 10
 const LONGEST_COMMAND = 80
+/** What werk puts before a script's own text. It would fill the line. */
+const SCRIPT_PATH = /^export PATH="\$PWD\/[^"]*\/\.bin:\$PATH"; /
 const TONES: Record<StageResult['status'], Tone> = {
   pass: 'green',
   fail: 'red',
@@ -58,7 +60,7 @@ export function renderPush({verdict, refs}: PushJudgement): string {
   return [...lines, `werk: the push of ${oneLine(last.ref)} is refused. ${wayOut}`].join('\n')
 }
 
-export function renderExplanation({directory, projects, stages}: Explanation): string {
+export function renderExplanation({directory, projects, passedOver, stages}: Explanation): string {
   const found = projects.map(({stack, folder}) => (folder === '.' ? stack : `${stack} in ${oneLine(folder)}`))
   const rows = stages.flatMap(({name, commands, isSwitchedOff}) =>
     commands.length === 0
@@ -68,6 +70,9 @@ export function renderExplanation({directory, projects, stages}: Explanation): s
   return [
     `Gate for ${oneLine(directory)}`,
     `Found: ${found.join(', ') || 'no project that werk knows'}`,
+    ...(passedOver.length > 0
+      ? [`Passed over, unless a command below reaches them: ${oneLine(someOf(passedOver))}`]
+      : []),
     '',
     ...table(rows, ''),
   ].join('\n')
@@ -105,5 +110,6 @@ function renderTrouble(result: CommandResult): string {
 }
 
 function label({command, folder}: Pick<CommandResult, 'command' | 'folder'>): string {
-  return (folder === '.' ? '' : `in ${oneLine(folder)}: `) + clip(oneLine(command), LONGEST_COMMAND)
+  const shown = command.replace(SCRIPT_PATH, '')
+  return (folder === '.' ? '' : `in ${oneLine(folder)}: `) + clip(oneLine(shown), LONGEST_COMMAND)
 }

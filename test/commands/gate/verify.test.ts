@@ -234,6 +234,34 @@ describe('memory', () => {
     expect((await repo.verify()).cached).toBe(false)
   })
 
+  test.each([
+    ['a shared config', `echo "require('./p/b')" > setup.js`],
+    ['a link', 'ln -s ../b/state p/a/link'],
+    ['a joined path', `echo "join(__dirname, '..', 'b')" > p/a/index.js`],
+    ['a path that is completed later', `echo "require('../' + name)" > p/a/index.js`],
+  ])('a package that uses another through %s runs again with it', async (_, script) => {
+    const repo = gatedRepo(
+      {
+        'package.json': json({workspaces: ['p/*']}),
+        'p/a/package.json': json({name: 'a', scripts: {test: 'grep -q good $B/state'}}),
+        'p/b/package.json': json({name: 'b'}),
+        'p/b/state': 'good',
+      },
+      null,
+    )
+    repo.env.B = '../b'
+    repo.sh(script)
+    expect((await repo.verify()).verdict).toBe('pass')
+    repo.write({'p/b/state': 'bad'})
+    expect((await repo.verify()).verdict).toBe('fail')
+  })
+
+  test.each(['a.lua', '.hidden.js'])('an ignored %s keeps a pass from covering a push', async (name) => {
+    const repo = gatedRepo({'.gitignore': name})
+    repo.write({[name]: ''})
+    expect(await repo.verify()).toMatchObject({verdict: 'pass', coversPush: false})
+  })
+
   test('an assume-unchanged bit without an edit does no harm', async () => {
     const repo = gatedRepo()
     repo.git('update-index', '--assume-unchanged', 'state')

@@ -2,7 +2,8 @@ import {expect, test} from 'vitest'
 import {gateCommands} from '../../../src/engine/checks/project-commands.ts'
 import {parseSettings} from '../../../src/engine/config/settings.ts'
 import {listDirectory} from '../../../src/engine/gate/directory.ts'
-import {detect} from '../../../src/engine/toolchains/detect.ts'
+import {detect, passedOver} from '../../../src/engine/toolchains/detect.ts'
+import {describeInstall, detectInstalls} from '../../../src/engine/toolchains/installs.ts'
 import {json} from '../../support/gates.ts'
 import {tempDir, writeFiles} from '../../support/sandbox.ts'
 
@@ -39,6 +40,34 @@ test.each([
     scripts({typecheck: 'tsc -w --noEmit', test: 'npm run t', t: 'jest --watchAll'}),
     ['typecheck .: tsc --noEmit', 'unit .: jest'],
   ],
+  [
+    'watching, two scripts down',
+    scripts({test: 'npm run a && npm run b', a: 'x', b: 'yarn c', c: 'jest --watch', postc: 'y'}),
+    ['unit .: npm run a && ( ( jest && npm run postc ) )'],
+  ],
+  ['a script of another folder', scripts({test: 'cd web && npm run w', w: 'nodemon'}), ['unit .: npm run test']],
+  ['scripts that call each other', scripts({test: 'npm run a', a: 'npm test'}), ['unit .: npm run test']],
+  [
+    'the checks that CI runs',
+    {
+      ...scripts({lint: 'x --write', 'lint:check': 'x', 'format:check': 'y'}),
+      'go.mod': '',
+      'Cargo.toml': '',
+      '.github/workflows/ci.yml':
+        'npm run format:check\ngo test -v -race ./...\ncargo clippy -- -Dclippy::all -A dead_code\n',
+    },
+    [
+      'lint .: npm run lint:check',
+      'lint .: npm run format:check',
+      'typecheck .: cargo check --workspace --tests --examples',
+      'lint .: cargo clippy --workspace -- -Dclippy::all -A dead_code',
+      'unit .: cargo test --workspace',
+      'typecheck .: go build -o /dev/null ./...',
+      'lint .: go vet ./...',
+      'unit .: go test -race ./...',
+    ],
+  ],
+  ['a helper script in a language that werk does not know', {'main.zig': '', 'build.sh': ''}, []],
   ['watching for ever', scripts({test: 'nodemon -x mocha'}), ['unit .: it runs nodemon, which never ends']],
   ['repairing', scripts({lint: 'eslint . --fix && prettier --write .'}), ['lint .: eslint . && prettier --check .']],
   [
@@ -147,15 +176,22 @@ test('each project of a mixed repository is tested once', () => {
     Makefile: '.PHONY: test\ntest: go-test\ngo-test:\n\t$(GO) test -race ./...\n',
     'go.mod': '',
     'tools/go.mod': '',
+    'tools/a_test.go': '',
+    'pins/go.mod': '',
+    'pins/tools.go': '//go:build tools\n',
+    'gen/go.mod': '',
+    'gen/main.go': '',
     'web/package.json': json({scripts: {test: 'x'}}),
     'api/pyproject.toml': '[tool.pytest.ini_options]',
-    'core/Cargo.toml': '[workspace]',
+    'core/Cargo.toml': '[workspace]\nexclude = ["./apart"]',
+    'core/apart/b/Cargo.toml': '',
     'core/crates/a/Cargo.toml': '',
   }
   expect(commandsFor(files, /unit/)).toEqual([
     'unit web: npm run test',
     'unit api: python3 -m pytest -q',
     'unit core: cargo test --workspace',
+    'unit core/apart/b: cargo test --workspace',
     'unit tools: go test ./...',
     'unit .: make test',
   ])
@@ -173,4 +209,33 @@ test("agents are given the gate's commands as typed at the root, and none for a 
   expect(commands()).toEqual(['own-lint', "cd 'my web' && npm run test"])
   writeFiles(root, {'my web/package.json': '{'})
   expect(commands()).toEqual([])
+})
+
+test('a script that werk.yaml calls does not watch either', () => {
+  const root = tempDir()
+  writeFiles(root, scripts({test: 'jest --watch'}))
+  expect(gateCommands(listDirectory(root), parseSettings('gate: {unit: npm test}'))).toEqual([
+    expect.stringMatching(/; jest$/),
+  ])
+})
+
+test('scripts that are no object are an error', () => {
+  expect(() => commandsFor(scripts(['test']))).toThrow('package.json cannot be read')
+})
+
+test('a project that is passed over is named, and a fixture is not', () => {
+  const root = tempDir()
+  writeFiles(root, {'apps/demo/go.mod': '', 'test/fixtures/a/go.mod': ''})
+  expect(passedOver(detect(listDirectory(root)))).toEqual(['apps/demo'])
+})
+
+test.each([
+  [{'package.json': json({packageManager: 'yarn@1.0.0'}), 'yarn.lock': '', 'bun.lock': ''}, 'yarn install --frozen'],
+  [{'package.json': json({packageManager: 'pnpm@9.0.0', dependencies: {a: '*'}})}, 'pnpm install --no-lockfile'],
+  [{'package.json': '{', 'package-lock.json': ''}, 'npm ci'],
+])('a slot is installed by the manager that runs the scripts: %j', (files, command) => {
+  const root = tempDir()
+  writeFiles(root, files)
+  const installs = detectInstalls({root, checkout: root, inputs: Object.keys(files)})
+  expect(installs.map((install) => describeInstall(install).slice(0, command.length))).toEqual([command])
 })

@@ -11,6 +11,16 @@ import {PROJECT} from '../../support/sandbox.ts'
 const NODE_TEST = "require('node:test')('sum', () => require('node:assert').equal(1 + 1, ANSWER))"
 const node = (more, script = 'node --test') => ({'package.json': json({scripts: {test: script}}), ...more})
 
+// The JVM builds take their plugins and JUnit from Debian's packages, so that they need no registry.
+const DEBIAN_MAVEN = '/usr/share/maven-repo'
+const JUNIT = '/usr/share/java/junit4.jar'
+const JUNIT_TEST = [
+  'src/test/java/ATest.java',
+  'public class ATest { @org.junit.Test public void sum() { org.junit.Assert.assertEquals(ANSWER, 1 + 1); } }',
+]
+const plugin = (name, version) =>
+  `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`
+
 // In `test`, ANSWER is 2 or 3. `empty` stands in for it where there are to be no tests; null removes it.
 const STACKS = [
   {
@@ -100,6 +110,28 @@ const STACKS = [
     test: ['test/a_test.exs', 'defmodule ATest do\n use ExUnit.Case\n test "sum", do: assert(1 + 1 == ANSWER)\nend\n'],
     empty: null,
   },
+  {
+    name: 'Maven',
+    needs: ['mvn', `${DEBIAN_MAVEN}/org/apache/maven/plugins/maven-surefire-plugin/2.22.3`, JUNIT],
+    files: {
+      '.mvn/maven.config': `--offline\n-Dmaven.repo.local=${DEBIAN_MAVEN}\n`,
+      'pom.xml': `<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version>
+        <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+        <dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version></dependency></dependencies>
+        <build><plugins>${plugin('resources', '3.3.0')}${plugin('compiler', '3.10.1')}${plugin('surefire', '2.22.3')}</plugins></build></project>`,
+    },
+    test: JUNIT_TEST,
+    empty: 'public class ATest { @org.junit.Ignore @org.junit.Test public void sum() {} }',
+  },
+  {
+    name: 'Gradle',
+    needs: ['gradle', JUNIT],
+    files: {
+      'build.gradle': `apply plugin: 'java'\ndependencies { testImplementation files('${JUNIT}', '/usr/share/java/hamcrest.jar') }\n`,
+    },
+    test: JUNIT_TEST,
+    empty: null,
+  },
   {name: 'Make', needs: ['make'], files: {'test/a.txt': ''}, test: ['Makefile', 'test:\n\ttest 2 = ANSWER\n']},
   {name: 'just', needs: ['just'], files: {}, test: ['justfile', 'test:\n  test 2 = ANSWER\n']},
   {
@@ -114,12 +146,14 @@ const STACKS = [
 const isThere = (tool) =>
   tool.includes(' ')
     ? execaSync('sh', ['-c', `${tool} --version`], {reject: false}).exitCode === 0
-    : findProgram(tool) !== undefined
+    : tool.startsWith('/')
+      ? existsSync(tool)
+      : findProgram(tool) !== undefined
 
 describe.each(STACKS)('$name', ({needs, files, test: [path, source], empty}) => {
   test.runIf(needs.every(isThere))('passes, fails, and is unmeasured without tests', async () => {
     const repo = gatedRepo(
-      {...files, '.gitignore': 'target\nCargo.lock\n_build\n', [path]: source.replace('ANSWER', '2')},
+      {...files, '.gitignore': 'target\nCargo.lock\n_build\nbuild\n.gradle\n', [path]: source.replace('ANSWER', '2')},
       null,
     )
     repo.env.PATH += `:${PROJECT}/node_modules/.bin`

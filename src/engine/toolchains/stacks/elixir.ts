@@ -1,4 +1,4 @@
-import {type Proposals, type Stack, when} from '../stack.ts'
+import {installWith, type Proposals, type Stack, when} from '../stack.ts'
 
 export const elixir: Stack = {
   name: 'Elixir',
@@ -7,6 +7,12 @@ export const elixir: Stack = {
   programs: ['mix', 'elixir', 'erl'],
   variables: ['MIX_ENV'],
   installed: ['deps'],
+  dependencies: {
+    inputs: ['mix.exs', 'mix.lock'],
+    folders: ['deps'],
+    written: /deps/,
+    install: (folder) => [installWith(folder.has('mix.exs'), 'mix', 'mix deps.get')],
+  },
   covers: (parent) => parent.mentions(/\bapps_path:/, 'mix.exs') !== undefined,
   notInstalled: (_, output) =>
     output.includes('run "mix deps.get"') ? 'its dependencies are not installed' : undefined,

@@ -3,8 +3,8 @@ import {join} from 'node:path'
 import {dig, type Folder} from '../folder.ts'
 import {isOwnCode} from '../layout.ts'
 import {type Proposal, type Proposals, STAGES, type Stack, when} from '../stack.ts'
-import {type Manager, managerOf} from './node-managers.ts'
-import {proposeScript, scriptFor, scriptsOf} from './node-scripts.ts'
+import {type Manager, managerOf, nodeDependencies} from './node-managers.ts'
+import {formatCheck, proposeScript, scriptFor, scriptsOf} from './node-scripts.ts'
 import {dependenciesOf, fansOut, membersOf, packagesOf, plainFanOut} from './node-workspace.ts'
 
 const TYPE_CHECKERS = {'vue-tsc': 'vue-tsc', 'svelte-check': 'svelte-check', '@astrojs/check': 'astro check'}
@@ -18,6 +18,7 @@ export const node: Stack = {
   installed: ['.package-lock.json', '.bin/*', '*/package.json', '@*/*/package.json'].map(
     (path) => `node_modules/${path}`,
   ),
+  dependencies: nodeDependencies,
   members: membersOf,
   notInstalled(folder, output): string | undefined {
     const missing = /Cannot find (?:module|package) ['"]((?:@[^/]+\/)?[^'"/]+)/.exec(output)?.[1] ?? ''
@@ -28,7 +29,7 @@ export const node: Stack = {
   detect(folder): Proposals {
     const manager = managerOf(folder)
     const packages = packagesOf(folder)
-    return STAGES.flatMap((stage) => inWorkspace(stage, folder, packages, manager))
+    return [...STAGES.flatMap((stage) => inWorkspace(stage, folder, packages, manager)), formatCheck(folder, manager)]
   },
 }
 
@@ -39,8 +40,7 @@ function inWorkspace(stage: string, root: Folder, packages: readonly Folder[], m
   const name = script && plainFanOut(script.body)
   if (script && name && !['pre', 'post'].some((hook) => scriptsOf(root).has(hook + script.name))) {
     const unrolled = inEach((folder) => {
-      const body = scriptsOf(folder).get(name)
-      return body === undefined ? [] : [proposeScript(stage, {name, body}, folder, manager)]
+      return scriptsOf(folder).has(name) ? [proposeScript(stage, {name}, folder, manager)] : []
     })
     // `--if-present` exits 0 having run nothing.
     const settled = {status: 'unmeasured', reason: `no package has a "${name}" script`} as const

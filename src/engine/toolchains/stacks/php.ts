@@ -1,11 +1,17 @@
 import {dig} from '../folder.ts'
-import {type Proposal, type Proposals, type Stack, when} from '../stack.ts'
+import {installWith, type Proposal, type Proposals, type Stack, when} from '../stack.ts'
 
 export const php: Stack = {
   name: 'PHP',
   markers: /^(?:composer\.json|phpunit(?:\.dist)?\.xml(?:\.dist)?)$/,
   programs: ['php', 'composer', 'phpunit'],
   installed: ['vendor/composer/installed.json'],
+  dependencies: {
+    inputs: ['composer.json', 'composer.lock'],
+    folders: ['vendor/composer'],
+    written: /vendor/,
+    install: (folder) => [installWith(folder.has('composer.json'), 'composer', 'composer install --no-interaction')],
+  },
   detect(folder): Proposals {
     const manifest = folder.data('composer.json')
     const script = (stage: string, ...names: readonly string[]): Proposal[] | undefined => {

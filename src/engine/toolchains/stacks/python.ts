@@ -6,6 +6,7 @@ import {dig, type Folder} from '../folder.ts'
 import {isOwnCode} from '../layout.ts'
 import {VENV_NAMES, venvIn} from '../python.ts'
 import {type Proposal, type Proposals, type Stack, when} from '../stack.ts'
+import {pythonDependencies} from './python-dependencies.ts'
 
 const MARKERS = /^(?:pyproject\.toml|setup\.(?:py|cfg)|requirements[\w.-]*\.txt|Pipfile|manage\.py|pytest\.ini)$/
 const TEST_FILE = /(?:^|\/)(?:test_[^/]*|[^/]+_test|tests?)\.py$/
@@ -22,6 +23,7 @@ export const python: Stack = {
     ...['~/.pyenv/version', '~/.pyenv/versions/*/lib/*/site-packages', '~/.local/lib/*/site-packages'],
     '~/.cache/pypoetry/virtualenvs/*/lib/*/site-packages',
   ],
+  dependencies: pythonDependencies,
   notInstalled(folder, output): string | undefined {
     const missing = /No module named '(\w+)'/.exec(output)?.[1]
     if (missing === undefined) return undefined

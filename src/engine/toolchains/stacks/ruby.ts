@@ -1,4 +1,4 @@
-import {type Proposals, type Stack, when} from '../stack.ts'
+import {installWith, type Proposals, type Stack, when} from '../stack.ts'
 
 export const ruby: Stack = {
   name: 'Ruby',
@@ -6,6 +6,12 @@ export const ruby: Stack = {
   programs: ['ruby', 'bundle', 'rake', 'rspec', 'rubocop'],
   variables: ['RBENV_VERSION', 'GEM_HOME', 'BUNDLE_GEMFILE'],
   installed: ['~/.rbenv/version', 'vendor/bundle/*/*/gems'],
+  dependencies: {
+    inputs: ['Gemfile*'],
+    folders: ['vendor/bundle', '.bundle'],
+    written: /vendor|\.bundle/,
+    install: (folder) => [installWith(folder.has('Gemfile.lock'), 'bundle', 'bundle check || bundle install')],
+  },
   detect(folder): Proposals {
     const exec = folder.has('Gemfile') ? 'bundle exec ' : ''
     const some = (pattern: RegExp): string | undefined => folder.files.find((file) => pattern.test(file))

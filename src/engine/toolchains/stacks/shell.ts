@@ -1,11 +1,10 @@
 import {posix} from 'node:path'
 import {shellQuote} from '../../words.ts'
 import type {Folder} from '../folder.ts'
-import {isOwnCode} from '../layout.ts'
+import {isOwnCode, isProgram} from '../layout.ts'
 import {type Proposals, type Stack, when} from '../stack.ts'
 
 const MAY_BE_SCRIPT = /\.(?:ba)?sh$|^(?:(?:s?bin|libexec|scripts?)\/)?[^./]+$/
-const OTHER_CODE = /\.(?:[cm]?[jt]sx?|py|rs|go|java|kt|cs|fs|rb|php|exs?|c|cc|cpp|swift)$/
 // One argument to `sh -c` holds at most 128 KB on Linux.
 const FILES_PER_COMMAND = 400
 
@@ -18,7 +17,7 @@ export const shell: Stack = {
     const suites = folder.files.filter((file) => file.endsWith('.bats') && isOwnCode(file) && !/bats-\w+\//.test(file))
     const suiteFolders = [...new Set(suites.map((file) => posix.dirname(file)))].map(asOperand).join(' ')
     // A helper script does not make a shell project, and its syntax alone must not pass one in another language.
-    const isShellProject = shellcheck || suites.length > 0 || !folder.files.some((file) => OTHER_CODE.test(file))
+    const isShellProject = shellcheck || suites.length > 0 || !folder.files.some(isProgram)
     const scripts = isShellProject ? scriptsIn(folder) : []
     const inBatches = (why: string | undefined, stage: string, command: (files: string) => string): Proposals =>
       Object.values(Object.groupBy(scripts, (_, index) => Math.floor(index / FILES_PER_COMMAND))).map((batch = []) =>
