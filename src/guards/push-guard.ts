@@ -52,7 +52,8 @@ export async function guardPublication(publication: Publication): Promise<Object
         `is refused: its body lacks the VERIFICATION section of this tree. Put the output of "werk gate report --commit ${shellQuote(update.source)}" into the body, unchanged.`,
       )
     }
-    if (!changesBranch && isExempt(update.target, await exemptAt(tree || 'HEAD', ask))) continue
+    const exempt = await exemptAt(tree || 'HEAD', ask)
+    if (!changesBranch && isExempt(update.target, exempt)) continue
     if (earlierVerbs.length > 0)
       return deny(
         `follows "git ${earlierVerbs[0]}" in one call, so what it sends cannot be checked. Run it in a call of its own, after "werk gate verify".`,
@@ -61,7 +62,7 @@ export async function guardPublication(publication: Publication): Promise<Object
       return deny(
         `names ${update.source.replaceAll(UNKNOWN, '…')}, which is no commit here. Name a branch or a commit.`,
       )
-    if (await isPublishedTag(update, remote, ask)) continue
+    if (await isPublishedTag(update, remote, exempt, ask)) continue
     const unfinished = name === 'git push' ? ` Unfinished work can go to a branch under ${WORK_IN_PROGRESS}.` : ''
     return deny(
       `is refused: ${update.source} has no pass. Run "${await commandFor(repo, update, tree, ask)}", then try again.${unfinished}`,

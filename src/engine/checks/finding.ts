@@ -81,7 +81,7 @@ const SERVICES: readonly (readonly [string, RegExp])[] = [
   ['Docker', /Cannot connect to the Docker daemon/],
   [
     'The package registry',
-    /Could not transfer artifact|^\s*Could not GET '|error NU1301|^error: failed to (?:get|download) .*[\s\S]*(?:resolve host|[Cc]ould(?:n't| not) connect)|\.(?:mod|zip|info)": dial tcp/m,
+    /Could not transfer artifact|^\s*Could not GET '|error NU1301|^error: failed to (?:get|download) .*[\s\S]*(?:resolve host|[Cc]ould(?:n't| not) connect)|\.(?:mod|zip|info)": dial tcp|^error: .*Import 'https?:\S+' failed\.$/m,
   ],
 ]
 

@@ -109,7 +109,7 @@ async function runJob(
   const log = join(logDir, `${stage.name}-${stage.jobs.indexOf(job) + 1}.log`)
   const env = {CI: 'true', NO_COLOR: '1', PLAYWRIGHT_HTML_OPEN: 'never', [ACTIVE_VARIABLE]: '1'}
   const venue: Venue = {settings, run: (shell) => request.run({...shell, env: {...shell.env, ...env}})}
-  const run = await runCheckAt(venue, {command, folder, log, timeoutMs, signal})
+  const run = unlessEmpty(job, await runCheckAt(venue, {command, folder, log, timeoutMs, signal}))
   const result = {command, folder, cached: false, ms: run.ms, log: run.log}
   if (run.finding === 'passed') return {...result, status: 'pass'}
 
@@ -124,6 +124,11 @@ async function runJob(
     finding: run.finding,
     tail: withFailures(run),
   }
+}
+
+function unlessEmpty({stage, stack}: Job, run: CheckRun): CheckRun {
+  if (run.finding !== 'passed' || stage !== 'unit' || stack?.ranTests === undefined) return run
+  return stack.ranTests.test(readFileSync(run.log, 'utf8')) ? run : {...run, finding: 'no-tests'}
 }
 
 /** Some runners report each test as it ends, so the one that failed may be far from the last lines. */

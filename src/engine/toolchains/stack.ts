@@ -62,6 +62,8 @@ export interface Stack {
   members?(folder: Folder): Member[]
   /** Why a command that failed with this output had no fair try, if its dependencies were never installed. */
   notInstalled?(folder: Folder, output: string): string | undefined
+  /** For a test runner that exits 0 in silence when it finds no tests: what it prints when it has run some. */
+  readonly ranTests?: RegExp
   readonly dependencies?: Dependencies
   /** Its commands share a build folder or a lock. */
   readonly oneAtATime?: boolean

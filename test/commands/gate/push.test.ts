@@ -52,6 +52,14 @@ describe('the pre-push hook', () => {
     expect(repo.onRemote()).toEqual(['gh-pages', 'main', 'blob', 'v1'])
   })
 
+  test('a tag is gated if only an exempt branch has its commit', async () => {
+    const repo = await installedRepo({state: 'bad'}, {unit: 'grep -q good state', exempt: ['draft/*']})
+    repo.git('tag', 'v1')
+    await repo.push('origin HEAD:refs/heads/draft/a')
+    await repo.push('origin v1')
+    expect(repo.onRemote()).toEqual(['draft/a'])
+  })
+
   test("a test's own git never reaches the real repository", async () => {
     const repo = await installedRepo({}, {unit: 'cd "$TMPDIR" && git init -q --bare && test -z "$GIT_DIR"'})
     repo.git('worktree', 'add', '-q', '-b', 'side', '../side')

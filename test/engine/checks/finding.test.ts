@@ -31,6 +31,12 @@ test.each([
   [0, 'No projects matched the filters in "/app"', 'no-tests'],
   [0, "make: Nothing to be done for 'test'.\n", 'no-tests'],
   [0, "make[1]: Nothing to be done for 'test'.\n./run-tests\n", 'passed'],
+  [
+    1,
+    "error: JSR package manifest for '@std/a' failed to load. Import 'https://jsr.io/@std/a/meta.json' failed.",
+    'no-service',
+    'The package registry',
+  ],
   [127, '/bin/sh: 1: pytest: not found', 'missing-tool', 'pytest'],
   [127, 'sh: line 1: cargo: command not found', 'missing-tool', 'cargo'],
   [127, 'env: ‘ruby’: No such file or directory', 'missing-tool', 'ruby'],

@@ -137,8 +137,13 @@ test.each([
   ],
   [
     '.NET',
-    {'My App.sln': '', 'src/A/A.csproj': '', 'tests/T/T.csproj': 'xunit'},
-    ["typecheck .: dotnet build --nologo 'My App.sln'", "unit .: dotnet test --nologo 'My App.sln'"],
+    {'My App.sln': '"tests\\T\\T.csproj"', 'src/A/A.csproj': '', 'tests/T/T.csproj': 'xunit'},
+    ["typecheck .: dotnet build --nologo 'My App.sln'", "unit .: DOTNET_CLI_UI_LANGUAGE=en dotnet test --nologo 'My App.sln'"],
+  ],
+  [
+    'a solution that leaves the tests out',
+    {'A.sln': '', 'tests/T/T.csproj': 'xunit'},
+    ['typecheck .: dotnet build --nologo A.sln'],
   ],
   [
     'Ruby',

@@ -151,12 +151,13 @@ const isThere = (tool) =>
       : findProgram(tool) !== undefined
 
 describe.each(STACKS)('$name', ({needs, files, test: [path, source], empty}) => {
-  test.runIf(needs.every(isThere))('passes, fails, and is unmeasured without tests', async () => {
+  test.runIf(needs.every(isThere))('passes, fails, and is unmeasured without tests', {timeout: 300_000}, async () => {
     const repo = gatedRepo(
       {...files, '.gitignore': 'target\nCargo.lock\n_build\nbuild\n.gradle\n', [path]: source.replace('ANSWER', '2')},
       null,
     )
     repo.env.PATH += `:${PROJECT}/node_modules/.bin`
+    repo.env.JAVA_TOOL_OPTIONS = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC' // Starts a JVM in half the time.
     // The toolchains that live in the real home folder, and Go's compiled standard library.
     const homes = {RUSTUP_HOME: '.rustup', PYENV_ROOT: '.pyenv', GOCACHE: '.cache/go-build'}
     for (const [name, folder] of Object.entries(homes)) {
@@ -182,4 +183,15 @@ test('a dependency that was never installed is not held against the code', async
   const manifest = {scripts: {test: 'node -e "require(\'left-pad\')"'}, dependencies: {'left-pad': '*'}}
   const {stages} = await gatedRepo({'package.json': json(manifest)}, null).verify()
   expect(stages[2]).toMatchObject({status: 'unmeasured', reason: 'left-pad is not installed'})
+})
+
+// The real `dotnet test` needs NuGet to run any test. The first output is what it prints for a project without tests.
+test.each([
+  ['  Determining projects to restore...', 'unmeasured'],
+  ['Passed!  - Failed:     0, Passed:     2, Skipped:     0, Total:     2', 'pass'],
+])('dotnet test that prints %j is %s', async (output, status) => {
+  const repo = gatedRepo({'A.csproj': 'xunit', 'tools/dotnet': `#!/bin/sh\necho '${output}'\n`}, null)
+  repo.sh('chmod +x tools/dotnet')
+  repo.env.PATH = `${repo.root}/tools:${repo.env.PATH}`
+  expect((await repo.verify()).stages[2].status).toBe(status)
 })

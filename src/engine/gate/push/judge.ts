@@ -48,8 +48,8 @@ async function whyUngated(repo: Repo, update: Update, remote: string): Promise<s
   const tree = await ask(['rev-parse', '--quiet', '--verify', '--end-of-options', `${source}^{commit}^{tree}`])
   if (tree === '') return 'not a commit'
   if (coveringReceipts(repo, tree).length > 0) return undefined
-  if (await isPublishedTag(update, remote, ask)) return `its commit is on ${remote} already`
   using scratch = scratchFor(repo)
   const {settings} = await settingsAt(scratch.store(), tree)
+  if (await isPublishedTag(update, remote, settings.gate.exempt, ask)) return `its commit is on ${remote} already`
   return isExempt(target, settings.gate.exempt) ? 'exempt in werk.yaml' : undefined
 }

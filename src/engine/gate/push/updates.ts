@@ -87,7 +87,12 @@ export function isExempt(target: string, exempt: readonly string[] = []): boolea
 }
 
 /** Whether a tag only names a commit that a gated branch of the remote has. Else `--tags` would gate every release. */
-export async function isPublishedTag({source, target}: Update, remote: string, ask: AskGit): Promise<boolean> {
+export async function isPublishedTag(
+  {source, target}: Update,
+  remote: string,
+  exempt: readonly string[],
+  ask: AskGit,
+): Promise<boolean> {
   if (!target.startsWith('refs/tags/')) return false
   const holders = await ask([
     'for-each-ref',
@@ -95,7 +100,7 @@ export async function isPublishedTag({source, target}: Update, remote: string, a
     `--contains=${source}`,
     `refs/remotes/${remote}/`,
   ])
-  return linesOf(holders).some((branch) => !branch.startsWith(WORK_IN_PROGRESS))
+  return linesOf(holders).some((branch) => !isExempt(`refs/heads/${branch}`, exempt))
 }
 
 async function updatesOf(refspec: string, remote: string, ask: AskGit): Promise<Update[]> {
