@@ -77,7 +77,7 @@ function overhead(dir: string, {lefthook, prek}: Peers): string[] {
 }
 
 /** The project is werk itself, with its own type checker and linter and a part of its tests. */
-function push(dir: string, {lefthook}: Peers): string[] {
+function push(dir: string, {lefthook, prek}: Peers): string[] {
   const commands = {
     typecheck: 'npm run typecheck',
     lint: 'npm run lint',
@@ -89,7 +89,7 @@ function push(dir: string, {lefthook}: Peers): string[] {
       cwd,
       env: {
         ...env,
-        PATH: `${dirname(WERK)}:${dirname(lefthook)}:${env.PATH}`,
+        PATH: `${dirname(WERK)}:${dirname(lefthook)}:${dirname(prek)}:${env.PATH}`,
         PROJECT,
         SETTINGS: stringify(settings),
       },
@@ -103,6 +103,9 @@ function push(dir: string, {lefthook}: Peers): string[] {
   const jobs = Object.entries(commands).map(([name, run]) => ({name, run}))
   const withWerk = cloneWith('werk', 'werk.yaml', {gate: commands}, 'werk gate install')
   const withLefthook = cloneWith('lefthook', 'lefthook.yml', {'pre-push': {piped: true, jobs}}, 'lefthook install')
+  const hooks = jobs.map(({name, run}) => ({id: name, name, entry: run, language: 'system', pass_filenames: false}))
+  const prekConfig = {repos: [{repo: 'local', hooks}]}
+  const withPrek = cloneWith('prek', '.pre-commit-config.yaml', prekConfig, 'prek install --hook-type pre-push')
   const pushAfter = (place: Place, before: string): number => {
     execFileSync('sh', ['-ec', `echo more >> NOTES.md; git add -A; git commit -qm more; ${before}`], {
       ...place,
@@ -111,11 +114,12 @@ function push(dir: string, {lefthook}: Peers): string[] {
     return time(['git', 'push', '-q'], place)
   }
 
-  const results = race(5, {
+  const results = race(3, {
     'werk, after werk gate verify': () => pushAfter(withWerk, 'werk gate verify'),
     'lefthook, the same commands': () => pushAfter(withLefthook, ':'),
+    'prek, the same commands': () => pushAfter(withPrek, ':'),
   })
-  return compared("git push of a commit to werk's own source: median of 5", results)
+  return compared("git push of a commit to werk's own source: median of 3", results)
 }
 
 function workspace(dir: string): string[] {

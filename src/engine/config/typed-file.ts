@@ -41,8 +41,9 @@ export function parseTypedYaml<T>(text: string, file: string, schema: z.ZodType<
     throw new WerkError(lines[0] ?? file, {code: 'invalid-config', reason, hint})
   }
 
-  const document = parseDocument(text, {lineCounter, prettyErrors: false, merge: true})
-  if (document.errors.length > 0) fail(document.errors.map(({pos, message}) => ({offset: pos[0], message})))
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {lineCounter, prettyErrors: false, merge: true})
+  const errors = document.errors.map(({pos, message}) => ({offset: pos[0], message}))
+  if (errors.length > 0) fail([...pastedIn(text), ...errors])
   let value: unknown
   try {
     value = document.toJS({maxAliasCount: MOST_ALIASES})
@@ -58,6 +59,14 @@ export function parseTypedYaml<T>(text: string, file: string, schema: z.ZodType<
       message: [z.core.toDotPath(issue.path), issue.message.replace(/^Invalid input: /, '')].filter(Boolean).join(': '),
     })),
   )
+}
+
+/** What comes along when YAML is copied from a page. The parser's own words for these name no cause. */
+function pastedIn(text: string): {offset: number; message: string}[] {
+  return [
+    {offset: text.search(/^```/m), message: 'a Markdown fence (```) is not YAML'},
+    {offset: text.search(/(?:^ *|[:-])\u00a0/m), message: 'a no-break space stands where YAML needs a plain one'},
+  ].filter(({offset}) => offset >= 0)
 }
 
 function fold(key: string): string {

@@ -138,7 +138,10 @@ test.each([
   [
     '.NET',
     {'My App.sln': '"tests\\T\\T.csproj"', 'src/A/A.csproj': '', 'tests/T/T.csproj': 'xunit'},
-    ["typecheck .: dotnet build --nologo 'My App.sln'", "unit .: DOTNET_CLI_UI_LANGUAGE=en dotnet test --nologo 'My App.sln'"],
+    [
+      "typecheck .: dotnet build --nologo 'My App.sln'",
+      "unit .: DOTNET_CLI_UI_LANGUAGE=en dotnet test --nologo 'My App.sln'",
+    ],
   ],
   [
     'a solution that leaves the tests out',
