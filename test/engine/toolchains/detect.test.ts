@@ -133,7 +133,7 @@ test.each([
   [
     'Gradle',
     {'settings.gradle.kts': '', 'app/build.gradle.kts': ''},
-    ['typecheck .: gradle --console=plain testClasses', 'unit .: gradle --console=plain test'],
+    ['typecheck .: gradle --console=plain testClasses', 'unit .: gradle --console=plain cleanTest test'],
   ],
   [
     '.NET',

@@ -43,7 +43,8 @@ export const gradle: Stack = {
         'lint',
         `${run} check -x test`,
       ),
-      when(marker, 'unit', `${run} test`),
+      // With the results of an earlier run still there, a task that has lost all its tests reads like one that passed.
+      when(marker, 'unit', `${run} cleanTest test`),
       when(folder.mentions(/\bintegrationTest\b/, ...builds), 'e2e', `${run} integrationTest`),
     ]
   },
