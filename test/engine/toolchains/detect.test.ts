@@ -240,7 +240,7 @@ test('a project that is passed over is named, and a fixture is not', () => {
 test.each([
   [{'package.json': json({packageManager: 'yarn@1.0.0'}), 'yarn.lock': '', 'bun.lock': ''}, 'yarn install --frozen'],
   [{'package.json': json({packageManager: 'pnpm@9.0.0', dependencies: {a: '*'}})}, 'pnpm install --no-lockfile'],
-  [{'package.json': '{', 'package-lock.json': ''}, 'npm ci'],
+  [{'package.json': '{', 'package-lock.json': '', 'pnpm-workspace.yaml': ''}, 'npm ci'],
 ])('a slot is installed by the manager that runs the scripts: %j', (files, command) => {
   const root = tempDir()
   writeFiles(root, files)

@@ -82,8 +82,9 @@ export const nodeDependencies: Dependencies = {
 /** The `packageManager` field wins over a lockfile. It is not parsed, since a slot may hold a broken manifest. */
 export function managerOf(folder: Folder): Manager {
   const declared = /"packageManager"\s*:\s*"(\w+)/.exec(folder.text('package.json'))?.[1]
-  const byFiles = MANAGERS.find(({lockfiles, configs = []}) => folder.has(...lockfiles, ...configs))
-  return MANAGERS.find(({name}) => name === declared) ?? byFiles ?? NPM
+  const byLockfile = MANAGERS.find(({lockfiles}) => folder.has(...lockfiles))
+  const byConfig = MANAGERS.find(({configs = []}) => folder.has(...configs))
+  return MANAGERS.find(({name}) => name === declared) ?? byLockfile ?? byConfig ?? NPM
 }
 
 /** Runs a line of shell as a script would be run, with the installed programs on PATH. */
