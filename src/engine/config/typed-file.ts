@@ -1,4 +1,4 @@
-import {type Document, isMap, isNode, isScalar, LineCounter, parseDocument} from 'yaml'
+import {type Document, isAlias, isMap, isNode, isScalar, LineCounter, parseDocument} from 'yaml'
 import * as z from 'zod'
 import {messageOf, WerkError} from '../errors.ts'
 import {didYouMean} from '../suggest.ts'
@@ -46,6 +46,7 @@ export function parseTypedYaml<T>(text: string, file: string, schema: z.ZodType<
   if (errors.length > 0) fail([...pastedIn(text), ...errors])
   let value: unknown
   try {
+    keepVariablesAsTyped(document)
     value = document.toJS({maxAliasCount: MOST_ALIASES})
   } catch (error) {
     fail([{offset: 0, message: messageOf(error)}])
@@ -67,6 +68,16 @@ function pastedIn(text: string): {offset: number; message: string}[] {
     {offset: text.search(/^```/m), message: 'a Markdown fence (```) is not YAML'},
     {offset: text.search(/(?:^ *|[:-])\u00a0/m), message: 'a no-break space stands where YAML needs a plain one'},
   ].filter(({offset}) => offset >= 0)
+}
+
+/** The value of a variable is text. YAML would read `1.10` as 1.1, and `007` as 7. */
+function keepVariablesAsTyped(document: Document): void {
+  const variables = isMap(document.contents) && document.contents.items.find(({key}) => fold(String(key)) === 'env')
+  if (!variables || !isMap(variables.value)) return
+  for (const pair of variables.value.items) {
+    const node = isAlias(pair.value) ? pair.value.resolve(document)?.clone() : pair.value
+    if (isScalar(node)) pair.value = Object.assign(node, {value: node.source ?? node.value})
+  }
 }
 
 function fold(key: string): string {

@@ -1,9 +1,10 @@
 import {join} from 'node:path'
 import {EXIT, WerkError} from '../../errors.ts'
+import {currentRef} from '../../git/head.ts'
 import type {ObjectStore} from '../../git/object-store.ts'
-import {applyTransition, checkGitLocks, type Survey, surveyFiles} from '../../git/transition.ts'
+import {applyTransition, checkGitLocks, type Survey, surveyFiles, type Transition} from '../../git/transition.ts'
 import type {Merge} from '../../git/trees.ts'
-import {someOf} from '../../words.ts'
+import {shellQuote, someOf} from '../../words.ts'
 import {type Run, saveState} from '../runs.ts'
 import type {State} from '../state.ts'
 
@@ -49,8 +50,21 @@ export async function resumeUnderway(
       hint: `Put your edits to them aside, then run: ${hint}`,
     })
   }
+  await requireRef(run, underway.transition)
   await carryOut(run, store, underway, survey)
   return underway
+}
+
+/** Another branch may be at the same commit, and must not be moved in its place. */
+export async function requireRef({repo}: Run, {ref, head}: Transition): Promise<void> {
+  if (ref === undefined || head === undefined || ref === (await currentRef(repo))) return
+  const branch = ref.replace('refs/heads/', '')
+  const [where, target] =
+    ref === 'HEAD' ? ['a detached HEAD', `--detach ${head.to.slice(0, 12)}`] : [branch, shellQuote(branch)]
+  throw refusal('other-branch', `The commit landed on ${where}, which is not checked out`, {
+    reason: 'Nothing was changed.',
+    hint: `To go back there first, run: git switch ${target}`,
+  })
 }
 
 /** The tree of a merge that went cleanly. */
