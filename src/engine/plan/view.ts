@@ -36,6 +36,7 @@ export interface CandidateView {
   /** The files that judge it and that it changed. */
   readonly changedTests?: readonly string[] | undefined
   readonly usd?: number | undefined
+  readonly uncounted?: boolean | undefined
   readonly ms: number
 }
 
@@ -105,7 +106,7 @@ export function exitOf({halt}: RunView): ExitCode {
 }
 
 function candidateView(candidate: Candidate, rules: Rules): CandidateView {
-  const {id, angle, agent, build, measurement, review, usd, ms} = candidate
+  const {id, angle, agent, build, measurement, review, usd, uncounted, ms} = candidate
   return {
     id,
     angle,
@@ -132,6 +133,7 @@ function candidateView(candidate: Candidate, rules: Rules): CandidateView {
     mutants: candidate.mutants,
     changedTests: candidate.gate?.propped?.paths ?? measurement?.withBaseJudges?.paths,
     usd,
+    uncounted,
     ms,
   }
 }
