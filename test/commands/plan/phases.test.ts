@@ -298,3 +298,22 @@ test('AP-CHECK-NOT-RAN and warnings reject a spec only on request', async () => 
   ])
   expect(await compile()).toMatchObject({exit: 0, warnings: [expect.stringContaining('AP-SIBLING-INVISIBLE')]})
 })
+
+test('a comparison does not take the dispatch that a later phase needs', async () => {
+  const repo = troupe({c1: RIGHT, c2: `${RIGHT}; ${SECOND}`, referee, adjudicator: answer({verdict: 'land'})})
+  const budget = {totalDispatches: 5, wallClockMinutes: 10}
+  expect(await repo.start(workflow([build(), judge(), adjudicate()], {budget}))).toMatchObject({winner: 'c1'})
+  expect(repo.calls()).not.toContain('comparer')
+})
+
+test('from prose, compile picks the patterns and says why', async () => {
+  const scoping = {shape: 'change', scope: ['src/**'], acceptance: [{criterion: '42', check: CHECK}]}
+  const scoper = answer({...scoping, oneRightAnswer: true, sources: ['src/**', 'docs/**']})
+  const repo = troupe({scoper, extractor, builder: RIGHT})
+  expect((await repo.json(['plan', 'compile', 'make it 42', '--referee', 'none'])).phases).toMatchObject([
+    {pattern: 'map-reduce-disjoint', fanOut: 2},
+    {pattern: 'best-of-n', fanOut: 1, why: expect.stringContaining('one right answer')},
+    {id: 'land'},
+  ])
+  expect(await repo.run()).toMatchObject({winner: 'c1', spent: {dispatches: 4}})
+})

@@ -15,8 +15,9 @@ import type {Built} from '../candidates.ts'
 import {journal, phaseId} from '../journal.ts'
 import {recordResults} from '../record.ts'
 import type {Ground} from '../run/groundwork.ts'
+import {dispatchesAhead} from '../run/progress.ts'
 import type {Session} from '../run/session.ts'
-import {rulesOf} from '../terms.ts'
+import {limitsOf, rulesOf} from '../terms.ts'
 import {viewOf} from '../view.ts'
 import {gateCandidate, gateJobsOf} from './gate.ts'
 import {mutateCandidate} from './mutants.ts'
@@ -97,9 +98,11 @@ export class Finals {
   }
 
   async #compare(): Promise<void> {
-    const {run, signal, onProgress} = this.#session
+    const {run, budget, signal, onProgress} = this.#session
     const rivals = this.#accepted()
     if (this.#referee === undefined || rivals.length < 2 || rivals.every(({rank}) => rank !== undefined)) return
+    if (limitsOf(run).dispatches - budget.spent.dispatches <= dispatchesAhead(run))
+      return this.#session.save({comparison: {failure: 'the plan has no dispatch to spare'}})
     onProgress({kind: 'note', text: `Comparing ${someOf(rivals.map(({id}) => id))} side by side`})
     const trees = rivals.map(({build}) => build.tree)
     const ranking = await compare(this.#session, this.#referee, this.#ground.start, trees)
@@ -115,7 +118,7 @@ export class Finals {
       ...each,
       rank: ranking.trees.indexOf(each.build?.tree ?? '') + 1 || undefined,
     }))
-    this.#session.save({candidates, comparison: {reason: `${ranking.reason} (${labels.join(', ')})`.trim()}})
+    this.#session.save({candidates, comparison: {reason: ranking.reason && `${ranking.reason} (${labels.join(', ')})`}})
     journal(run, {...event, status: 'accepted', detail: {ranking: ranking.trees.map(idOf), reason: ranking.reason}})
   }
 
