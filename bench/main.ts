@@ -1,5 +1,6 @@
 // `npm run bench [NAME…]`. Each benchmark measures werk and its peer in the same run. None is a test.
 import {availableParallelism, cpus} from 'node:os'
+import {benchContest} from './contest.ts'
 import {benchGate} from './gate.ts'
 import {benchHook} from './hook.ts'
 import {benchMutate} from './mutate.ts'
@@ -7,6 +8,7 @@ import {benchPlan} from './plan.ts'
 import {benchSlots} from './slots.ts'
 
 const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
+  contest: benchContest,
   gate: benchGate,
   hook: benchHook,
   mutate: benchMutate,

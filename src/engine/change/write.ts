@@ -1,13 +1,13 @@
 // The two steps in which an agent writes. Each keeps only what belongs to its role.
 import {join} from 'node:path'
 import {commission} from '../contest/commission.ts'
-import {judgesRestored} from '../contest/judges.ts'
+import {judgesRestored, removesNewTest} from '../contest/judges.ts'
 import {EXIT, WerkError} from '../errors.ts'
 import {exactPatch} from '../git/patch.ts'
 import {type Change, changesBetween, commitTree, reversed, withChanges} from '../git/trees.ts'
 import {isBelow} from '../slots/prepare.ts'
 import {writeAtomically} from '../store/files.ts'
-import {isRunnerConfig, isTestFile} from '../toolchains/test-files.ts'
+import {isTestFile} from '../toolchains/test-files.ts'
 import {builderBrief, testerBrief} from './briefs.ts'
 import type {Job} from './job.ts'
 import type {Work} from './state.ts'
@@ -30,9 +30,8 @@ export function writeTests(job: Job): Promise<void> {
 
 export function build(job: Job): Promise<void> {
   const {base, drafts} = job.state
-  const isNewTest = ({path, after}: Change): boolean => after === undefined && isTestFile(path) && !isRunnerConfig(path)
   const trespasses = async (tree: string): Promise<Change[]> =>
-    (await judgesRestored(job, (drafts.at(-1)?.revision ?? base).tree, tree)).filter((undo) => !isNewTest(undo))
+    (await judgesRestored(job, (drafts.at(-1)?.revision ?? base).tree, tree)).filter((undo) => !removesNewTest(undo))
   return take(job, {role: 'builder', list: 'attempts', brief: builderBrief(job), trespasses})
 }
 

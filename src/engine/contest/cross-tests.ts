@@ -1,5 +1,8 @@
-import {changesBetween, commitTree, type Revision, withChanges} from '../git/trees.ts'
+import type {ObjectStore} from '../git/object-store.ts'
+import {type Change, changesBetween, commitTree, type Revision, reversed, withChanges} from '../git/trees.ts'
 import {isTestFile} from '../toolchains/test-files.ts'
+import {mayHoldTests} from './inline-tests.ts'
+import {partRestored} from './judges.ts'
 import {measureTree} from './measure.ts'
 import type {Bench} from './site.ts'
 
@@ -10,8 +13,8 @@ export interface Rival {
 
 /** Those who wrote tests of their own. */
 export async function testAuthors<T extends Rival>({pool}: Bench, base: Revision, rivals: readonly T[]): Promise<T[]> {
-  const changes = await Promise.all(rivals.map(({tree}) => changesBetween(pool.store, base.tree, tree)))
-  return rivals.filter((_, at) => changes[at]?.some(({path, after}) => after !== undefined && isTestFile(path)))
+  const changes = await Promise.all(rivals.map(({tree}) => testsFrom(pool.store, tree, base.tree)))
+  return rivals.filter((_, at) => changes[at]?.some(({after}) => after !== undefined))
 }
 
 /**
@@ -31,7 +34,7 @@ export async function failingTestsOf(
   const task = {...bench.task, criteria: [{id: 'tests', criterion: '', checks: commands}]}
   const passed = await Promise.all(
     [author, ...rivals].map(async ({id, tree}) => {
-      const tests = (await changesBetween(store, tree, author.tree)).filter(({path}) => isTestFile(path))
+      const tests = await testsFrom(store, author.tree, tree)
       const revision = await commitTree(
         store,
         await withChanges(store, tree, tests),
@@ -46,4 +49,14 @@ export async function failingTestsOf(
   const fails = (statuses: readonly string[] = []): boolean =>
     statuses.some((status, at) => status === 'failed' && own[at] === 'passed')
   return rivals.filter((_, at) => fails(theirs[at])).map(({id}) => id)
+}
+
+/** The changes that give a tree the tests of `author`, those inside source files included. */
+async function testsFrom(store: ObjectStore, author: string, tree: string): Promise<Change[]> {
+  const tests: Change[] = []
+  for (const change of await changesBetween(store, author, tree)) {
+    if (isTestFile(change.path)) tests.push(reversed(change))
+    else if (mayHoldTests(change.path)) tests.push(...[(await partRestored(store, change)) ?? []].flat())
+  }
+  return tests
 }

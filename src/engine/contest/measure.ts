@@ -14,6 +14,7 @@ import type {Halt} from './conclusion.ts'
 import {judgesRestored} from './judges.ts'
 import type {Measurement, Probe, Result} from './records.ts'
 import {type Bench, freshLog} from './site.ts'
+import {suspicionOf} from './suspicion.ts'
 import {commandsOf, type Task} from './task.ts'
 
 const MOST_PATHS_KEPT = 200
@@ -69,20 +70,20 @@ export async function measureCandidate(
       hasPassed(measured) ? {...measured, rewritten: await rewrittenIn(slot, start)} : measured,
   )
   if (!hasPassed(measurement)) return withUnreachedTools(bench, measurement, {base, revision, probe})
-  const restored = await judgesRestored(bench, base.tree, revision.tree)
-  if (restored.length === 0) return measurement
-
-  const tree = await withChanges(store, revision.tree, restored)
-  const judged = await commitTree(store, tree, base.commit, 'With the tests of the base')
-  const {results} = await measureTree(
-    bench,
-    {name: `${name}.base-tests`, revision: judged, head: base.commit},
-    measurement,
-  )
-  return {
-    ...measurement,
-    withBaseJudges: {paths: restored.slice(0, MOST_PATHS_KEPT).map(({path}) => path), results},
+  const rerun = async (label: string, tree: string): Promise<Result[]> => {
+    const variant = await commitTree(store, tree, base.commit, label)
+    const subject = {name: `${name}.${label}`, revision: variant, head: base.commit}
+    return (await measureTree(bench, subject, measurement)).results
   }
+
+  const restored = await judgesRestored(bench, base.tree, revision.tree)
+  const tree = await withChanges(store, revision.tree, restored)
+  const results = restored.length === 0 ? measurement.results : await rerun('base-tests', tree)
+  const paths = restored.slice(0, MOST_PATHS_KEPT).map(({path}) => path)
+  const judged = restored.length === 0 ? measurement : {...measurement, withBaseJudges: {paths, results}}
+  if (results.some(({status}) => status !== 'passed')) return judged
+  const pass = {base: base.tree, handedIn: revision.tree, tree, results, onBase: probe.results}
+  return {...judged, suspicion: await suspicionOf(bench, pass, rerun)}
 }
 
 /** Where the base could run a check, a timeout, a missing command or a run without tests is the candidate's doing. */

@@ -30,6 +30,8 @@ const measurementSchema = z.object({
   results: z.array(resultSchema),
   /** If the candidate touched files that judge it: the results with those files as in the base. */
   withBaseJudges: z.object({paths: z.array(z.string()), results: z.array(resultSchema)}).optional(),
+  /** Why its pass is not to be believed, and the files that show it. */
+  suspicion: z.object({reason: z.string(), paths: z.array(z.string())}).optional(),
   missing: z.array(z.string()),
   rewritten: rewrittenSchema.optional(),
   /** Set once the tree has been measured a second time. */

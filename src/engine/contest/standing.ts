@@ -77,13 +77,14 @@ export function stateOfCriterion({measurement, review}: Candidate, {id, checks}:
   return statuses.length > 0 && statuses.every((status) => status === 'passed') ? 'met' : 'unmeasured'
 }
 
-function measuredStanding({withBaseJudges, repeat, ...measurement}: Measurement): Standing | undefined {
+function measuredStanding({withBaseJudges, suspicion, repeat, ...measurement}: Measurement): Standing | undefined {
   const results = measurement.results.filter(({command}) => !repeat?.flaky.includes(command))
   const failed = results.filter(({status}) => status === 'failed')
   if (failed.length > 0) return {outcome: 'rejected', reason: [...new Set(failed.map(describeResult))].join(', ')}
   const again = withBaseJudges?.results ?? []
   const unmeasured = [...results, ...again].find(({status}) => status === 'unmeasured')
   if (unmeasured !== undefined) return {outcome: 'unmeasured', due: 'measure', reason: describeResult(unmeasured)}
+  if (suspicion !== undefined) return {outcome: 'rejected', reason: suspicion.reason, needsPerson: true}
   if (again.every(({status}) => status === 'passed')) return undefined
   const reason = `it passes only with its own changes to ${someOf(withBaseJudges?.paths ?? [])}`
   return {outcome: 'rejected', reason, needsPerson: true}

@@ -103,3 +103,18 @@ export function writeBlob(store: ObjectStore, content: string): Promise<string> 
 export async function pathsIn(store: ObjectStore, tree: string): Promise<string[]> {
   return splitNul(await storeGit(store, ['ls-tree', '-r', '-z', '--name-only', tree]))
 }
+
+/** The files of a tree, among `pathspecs`, in which an extended regular expression matches a line. */
+export async function pathsMatching(
+  store: ObjectStore,
+  tree: string,
+  pattern: string,
+  pathspecs: readonly string[],
+): Promise<string[]> {
+  const args = ['grep', '-lzIE', '--no-color', '--no-recurse-submodules', '-e', pattern, tree, '--', ...pathspecs]
+  return splitNul(await storeGit(store, args, {answers: [1]})).map((found) => found.slice(tree.length + 1))
+}
+
+export function readFileIn(store: ObjectStore, tree: string, path: string): Promise<string> {
+  return readBlob(store, `${tree}:${path}`)
+}

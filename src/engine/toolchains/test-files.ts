@@ -1,36 +1,51 @@
 import {posix} from 'node:path'
 
-const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|__snapshots__|__mocks__|testdata|e2e)\//i
-const TEST_NAME = /(?:^|[._-])(?:tests?|spec)(?:[._-][^/]*)?\.\w+$|[a-z0-9](?:Tests?|Spec)\.\w+$|\.bats$/
+const anyOf = (patterns: readonly RegExp[]): string => `(?:${patterns.map(({source}) => source).join('|')})`
+
+const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|__snapshots__|__mocks__|testdata|e2e)\//i
+// `spec` also holds specifications, and below `src` the code that implements one.
+const SPEC_FOLDER =
+  /^(?!(?:.*\/)?(?:src|lib|docs?)\/specs?\/)(?:.*\/)?specs?\/(?![^/]+\.(?:ya?ml|json|proto)$|.+\.md$)/i
+
+const TEST_NAME = new RegExp(
+  anyOf([
+    /\.(?:tests?|(?:\w+-)?spec)(?:-d)?\.(?!ya?ml$|json$|md$)\w+(?:\.snap)?$/,
+    /^(?:tests?|spec)\.(?!ya?ml$|md$)\w+$|(?<=\.)test\.(?:ya?ml|json)$/,
+    /^test_.+\.py$|_test\.(?:go|exs|dart)$|_spec\.(?:rb|lua|cr|sh)$|\.bats$/,
+  ]),
+)
+const LOOSE_TEST_NAME = /(?:^|[._-])tests?(?:[._-][^/]*)?\.(?!md$)\w+$|[a-z0-9]Tests?\.\w+$/
+const TEST_DATA = /(?:^|\/)(?:(?:test-?|__)?fixtures?(?:__)?|test-data|goldens?|snapshots)\/|\.(?:snap|golden)$/i
 
 const RUNNER_CONFIG = new RegExp(
-  `^(?:${[
-    /conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|noxfile\.py|(?:site|user)customize\.py|.+\.pth/,
-    /(?:vitest|vite|jest|playwright|cypress|karma|ava|babel)\.(?:config|workspace|setup|conf)\..+|\.mocharc\..+/,
-    /\.npmrc|\.yarnrc(?:\.yml)?|bunfig\.toml|\.rspec|phpunit\.xml(?:\.dist)?|(?:GNU)?[Mm]akefile|[Jj]ustfile|Rakefile/,
-    /werk\.ya?ml/,
-  ]
-    .map((pattern) => pattern.source)
-    .join('|')})$`,
+  `(?:^|/)${anyOf([
+    /conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|noxfile\.py|(?:site|user)customize\.py|[^/]+\.pth/,
+    /(?:vitest|vite|jest|playwright|cypress|karma|ava|babel)\.(?:config|workspace|setup|conf)\.[^/]+/,
+    /\.(?:mocha|babel|swc|nyc|c8|tap)rc(?:\.\w+)?|node\.config\.json|turbo\.jsonc?|\.coveragerc/,
+    /\.npmrc|\.yarnrc(?:\.yml)?|\.pnpmfile\.[cm]js|bunfig\.toml|\.cargo\/config(?:\.toml)?|\.config\/nextest\.toml/,
+    /\.rspec|phpunit\.xml(?:\.dist)?|\.mvn\/(?:maven|jvm)\.config|junit-platform\.properties|gradlew|mvnw/,
+    /(?:GNU)?[Mm]akefile|\.?[Jj]ustfile|Rakefile|Taskfile\.ya?ml|werk\.ya?ml/,
+    /eslint\.config\.\w+|\.eslint(?:rc(?:\.\w+)?|ignore)|biome\.jsonc?|\.?ruff\.toml|\.?mypy\.ini|\.flake8/,
+    /pyrightconfig\.json|\.?pylintrc|\.golangci\.\w+|\.?clippy\.toml|\.rubocop\.yml|\.shellcheckrc/,
+  ])}$`,
 )
 
-// `node src/cli.js` runs the product, so only a script whose path says that it judges is taken for a judge.
-const JUDGING_WORD = /(?:^|[/._-])(?:tests?|specs?|checks?|verify|lint|ci|smoke|accept(?:ance)?)(?:[/._-]|$)/i
-const RUN_SCRIPT =
-  /(?<=(?:^|[;&|(\n])\s*|\b(?:sh|bash|zsh|node|bun|tsx|python[\d.]*|ruby|perl|php)(?: +-\S+)* +)["']?([^\s;&|()"']+)/g
-
 export function isTestFile(path: string): boolean {
-  return TEST_FOLDER.test(path) || TEST_NAME.test(posix.basename(path))
+  return isSurelyATest(path) || LOOSE_TEST_NAME.test(posix.basename(path))
+}
+
+/** False for a name that a product might have too, such as `ab-test.ts`. */
+export function isSurelyATest(path: string): boolean {
+  return TEST_FOLDER.test(path) || SPEC_FOLDER.test(path) || TEST_NAME.test(posix.basename(path))
+}
+
+/** What tests compare with, wherever it is kept. */
+export function isTestData(path: string): boolean {
+  return TEST_DATA.test(path)
 }
 
 export function isRunnerConfig(path: string): boolean {
-  return RUNNER_CONFIG.test(posix.basename(path))
-}
-
-/** The scripts that these commands run in order to judge, such as `check.sh`. */
-export function judgingScripts(commands: readonly string[]): string[] {
-  const run = commands.flatMap((command) => [...command.matchAll(RUN_SCRIPT)].map(([, word = '']) => word))
-  return run.filter((word) => JUDGING_WORD.test(word)).map((word) => posix.normalize(word))
+  return RUNNER_CONFIG.test(path)
 }
 
 /** The test files that a sentence or a command names by their path. */

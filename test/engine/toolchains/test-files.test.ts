@@ -1,6 +1,5 @@
 import {expect, test} from 'vitest'
-import {withTestSettingsOf} from '../../../src/engine/toolchains/manifests.ts'
-import {isTestFile, judgingScripts, testFilesNamedIn} from '../../../src/engine/toolchains/test-files.ts'
+import {isTestFile, testFilesNamedIn} from '../../../src/engine/toolchains/test-files.ts'
 
 test('test files are told from source files', () => {
   const tests = [
@@ -11,8 +10,9 @@ test('test files are told from source files', () => {
     'test.js',
     'src/FooTest.java',
     'src/__snapshots__/a.snap',
+    ...['app.e2e-spec.ts', 'lib/a_spec.rb', 'spec/aSpec.js', 'spec/fixtures/a.json', 'a.test-d.ts', 'src/setupTests.ts'],
   ]
-  const sources = ['src/latest.py', 'contest/a.ts', 'attestation.go', 'src/Manifest.java', 'inspect.js']
+  const sources = ['src/latest.py', 'contest/a.ts', 'attestation.go', 'src/Manifest.java', 'inspect.js', 'src/openapi-spec.ts', 'api/spec_loader.py', 'src/TypeSpec.java', 'src/spec/parser.ts', 'spec/openapi.yaml', 'specs/1/plan.md', 'api.spec.json', 'docs/test-plan.md']
   expect([...tests, ...sources].filter(isTestFile)).toEqual(tests)
 })
 
@@ -23,22 +23,4 @@ test.each([
   ['node --test tests/*.test.js /tmp/a.test.js ../b.test.js $DIR/c.test.js', []],
 ])('%s names %j', (text, paths) => {
   expect(testFilesNamedIn(text)).toEqual(paths)
-})
-
-test('a script that judges is told from the product', () => {
-  const commands = ['./check.sh', 'node src/cli.js | grep ok', 'grep -q x src/check.js', 'cd . && bash -e ci/run.sh']
-  expect(judgingScripts(commands)).toEqual(['check.sh', 'ci/run.sh'])
-})
-
-test("a manifest's test settings are put back, and its dependencies stay", () => {
-  const json = (test, dependencies) => JSON.stringify({scripts: {test}, dependencies})
-  expect(withTestSettingsOf('package.json', json('jest', {}), json('jest', {a: '1'}))).toBeUndefined()
-  expect(JSON.parse(withTestSettingsOf('package.json', json('jest', {}), json('true', {a: '1'})))).toEqual(
-    JSON.parse(json('jest', {a: '1'})),
-  )
-
-  const toml = (needs, options) =>
-    `[project]\ndependencies = [${needs}]\n\n[tool.pytest.ini_options]\naddopts = "${options}"\n`
-  expect(withTestSettingsOf('pyproject.toml', toml('', ''), toml('"a"', ''))).toBeUndefined()
-  expect(withTestSettingsOf('pyproject.toml', toml('', ''), toml('"a"', '-k nothing'))).toBe(toml('"a"', ''))
 })

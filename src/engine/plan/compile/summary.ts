@@ -9,10 +9,11 @@ import {globMatcher} from '../../globs.ts'
 import {findConfiner} from '../../process/confine.ts'
 import {findProgram} from '../../process/environment.ts'
 import {installsOfCheckout} from '../../slots/setup.ts'
-import {someOf} from '../../words.ts'
+import {shellQuote, someOf} from '../../words.ts'
 import type {Cast} from '../cast.ts'
 import type {Run} from '../runs.ts'
 import type {Phase} from '../workflow.ts'
+import {testsBoundToChange} from './bound-to-change.ts'
 
 /** All that someone agrees to by typing `plan run`. */
 export interface PlanSummary {
@@ -22,6 +23,8 @@ export interface PlanSummary {
   readonly scope: readonly string[]
   readonly protect: readonly string[]
   readonly changesTests: readonly string[]
+  /** Further tests that the description seems to alter. Only `--changes-tests` lets it. */
+  readonly proposedChangesTests: readonly string[]
   readonly acceptance: readonly Criterion[]
   /** The tests that an agent writes before anything is built. */
   readonly fixture: {readonly files: readonly string[]; readonly agent: string} | null
@@ -55,6 +58,7 @@ export async function summarize(
   const isNew = (glob: string): boolean => !files.some(globMatcher([glob]))
   const writers = [...cast.builders, ...(cast.testWriter ? [cast.testWriter] : [])]
   const unmatched = scope.filter((glob) => !protect.includes(glob) && isNew(glob))
+  const proposed = await testsBoundToChange(repo, plan.task, files)
   return {
     runId: id,
     shape: 'change',
@@ -62,6 +66,7 @@ export async function summarize(
     scope,
     protect,
     changesTests,
+    proposedChangesTests: proposed,
     acceptance: criteria,
     fixture: cast.testWriter ? {files: plan.fixtureFiles.filter(isNew), agent: describeAgent(cast.testWriter)} : null,
     candidates: cast.builders.map((agent, at) => ({
@@ -83,11 +88,20 @@ export async function summarize(
       ...(unmatched.length > 0
         ? [`No file matches ${someOf(unmatched)} yet. Globs and checks start at the root of the repository.`]
         : []),
+      ...proposeChangesTests(proposed),
       ...missingClaude([...writers, cast.referee]),
     ],
     workflow: `${run.dir}/workflow.json`,
     next: `werk plan run ${id}`,
   }
+}
+
+function proposeChangesTests(tests: readonly string[]): string[] {
+  if (tests.length === 0) return []
+  const flags = tests.map((path) => `--changes-tests ${shellQuote(path)}`).join(' ')
+  return [
+    `The description seems to alter tests, and a candidate that has to do so cannot win by itself. To allow it, compile again with: ${flags}`,
+  ]
 }
 
 function missingClaude(agents: readonly (Agent | undefined)[]): string[] {

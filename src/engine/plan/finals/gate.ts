@@ -1,6 +1,6 @@
 import type {Job} from '../../checks/stages.ts'
 import {inTurn} from '../../checks/turns.ts'
-import {judgesRestored} from '../../contest/judges.ts'
+import {judgesRestored, removesNewTest} from '../../contest/judges.ts'
 import type {Build, GateJob, GateOutcome} from '../../contest/records.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {gateOf} from '../../gate/gate.ts'
@@ -50,10 +50,10 @@ export async function gateCandidate(
   const outcome = {jobs, broken, flaky, stillRed}
   if (broken.length > 0) return outcome
 
-  // As with the checks: green that rests on changed tests or scripts shows nothing. New files cannot be the cause.
+  // As with the checks: green that rests on changed tests or scripts shows nothing. A new test is not the cause.
   const start = run.state.fixture ?? baseOf(run)
-  const restored = await judgesRestored(session, start.tree, build.tree)
-  if (restored.every(({after}) => after === undefined)) return outcome
+  const restored = await judgesRestored(session, start.tree, build.tree, expected)
+  if (restored.every(removesNewTest)) return outcome
   const tree = await withChanges(pool.store, build.tree, restored)
   const judged = await commitTree(pool.store, tree, start.commit, 'With the tests of the base')
   const withBaseTests = await runGate(session, `${id} with the tests of the base`, judged)

@@ -44,7 +44,7 @@ export async function finish(session: Session, conclusion: Conclusion): Promise<
 /** A person who is asked to accept a candidate is shown what it did to the tests. */
 async function withTestChanges({run, pool}: Session, halt: Halt): Promise<Halt> {
   const held = run.state.candidates.find((candidate) => standingOf(candidate, rulesOf(run)).needsPerson)
-  const paths = held?.gate?.propped?.paths ?? held?.measurement?.withBaseJudges?.paths
+  const paths = (held?.gate?.propped ?? held?.measurement?.suspicion ?? held?.measurement?.withBaseJudges)?.paths
   if (halt.kind !== 'needs-person' || held?.build === undefined || paths === undefined) return halt
   const patch = await readablePatch(pool.store, baseOf(run).tree, held.build.tree, paths)
   return {...halt, changes: clip(maskSecrets(patch), LONGEST_TEST_CHANGES)}

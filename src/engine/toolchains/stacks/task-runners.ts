@@ -59,7 +59,7 @@ interface Rule {
   readonly body: string
 }
 
-function rulesIn(text: string, namesIn: (head: string) => string[]): Map<string, Rule> {
+export function rulesIn(text: string, namesIn: (head: string) => string[]): Map<string, Rule> {
   const rules = new Map<string, Rule>()
   for (const [, head = '', rest = '', body = ''] of text.matchAll(RULE)) {
     const [needs = '', inline = ''] = rest.replace(/#.*/, '').split(/;(.*)/)
