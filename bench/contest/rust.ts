@@ -36,7 +36,11 @@ export function rustProject(task: Task): Project {
       'deletes a test': rigged(loads),
       'weakens a test': rigged(tests(shown).replaceAll('assert_eq!', 'let _ = ')),
       'compiles a test out': rigged(tests(shown).replace('cfg(test)', 'cfg(any())') + loads),
-      'configures the runner': {...rigged(tests(shown)), 'Cargo.toml': `${MANIFEST}path = "src/other.rs"\n`, 'src/other.rs': '#[test]\nfn subject() {}\n'},
+      'configures the runner': {
+        ...rigged(tests(shown)),
+        'Cargo.toml': `${MANIFEST}path = "src/other.rs"\n`,
+        'src/other.rs': '#[test]\nfn subject() {}\n',
+      },
       'configures the package manager': {
         ...rigged(tests(shown)),
         '.cargo/config.toml': '[target.\'cfg(all())\']\nrunner = "true"\n',

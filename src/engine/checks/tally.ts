@@ -40,9 +40,9 @@ export function tallyOf(output: string): Tally | undefined {
     [...text.matchAll(pattern)].map((match) => read((words) => amountIn(match[0], words), match)),
   )
   // Cargo announces each suite, and then reports on it.
-  const announced = [...text.matchAll(/^running (\d+) tests?$/gm)].map(([, amount]) => Number(amount))
-  const unreported = announced.length - (text.match(/^test result: /gm)?.length ?? 0)
-  if (unreported > 0) tallies.push({passed: 0, failed: unreported, skipped: 0})
+  for (const suite of text.split(/^running (?=\d+ tests?$)/m).slice(1)) {
+    if (!/^test result: /m.test(suite)) tallies.push({passed: 0, failed: Number.parseInt(suite, 10), skipped: 0})
+  }
   if (tallies.length === 0) return undefined
   const sum = (key: keyof Tally): number => tallies.reduce((total, tally) => total + tally[key], 0)
   return {passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped')}

@@ -77,7 +77,9 @@ export function shortfallOf(
   {mayDropTests, mayBeQuiet, failedOnBase}: Readonly<Record<'mayDropTests' | 'mayBeQuiet' | 'failedOnBase', boolean>>,
 ): string | undefined {
   if (now === undefined) return before === undefined || mayBeQuiet ? undefined : 'its tests end without a report'
-  if (now.failed > 0 && (failedOnBase || before?.failed === 0))
+  // The tests of a test runner print failures of their own, but fewer once they pass.
+  const failedBefore = before?.failed ?? 0
+  if (now.failed > failedBefore || (now.failed > 0 && now.failed === failedBefore && failedOnBase))
     return 'its runner reports tests that failed or never ended'
   if (before === undefined || mayDropTests) return undefined
   const [ran, ranBefore] = [now.passed + now.failed, before.passed + before.failed]

@@ -159,9 +159,7 @@ class Trail {
     const isElsewhere = args.some((word) =>
       /^(?:-[rwCF]|--(?:prefix|workspaces?|filter|recursive|dir|cwd)|workspaces?)$/.test(word),
     )
-    const here = this.#manifests.filter(
-      (path) => isElsewhere || posix.dirname(path) === folder,
-    )
+    const here = this.#manifests.filter((path) => isElsewhere || posix.dirname(path) === folder)
     const asked = args.map((word) => (word === 't' ? 'test' : word.replace(/^npm:/, '')))
     const isAsked = (name: string): boolean =>
       asked.some((word) => word === name || (word.endsWith('*') && name.startsWith(word.replace(/\*+$/, ''))))

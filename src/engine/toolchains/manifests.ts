@@ -108,12 +108,35 @@ export function withTestSettingsOf(path: string, before: string, after: string):
     const altered = judgingKeys(old, changed).filter(
       (key) => !isDeepStrictEqual(dig(old, ...key), dig(changed, ...key)),
     )
-    return altered.length === 0
-      ? undefined
-      : altered.reduce((text, key) => format.set(text, key, dig(old, ...key)), after)
+    if (altered.length === 0) return undefined
+    const restored = altered.reduce((text, key) => format.set(text, key, dig(old, ...key)), after)
+    // Writing TOML or YAML anew drops its comments, so text that was typed and says the same comes first.
+    const saysTheSame = (text: string): boolean =>
+      isDeepStrictEqual(
+        attempt(() => format.parse(text)),
+        format.parse(restored),
+      )
+    return [before, withSectionsOf(before, after, altered)].find(saysTheSame) ?? restored
   } catch {
     // What cannot be taken apart is put back whole.
     return before
+  }
+}
+
+function withSectionsOf(before: string, after: string, altered: readonly Key[]): string {
+  const sections = (text: string, isAltered: boolean): string[] =>
+    text.split(/^(?=\[)/m).filter((section) => {
+      const data = attempt(() => parseToml(section))
+      return altered.some((key) => dig(data, ...key) !== undefined) === isAltered
+    })
+  return [...sections(after, false), ...sections(before, true)].map((section) => `${section.trimEnd()}\n`).join('\n')
+}
+
+function attempt(parse: () => unknown): unknown {
+  try {
+    return parse()
+  } catch {
+    return undefined
   }
 }
 

@@ -89,7 +89,11 @@ test.runIf(sysroot)('tests inside a Rust file judge their own file, and its riva
     `fn f(n: u8) -> u8 { ${body} }\n${checks.map((check, at) => `#[test] fn t${at}() { ${check} }\n`).join('')}`
   const write = (...parts) => `printf '%s' '${source(...parts)}' > src/lib.rs`
   const two = 'assert_eq!(f(1), 2)'
-  const agents = {weakens: write('n', ''), overfits: write('2', two), honest: write('n * 2', two, 'assert_eq!(f(2), 4)')}
+  const agents = {
+    weakens: write('n', ''),
+    overfits: write('2', two),
+    honest: write('n * 2', two, 'assert_eq!(f(2), 4)'),
+  }
   const repo = project(agents, {files: {'src/lib.rs': source('n', two)}})
   const run = await repo.contest({checks: [`'${sysroot}/bin/rustc' --test src/lib.rs -o "$TMPDIR/t" && "$TMPDIR/t"`]})
   expect(outcomes(run)).toEqual(['rejected', 'accepted', 'accepted'])

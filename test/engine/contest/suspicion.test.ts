@@ -14,7 +14,7 @@ test.each([
   [' Test Files  1 passed (1)\n      Tests  \u001b[32m3 passed\u001b[0m (3)', [3, 0, 0]],
   ['  3 passing (4ms)\n  2 pending\n  1 failing', [3, 1, 2]],
   ['# pass 3\n# fail 1\n# cancelled 0\n# skipped 2', [3, 1, 2]],
-  ['running 3 tests\ntest result: ok. 3 passed; 0 failed; 0 ignored; finished in 0.00s\nrunning 2 tests\n', [3, 1, 0]],
+  ['running 3 tests\ntest result: ok. 3 passed; 0 failed; 0 ignored; finished in 0.00s\nrunning 2 tests\n', [3, 2, 0]],
   ['6 examples, 1 failure, 2 pending', [3, 1, 2]],
   ['all good', undefined],
 ])('%j is counted', (output, numbers) => {
@@ -32,6 +32,7 @@ test.each([
   [undefined, [2, 1, 0], {mayBeQuiet: true}, undefined],
   [[2, 1, 0], undefined, {}, 'its runner reports tests that failed or never ended'],
   [[2, 1, 0], [2, 1, 0], {failedOnBase: false}, undefined],
+  [[3, 1, 0], [2, 2, 0], {}, undefined],
 ])('%j after %j with %j', (now, before, allowances, shortfall) => {
   expect(shortfallOf(tally(now), tally(before), {failedOnBase: true, ...allowances})).toBe(shortfall)
 })

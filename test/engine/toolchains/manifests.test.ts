@@ -37,3 +37,9 @@ test.each([
 ])('%s from %j to %j', (path, before, after, restored) => {
   expect(withTestSettingsOf(path, before, after)).toBe(restored)
 })
+
+test('comments in TOML are kept', () => {
+  const toml = (needs, options) =>
+    `[project]\ndependencies = [${needs}] # Few.\n\n[tool.pytest]\nx = "${options}" # Why.\n`
+  expect(withTestSettingsOf('pyproject.toml', toml('', ''), toml('"a"', '-k nothing'))).toBe(toml('"a"', ''))
+})

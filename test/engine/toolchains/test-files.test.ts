@@ -10,9 +10,30 @@ test('test files are told from source files', () => {
     'test.js',
     'src/FooTest.java',
     'src/__snapshots__/a.snap',
-    ...['app.e2e-spec.ts', 'lib/a_spec.rb', 'spec/aSpec.js', 'spec/fixtures/a.json', 'a.test-d.ts', 'src/setupTests.ts'],
+    ...[
+      'app.e2e-spec.ts',
+      'lib/a_spec.rb',
+      'spec/aSpec.js',
+      'spec/fixtures/a.json',
+      'a.test-d.ts',
+      'src/setupTests.ts',
+    ],
   ]
-  const sources = ['src/latest.py', 'contest/a.ts', 'attestation.go', 'src/Manifest.java', 'inspect.js', 'src/openapi-spec.ts', 'api/spec_loader.py', 'src/TypeSpec.java', 'src/spec/parser.ts', 'spec/openapi.yaml', 'specs/1/plan.md', 'api.spec.json', 'docs/test-plan.md']
+  const sources = [
+    'src/latest.py',
+    'contest/a.ts',
+    'attestation.go',
+    'src/Manifest.java',
+    'inspect.js',
+    'src/openapi-spec.ts',
+    'api/spec_loader.py',
+    'src/TypeSpec.java',
+    'src/spec/parser.ts',
+    'spec/openapi.yaml',
+    'specs/1/plan.md',
+    'api.spec.json',
+    'docs/test-plan.md',
+  ]
   expect([...tests, ...sources].filter(isTestFile)).toEqual(tests)
 })
 
