@@ -18,9 +18,11 @@ interface Choice {
 
 const PICKERS: Record<string, (played: Played) => Choice> = {
   werk: ({landed, ...spent}) => ({...spent, among: [landed?.label]}),
-  'first to pass its checks': (played) => {
-    const at = played.candidates.findIndex(passes)
-    return {among: [played.pool.entries[at]?.label], dispatches: at + 1, checkRuns: at + 1, gateRuns: 0}
+  // Over all orders, so that no luck of the seed is in it.
+  'first to pass its checks': ({pool, candidates}) => {
+    const among = candidates.flatMap((view, at) => (passes(view) ? [pool.entries[at]?.label] : []))
+    const tries = (candidates.length + 1) / (among.length + 1)
+    return {among, dispatches: tries, checkRuns: tries, gateRuns: 0}
   },
   'random pick': ({pool}) => ({among: pool.entries.map(({label}) => label), dispatches: 1, checkRuns: 0, gateRuns: 0}),
 }
