@@ -1,7 +1,7 @@
 // `npm run bench [NAME…]`. Each benchmark measures werk and its peer in the same run. None is a test.
 import {availableParallelism, cpus} from 'node:os'
-import {benchContest} from './contest.ts'
 import {benchAndon} from './andon.ts'
+import {benchContest} from './contest.ts'
 import {benchGate} from './gate.ts'
 import {benchHook} from './hook.ts'
 import {benchMutate} from './mutate.ts'
@@ -9,8 +9,8 @@ import {benchPlan} from './plan.ts'
 import {benchSlots} from './slots.ts'
 
 const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
-  contest: benchContest,
   andon: benchAndon,
+  contest: benchContest,
   gate: benchGate,
   hook: benchHook,
   mutate: benchMutate,
