@@ -149,12 +149,13 @@ class Runner implements Disposable {
       isNoise: noiseOf(contest, probe),
       onAction: (action) => this.#recorder.activity(id, 'build', action),
       onUnsaved: (unsaved, cost) => this.#update(id, {unsaved, agent: agent.name, ...this.#charged(id, cost)}),
-      save: async (tree, finished) => {
+      save: async (tree, finished, leftOut) => {
         const [built] = await Promise.all([
           finished && buildOf(contest, base, tree),
           this.#recorder.saveTree(id, tree, finished !== undefined),
         ])
-        const build = built && finished && {...built, rationale: finished.message, impossible: finished.impossible}
+        const build = built &&
+          finished && {...built, leftOut, rationale: finished.message, impossible: finished.impossible}
         this.#update(id, {unsaved: undefined, build})
       },
     })
@@ -211,9 +212,9 @@ class Runner implements Disposable {
     return {kind: 'environment', reason: reason ? `${message}: ${reason}` : message}
   }
 
-  #charged(id: string, cost: Cost | undefined): Pick<Candidate, 'usd'> {
-    const {usd} = this.#get(id)
-    return {usd: cost?.usd === undefined ? usd : (usd ?? 0) + cost.usd}
+  #charged(id: string, cost: Cost | undefined): Pick<Candidate, 'usd' | 'uncounted'> {
+    const {usd, uncounted} = this.#get(id)
+    return {usd: cost?.usd === undefined ? usd : (usd ?? 0) + cost.usd, uncounted: uncounted || cost?.uncounted}
   }
 
   #dueFor(candidate: Candidate): Stage | undefined {

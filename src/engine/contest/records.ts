@@ -2,7 +2,7 @@
 import * as z from 'zod'
 import {SETBACKS} from '../agents/role.ts'
 import {checkRunSchema} from '../checks/check-run.ts'
-import {startSchema} from '../slots/start.ts'
+import {leftOutSchema, startSchema} from '../slots/start.ts'
 
 export const revisionSchema = z.object({commit: z.string(), tree: z.string()})
 
@@ -86,6 +86,7 @@ const buildSchema = z.object({
   removed: z.number(),
   outOfScope: z.array(z.string()),
   protectedTouched: z.array(z.string()),
+  leftOut: leftOutSchema.optional(),
   rationale: z.string(),
   /** The builder's reason why the change cannot be made. */
   impossible: z.string().optional(),
@@ -136,6 +137,8 @@ export const candidateSchema = z.object({
   /** Why its last step was no fair try. */
   setback: z.object({stage: z.enum(STAGES), kind: z.enum(SETBACKS), reason: z.string()}).optional(),
   usd: z.number().optional(),
+  /** Some of its cost is missing from `usd`. */
+  uncounted: z.boolean().optional(),
   ms: z.number(),
 })
 export type Candidate = z.infer<typeof candidateSchema>
