@@ -73,7 +73,7 @@ async function whyUnfinished(run: Run): Promise<string | undefined> {
 
 function hasEnded({state, halt, candidates}: RunView): boolean {
   if (halt?.kind === 'no-winner') return candidates.every(({due}) => due === undefined)
-  return state === 'landed' || state === 'undone' || halt?.kind === 'contract'
+  return state === 'done' || state === 'landed' || state === 'undone' || halt?.kind === 'contract'
 }
 
 function leftoversOf(run: Run, {candidates}: SweepRequest): Found[] {
