@@ -9,7 +9,7 @@ declare module '*.min.js' {
   export default text
 }
 
-declare module '*-server.mjs' {
+declare module '*.mjs' {
   const text: string
   export default text
 }

@@ -4,6 +4,7 @@ import {type AddressInfo, createServer} from 'node:net'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
 import type {Settings} from '../config/settings.ts'
+import type {Env} from '../process/environment.ts'
 import type {ProcessResult} from '../process/run-process.ts'
 import {killStraysIn} from '../process/strays.ts'
 import {removeStubborn} from '../slots/checkout.ts'
@@ -16,6 +17,7 @@ export interface CheckRequest {
   readonly command: string
   readonly log: string
   readonly folder?: string
+  readonly env?: Env | undefined
   /** Instead of `checks.timeoutSeconds`. */
   readonly timeoutMs?: number | undefined
   readonly signal?: AbortSignal
@@ -39,7 +41,7 @@ export function runCheck(slot: Slot, request: CheckRequest): Promise<CheckRun> {
 export async function runCheckAt(venue: Venue, request: CheckRequest): Promise<CheckRun> {
   const {command, log, folder, signal} = request
   const {before, after, checks} = venue.settings
-  const env = {WERK_PORT: String(await freePort()), TMPDIR: mkdtempSync(join(tmpdir(), 'werk-'))}
+  const env = {...request.env, WERK_PORT: String(await freePort()), TMPDIR: mkdtempSync(join(tmpdir(), 'werk-'))}
   const shared = {env, timeoutMs: checks.timeoutSeconds * 1000}
   const logOf = (hook: string): string => log.replace(/\.log$/, `.${hook}.log`)
   const finished = (result: ProcessResult, reading: Reading, at: string): CheckRun => {

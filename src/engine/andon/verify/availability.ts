@@ -1,0 +1,73 @@
+import {type Agent, DEFAULT_AGENT, resolveAgent} from '../../agents/agent.ts'
+import type {Settings} from '../../config/settings.ts'
+import type {Repo} from '../../git/repo.ts'
+import {findConfiner} from '../../process/confine.ts'
+import {findProgram} from '../../process/environment.ts'
+import type {Pool} from '../../slots/pool.ts'
+import {CLASSIFIER_ORDER, type Lacks, STRATEGY_NAMES, type Strategy} from './classifier.ts'
+import {detectIndex} from './edges/index-source.ts'
+import {PROPERTY_LIBRARIES, type PropertyLibrary, propertyLibrariesIn} from './strategies/property-libraries.ts'
+
+export interface StrategyState {
+  readonly strategy: Strategy
+  readonly name: string
+  readonly state: 'available' | 'weakened' | 'unavailable'
+  /** What is missing. */
+  readonly reason?: string | undefined
+}
+
+export interface Availability {
+  readonly strategies: readonly StrategyState[]
+  /** An indexer's command, or an index file, that is used where a contract names none. */
+  readonly index: string | null
+  readonly propertyLibraries: readonly string[]
+}
+
+interface Means extends Pick<Pool, 'confiner' | 'settings'> {
+  readonly agent: Agent | undefined
+  readonly libraries: readonly PropertyLibrary[]
+}
+
+/** The agent of that name, or else Claude Code if it is installed. */
+export function proofAgent(settings: Settings, name?: string): Agent | undefined {
+  const agent = resolveAgent(name ?? DEFAULT_AGENT, settings)
+  return agent.kind === 'claude' && findProgram('claude') === undefined ? undefined : agent
+}
+
+/** What each strategy can do in a checkout. It writes nothing, and calls no model. */
+export async function availableStrategies(
+  repo: Repo,
+  settings: Settings,
+  agent = proofAgent(settings),
+): Promise<Availability> {
+  const [libraries, confiner] = await Promise.all([propertyLibrariesIn(repo), findConfiner()])
+  const source = detectIndex(repo.root)
+  const index = source === undefined ? null : 'command' in source ? source.command : source.file
+  const lacks = {
+    ...lacksOf({agent, libraries, confiner, settings}),
+    e: index === null ? 'there is no SCIP index or indexer, so edges come from syntax trees (Tier 2)' : undefined,
+  }
+  const strategies = CLASSIFIER_ORDER.map((strategy): StrategyState => {
+    const reason = lacks[strategy]
+    const short = strategy === 'e' || strategy === 'a' ? 'weakened' : 'unavailable'
+    return {strategy, name: STRATEGY_NAMES[strategy], state: reason === undefined ? 'available' : short, reason}
+  })
+  return {strategies, index, propertyLibraries: libraries.map(({name}) => name)}
+}
+
+export function lacksOf({agent, libraries, confiner, settings}: Means): Lacks {
+  const noAgent =
+    agent === undefined ? 'it takes a model, and Claude Code is not installed (or name an --agent)' : undefined
+  const noSandbox =
+    confiner === undefined && settings.checks.confine
+      ? 'it runs commands that a model wrote, and there is no sandbox (install bubblewrap, or set "checks.confine: false")'
+      : undefined
+  const names = PROPERTY_LIBRARIES.map(({name}) => name).join(' or ')
+  const noPanel = noAgent ?? noSandbox
+  return {
+    f: libraries.length === 0 ? `the project does not use ${names}` : undefined,
+    d: noAgent,
+    c: noAgent,
+    a: noPanel && `a criterion without a "check" cannot be judged: ${noPanel}`,
+  }
+}

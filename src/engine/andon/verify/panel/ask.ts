@@ -1,0 +1,97 @@
+import {fillBrief, quoted} from '../../../agents/brief.ts'
+import {dispatch} from '../../../agents/dispatch.ts'
+import type {Role, Setback} from '../../../agents/role.ts'
+import {fitDiff} from '../../../contest/referee.ts'
+import {freshLog} from '../../../contest/site.ts'
+import {readablePatch} from '../../../git/patch.ts'
+import {AwakeClock} from '../../../process/awake-clock.ts'
+import {maskSecrets} from '../../../secrets.ts'
+import {leaseSlot} from '../../../slots/pool.ts'
+import {prepareSlot} from '../../../slots/prepare.ts'
+import {clip} from '../../../words.ts'
+import {personaIn} from '../persona.ts'
+import {type Outcome, outcomeOf, type ProofRequest} from '../proof.ts'
+import ground from './ground.md' with {type: 'text'}
+
+const MOST_MINUTES = 15
+const LONGEST_REMARK = 1000
+
+export interface Question<Answer> {
+  readonly role: Role<Answer>
+  readonly template: string
+  readonly values: Readonly<Record<string, string>>
+  /** The role's own words in an answer, as opposed to what it quotes. */
+  readonly prose: (answer: Answer) => readonly string[]
+  /** How many dispatches, this one included, are still to share the dollars that are left. */
+  readonly shares: number
+}
+
+export type Asked<Answer> = {readonly answer: Answer} | {readonly setback: Setback}
+
+/** Has a role answer in a fresh process and a slot of its own. An answer that leans on a person is sent back once. */
+export async function ask<Answer>(request: ProofRequest, question: Question<Answer>): Promise<Asked<Answer>> {
+  const {role, template, values, prose} = question
+  const brief = fillBrief(template, {...values, ground: await groundOf(request)})
+  const appealIn = (asked: Asked<Answer>): string | undefined =>
+    'answer' in asked ? prose(asked.answer).map(personaIn).find(Boolean) : undefined
+
+  const first = await dispatchOnce(request, question, brief)
+  const appeal = appealIn(first)
+  if (appeal === undefined) return first
+  const rebuke = `An earlier answer was rejected for these words. Give the principle or the measurement instead.`
+  const second = await dispatchOnce(request, question, `${brief}\n${rebuke}\n\n${quoted(appeal)}\n`)
+  if (appealIn(second) === undefined) return second
+  return {setback: {kind: 'no-answer', reason: `the ${role.name} twice rested its answer on a person (NO-PERSONA)`}}
+}
+
+/** What becomes of some claims when an agent had no fair try. */
+export function setBack(claims: readonly string[], setback: Setback): Outcome {
+  return {...outcomeOf(claims.map((claim) => ({claim, verdict: 'unknown', detail: setback.reason}))), setback}
+}
+
+/** A model's words, fit for evidence. */
+export function remark(text: string): string {
+  return clip(maskSecrets(text).replace(/\s+/g, ' ').trim(), LONGEST_REMARK)
+}
+
+async function dispatchOnce<Answer>(
+  request: ProofRequest,
+  {role, shares}: Question<Answer>,
+  brief: string,
+): Promise<Asked<Answer>> {
+  const {agent, budget, pool, usersOwn, wire} = request
+  if (agent === undefined)
+    return {setback: {kind: 'environment', reason: 'it takes a model, and no agent is available'}}
+  const grant = budget.request(budget.freeUsd / shares)
+  if ('reason' in grant) return {setback: {kind: 'budget', reason: grant.reason}}
+  using _unlessSettled = grant
+  request.onProgress?.(`asking the ${role.name}`)
+
+  // The user's tree and never the fix, whose files could instruct the reader, or be a command agent's script.
+  using slot = leaseSlot(pool, 'build')
+  await prepareSlot(slot, {revision: usersOwn, signal: request.signal})
+  const tooLong = new AbortController()
+  using _clock = new AwakeClock((ms) => ms > MOST_MINUTES * 60_000 && tooLong.abort())
+  const signal = AbortSignal.any([request.signal, tooLong.signal])
+  const log = freshLog(request, role.name)
+  const outcome = await dispatch(agent, role, {brief, slot, log, env: {WERK_WIRE: wire}, maxUsd: grant.maxUsd, signal})
+  grant.settle(outcome, 'answer' in outcome)
+  request.signal.throwIfAborted()
+  if ('answer' in outcome) return {answer: outcome.answer}
+  return {setback: {...outcome.setback, reason: `the ${role.name} failed: ${outcome.setback.reason}`}}
+}
+
+/** What every role is told. It holds nothing of the fix's author, and no earlier verdict. */
+async function groundOf({wire, contract, stages, pool, usersOwn, revision}: ProofRequest): Promise<string> {
+  const places = wire
+    .split('->')
+    .flatMap((stage) => (Object.hasOwn(stages, stage) ? `${stage}: ${stages[stage]?.join(', ')}` : []))
+  const patch = await readablePatch(pool.store, usersOwn.tree, revision.tree)
+  return fillBrief(ground, {
+    wire: quoted([wire, ...places, contract.description ?? ''].join('\n').trim()),
+    code:
+      patch === ''
+        ? 'The current folder holds the code to judge.'
+        : `Judge the code in the current folder as it is after this diff, which is not applied there.\n\n${quoted(fitDiff(patch), 'diff')}`,
+  }).trim()
+}
