@@ -2,6 +2,7 @@ import type {Command} from '@oclif/core'
 
 /** Every command, loaded on demand: a single executable has no folder for oclif to scan. */
 export const COMMANDS: Readonly<Record<string, () => Promise<{default: Command.Class}>>> = {
+  'andon:verify': () => import('../commands/andon/verify.ts'),
   doctor: () => import('../commands/doctor.ts'),
   'gate:change': () => import('../commands/gate/change.ts'),
   'gate:install': () => import('../commands/gate/install.ts'),

@@ -1,8 +1,10 @@
+import type {Strategy} from '../../ledger/terms.ts'
 import type {Contract} from './contract.ts'
 
+export type {Strategy}
+
 /** From the strongest kind of evidence down. The tribunal takes what is left. */
-export const CLASSIFIER_ORDER = ['e', 'b', 'f', 'g', 'd', 'c', 'a'] as const
-export type Strategy = (typeof CLASSIFIER_ORDER)[number]
+export const CLASSIFIER_ORDER: readonly Strategy[] = ['e', 'b', 'f', 'g', 'd', 'c', 'a']
 
 export const STRATEGY_NAMES: Readonly<Record<Strategy, string>> = {
   e: 'structural graph',

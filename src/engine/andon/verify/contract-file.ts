@@ -1,19 +1,22 @@
 import {join, relative} from 'node:path'
 import {WerkError} from '../../errors.ts'
+import {CONTRACTS_FOLDER, type LedgerPlace} from '../../ledger/place.ts'
 import {namesIn, readText} from '../../store/files.ts'
 import {type Contract, parseContract} from './contract.ts'
 
-/** Below andon's `output_dir`. */
-export const CONTRACTS_FOLDER = 'contracts'
-
 const EXTENSION = /\.ya?ml$/i
+
+/** In the main checkout, like the ledger, so that no worktree proves a wire against a contract of its own. */
+export function contractsDir({root, settings}: LedgerPlace): string {
+  return join(root, settings.outputDir, CONTRACTS_FOLDER)
+}
 
 /** `enrich->score` is kept in `enrich--score.yaml`, since a shell would take the `>`. */
 export function contractName(wire: string): string {
   return `${wire.replace('->', '--').replaceAll('/', '_')}.yaml`
 }
 
-/** The user's contract for a wire. `folder` is absolute, and in the user's checkout, never in a slot. */
+/** The user's contract for a wire. `folder` is the `contractsDir`. */
 export function findContract(folder: string, wire: string): Contract | undefined {
   const stem = (name: string): string => name.replace(EXTENSION, '').replace('->', '--').toLowerCase()
   const names = namesIn(folder).filter((name) => EXTENSION.test(name) && stem(name) === stem(contractName(wire)))

@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import {parseTypedYaml, typedObject} from '../../config/typed-file.ts'
 import {command, listOf, name} from '../../config/values.ts'
-import {sha256} from '../../store/hash.ts'
+import {normalizeWire} from '../../ledger/terms.ts'
+import {fingerprintOf} from '../content.ts'
 import {edgeClaimSchema} from './edge-claim.ts'
 import {RUNGS, rungOf} from './ladder.ts'
 import {personaIn} from './persona.ts'
@@ -64,7 +65,7 @@ const numeric = typedObject({
 
 const contractSchema = typedObject({
   version: z.literal(1, {error: 'this werk reads version 1'}).optional(),
-  wire: name.transform((typed) => typed.replace(/\s*(?:->|→)\s*/, '->')).optional(),
+  wire: name.transform(normalizeWire).optional(),
   /** What is handed over. It informs, and is not judged. */
   description: prose.optional(),
   criteria: several(criterion).default([]),
@@ -103,13 +104,10 @@ export function parseContract(text: string, file: string): Contract {
 
 /** Changes with what is claimed and how it is measured, and not with the file's layout or comments. */
 export function claimHash({description: _, wire: __, ...claimed}: Contract): string {
-  return sha256(JSON.stringify(claimed, (_key, value) => (isRecord(value) ? sortedKeys(value) : value)))
+  return fingerprintOf(JSON.stringify(claimed))
 }
 
-function isRecord(value: unknown): value is object {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
-function sortedKeys(record: object): object {
-  return Object.fromEntries(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)))
+/** What a Tier 1 contradiction is tied to. Rewording the rest of the contract, or reordering the edges, lifts none. */
+export function edgesHash({edges}: Contract): string {
+  return fingerprintOf([...new Set(edges.map(({text}) => text))].sort().join('\n'))
 }

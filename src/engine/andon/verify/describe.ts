@@ -1,15 +1,32 @@
 // A proof in words, for the ledger and for the brief of whoever fixes the wire.
 import {fenced} from '../../agents/brief.ts'
 import {maskSecrets} from '../../secrets.ts'
+import {clip} from '../../words.ts'
+import type {NewEvidence} from '../schemas.ts'
 import {type Route, STRATEGY_NAMES, type Strategy} from './classifier.ts'
 import {nameOf} from './climb.ts'
 import {RUNGS} from './ladder.ts'
 import type {Proof, Run, Step} from './proof.ts'
 
+const LONGEST_LINE = 200
+
+/** A proof as the ledger's writer takes it. `content` is the fingerprint of the wire's stages in the proven tree. */
+export function evidenceOf(proof: Proof, content: string | undefined): NewEvidence {
+  const {wire, strategy, verdict, tier, tierCeiling, tree, claim, steps} = proof
+  const commands = new Set(steps.flatMap(({runs}) => runs.map(({command}) => clip(command, LONGEST_LINE))))
+  return {
+    ...{wire, strategy, verdict, tier, tierCeiling, tree, claim, content},
+    title: clip(proof.summary, LONGEST_LINE),
+    lane: steps.some(({rung}) => rung === 'visual-and-llm') ? 'slow' : 'fast',
+    commands: [...commands],
+    body: evidenceBody(proof),
+  }
+}
+
 /** The body of an evidence document, in Markdown. Whatever a user, a command or a model wrote is masked and fenced. */
 export function evidenceBody(proof: Proof): string {
   const sections = [
-    `Proven by werk on tree \`${proof.tree}\`. ${describeRoute(proof.route).join(' ')}`,
+    `Measured by werk on tree \`${proof.tree}\`. ${describeRoute(proof.route).join(' ')}`,
     ...proof.steps.flatMap(describeStep),
     ...proof.notRun.map((step) => `## ${titleOf(step)}: not run`),
   ]

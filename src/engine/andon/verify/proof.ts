@@ -2,18 +2,19 @@ import type {Agent} from '../../agents/agent.ts'
 import type {Budget} from '../../agents/budget.ts'
 import type {Setback} from '../../agents/role.ts'
 import type {Revision} from '../../git/trees.ts'
+import type {Verdict} from '../../ledger/terms.ts'
 import type {Pool} from '../../slots/pool.ts'
 import type {Route, Strategy} from './classifier.ts'
 import type {Contract} from './contract.ts'
 import type {Rung} from './ladder.ts'
 
-export type Verdict = 'green' | 'red' | 'unknown'
+export type {Verdict}
 
 export interface ProofRequest {
   readonly wire: string
   /** Read from the user's checkout, so that a fix cannot lower its own bar. */
   readonly contract: Contract
-  /** The folders, files or globs of each stage, by its name. */
+  /** The `globsOf` each stage, by its name. */
   readonly stages: Readonly<Record<string, readonly string[]>>
   readonly pool: Pool
   /** What is proven. */
@@ -75,7 +76,7 @@ export interface Proof extends Pick<Outcome, 'verdict' | 'tier' | 'tierCeiling' 
   /** One line. */
   readonly summary: string
   readonly tree: string
-  /** The `claimHash` of the contract. */
+  /** The fingerprint of what was claimed: for `e` the edges, and else the whole contract. */
   readonly claim: string
   readonly route: Route
   readonly steps: readonly Step[]

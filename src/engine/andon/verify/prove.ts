@@ -5,7 +5,7 @@ import {count, someOf} from '../../words.ts'
 import {lacksOf} from './availability.ts'
 import {classify, signalsOf} from './classifier.ts'
 import {climb, decidingStep, type PlannedStep, planSteps} from './climb.ts'
-import {claimHash} from './contract.ts'
+import {claimHash, edgesHash} from './contract.ts'
 import {outcomeOf, type Proof, type ProofRequest, type Step, worstOf} from './proof.ts'
 import {Rig} from './rig.ts'
 import {propertyLibrariesIn} from './strategies/property-libraries.ts'
@@ -27,7 +27,7 @@ export async function proveWire(request: ProofRequest): Promise<Proof> {
     ...{wire, strategy, verdict, tier, tierCeiling, nonOverridable: tier === 1 && verdict === 'red', setback},
     summary: summaryOf(steps, deciding),
     tree: revision.tree,
-    claim: claimHash(contract),
+    claim: strategy === 'e' ? edgesHash(contract) : claimHash(contract),
     route,
     steps,
     notRun: planned

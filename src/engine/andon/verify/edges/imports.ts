@@ -50,11 +50,11 @@ function javascriptNames(holder: Node): Map<string, string> {
 
 const javascript: Readers = {
   import_statement: (node) => [{module: literal(node.descendantsOfType('string')[0]), names: javascriptNames(node)}],
-  export_statement(node) {
+  export_statement(node): Import[] {
     const module = literal(field(node, 'source'))
     return module === undefined ? [] : [{module, names: javascriptNames(node), isReExport: true}]
   },
-  call_expression(node) {
+  call_expression(node): Import[] {
     if (!/^(?:require|import)$/.test(field(node, 'function')?.text ?? '')) return []
     const module = literal(field(node, 'arguments')?.namedChildren[0])
     const holder = node.parent?.type === 'await_expression' ? node.parent.parent : node.parent
@@ -70,7 +70,7 @@ const pythonNames = (node: Node): {name: string; alias: string | undefined}[] =>
 
 const python: Readers = {
   import_statement: (node) => pythonNames(node).map(({name, alias}) => whole(name, alias ?? name)),
-  import_from_statement(node) {
+  import_from_statement(node): Import[] {
     const module = field(node, 'module_name')?.text ?? ''
     if (node.descendantsOfType('wildcard_import').length > 0)
       return [{...whole(module), isWildcard: true, isReExport: true}]
@@ -85,7 +85,7 @@ const python: Readers = {
 }
 
 const go: Readers = {
-  import_spec(node) {
+  import_spec(node): Import[] {
     const module = literal(field(node, 'path')) ?? ''
     const local = field(node, 'name')?.text ?? lastOf(module)
     return [{...whole(module, local), isWildcard: local === '.'}]
@@ -111,7 +111,7 @@ const rust: Readers = {
 }
 
 const java: Readers = {
-  import_declaration(node) {
+  import_declaration(node): Import[] {
     const path = node.namedChildren[0]?.text ?? ''
     if (node.descendantsOfType('asterisk').length > 0) return [{...whole(path), isWildcard: true}]
     const isStatic = /^import\s+static\b/.test(node.text)
@@ -120,7 +120,7 @@ const java: Readers = {
 }
 
 const shell: Readers = {
-  command(node) {
+  command(node): Import[] {
     if (!/^(?:source|\.)$/.test(field(node, 'name')?.text ?? '')) return []
     // Whatever comes before the last expansion is a folder that is only known when the script runs.
     const path = field(node, 'argument')

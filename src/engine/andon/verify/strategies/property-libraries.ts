@@ -27,7 +27,7 @@ const fastCheck: PropertyLibrary = {
   name: 'fast-check',
   mention: `["']@?fast-check["'/]`,
   mentionedIn: ['*package.json', '*.js', '*.[cm]js', '*.ts', '*.[cm]ts', '*.[jt]sx'],
-  listen(folder) {
+  listen(folder): Env {
     const script = join(folder, 'count-cases.mjs')
     writeAtomically(script, countCases)
     return {WERK_CASES: folder, ...extended('NODE_OPTIONS', `--import=${pathToFileURL(script)}`)}
@@ -35,7 +35,7 @@ const fastCheck: PropertyLibrary = {
   // Jest and Bun load a copy that werk cannot count in. There the test prints the count that fc.check returns.
   cases: (output, folder) =>
     lstatSync(join(folder, 'fast-check'), {throwIfNoEntry: false})?.size ?? sumOf(output, /\bnumRuns"?: ?(\d+)/g),
-  counterexample(output) {
+  counterexample(output): string | undefined {
     const [, seed, example] =
       /Property failed after \d+ tests\s+(\{ seed: .*\})\s+Counterexample: (.*)/.exec(output) ?? []
     return example && `${example} ${seed}`
@@ -48,7 +48,7 @@ const hypothesis: PropertyLibrary = {
   mentionedIn: ['*.py', '*pyproject.toml', '*requirements*.txt', '*Pipfile', '*setup.cfg'],
   listen: () => extended('PYTEST_ADDOPTS', '--hypothesis-show-statistics'),
   cases: (output) => sumOf(output, /^\s*- (\d+) passing\b/gm),
-  counterexample(output) {
+  counterexample(output): string | undefined {
     // A case that was merely slow on a busy machine says nothing about the code.
     if (/hypothesis\.errors\.(?:DeadlineExceeded|Flaky)/.test(output)) return undefined
     const call =
