@@ -6,7 +6,7 @@ export default defineConfig({
     {
       name: 'embedded-text',
       transform: (text, id) =>
-        /(?:\.md|-server\.mjs)$/.test(id) ? `export default ${JSON.stringify(text)}` : undefined,
+        /\.md$|\/src\/engine\/.+\.mjs$/.test(id) ? `export default ${JSON.stringify(text)}` : undefined,
     },
     {
       name: 'embedded-files',

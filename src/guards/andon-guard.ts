@@ -1,7 +1,7 @@
 import {join, relative} from 'node:path'
 import {UNKNOWN} from '../engine/globs.ts'
-import {ledgerPlaceAt} from '../engine/ledger/place.ts'
 import {openedBy, type Ruling, type Stop, stopSentence} from '../engine/ledger/line.ts'
+import {ledgerPlaceAt} from '../engine/ledger/place.ts'
 import {rulingOf} from '../engine/ledger/ruling.ts'
 import {ANDON_SETTINGS} from '../engine/ledger/settings.ts'
 import {isWithin, resolveLinks} from '../engine/project/links.ts'

@@ -63,8 +63,17 @@ export class Watch {
     const before = this.failsClosed
     // Set first, because a damaged record of pauses throws.
     this.failsClosed ||= hasBeats || hasGate || lock !== undefined || ledger !== undefined
-    if (pausedUntil(project) === undefined) return {...project, hasBeats, lock, hasRuns, hasGate, ledger, isPaused: false}
+    if (pausedUntil(project) === undefined)
+      return {...project, hasBeats, lock, hasRuns, hasGate, ledger, isPaused: false}
     this.failsClosed = before
-    return {...project, hasBeats: false, lock: undefined, hasRuns: false, hasGate: false, ledger: undefined, isPaused: true}
+    return {
+      ...project,
+      hasBeats: false,
+      lock: undefined,
+      hasRuns: false,
+      hasGate: false,
+      ledger: undefined,
+      isPaused: true,
+    }
   }
 }

@@ -6,8 +6,11 @@ import {reasonFlag, targetArg, untilFlag} from './decision-args.ts'
 
 export default class Defer extends WerkCommand {
   static override summary = 'Put a gap off: it stays open, stops nothing, and the loop passes it over'
-  static override description = 'The red or unknown verdicts that are about this gap are put off with it, but never a Tier 1 contradiction.'
-  static override examples = ['werk andon defer score-model-version-unpinned --reason "after the release" --until 2030-03-01']
+  static override description =
+    'The red or unknown verdicts that are about this gap are put off with it, but never a Tier 1 contradiction.'
+  static override examples = [
+    'werk andon defer score-model-version-unpinned --reason "after the release" --until 2030-03-01',
+  ]
   static override args = {target: targetArg}
   static override flags = {reason: reasonFlag, until: untilFlag}
 

@@ -6,8 +6,13 @@ import {reasonFlag, targetArg, untilFlag} from './decision-args.ts'
 
 export default class Override extends WerkCommand {
   static override summary = "Let the line run past a red or unknown wire, or confirm a gap's blast radius"
-  static override description = 'An override is for the evidence or the radius that is there now: new evidence, or a wider radius, stops the line ' + 'again. A Tier 1 contradiction cannot be overridden.'
-  static override examples = [`werk andon override 'normalize->enrich' --reason "the partner confirmed the offsets"`, 'werk andon override enrich-null-taxonomy-join --reason "the backfill is planned"']
+  static override description =
+    'An override is for the evidence or the radius that is there now: new evidence, or a wider radius, stops the line ' +
+    'again. A Tier 1 contradiction cannot be overridden.'
+  static override examples = [
+    `werk andon override 'normalize->enrich' --reason "the partner confirmed the offsets"`,
+    'werk andon override enrich-null-taxonomy-join --reason "the backfill is planned"',
+  ]
   static override args = {target: targetArg}
   static override flags = {reason: reasonFlag, until: untilFlag}
 

@@ -6,7 +6,8 @@ import {reasonFlag, targetArg} from './decision-args.ts'
 
 export default class Settle extends WerkCommand {
   static override summary = 'Settle a wire that was escalated, so that its reopenings count from zero'
-  static override description = 'At its third reopening a wire stops the line and is not tried again. Its verdict stays what it is.'
+  static override description =
+    'At its third reopening a wire stops the line and is not tried again. Its verdict stays what it is.'
   static override examples = [`werk andon settle 'enrich->score' --reason "score now owns the provenance check"`]
   static override args = {target: targetArg}
   static override flags = {reason: reasonFlag}

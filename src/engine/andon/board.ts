@@ -117,11 +117,17 @@ function wireRows(line: Line, stale: ReadonlySet<string>): WireRow[] {
   })
 }
 
-function summaryOf({stages, history}: Ledger, line: Line, rows: readonly WireRow[], cursor: Cursor | undefined): string {
+function summaryOf(
+  {stages, history}: Ledger,
+  line: Line,
+  rows: readonly WireRow[],
+  cursor: Cursor | undefined,
+): string {
   const [stop] = line.stops
   if (stop !== undefined) return stopSentence(stop)
   if (stages.length === 0) return 'Nothing stops the line, and the ledger has no stages.'
-  if (cursor === undefined) return `The line is clear: cycle ${history.convergedCycles.at(-1)} converged, with every wire green.`
+  if (cursor === undefined)
+    return `The line is clear: cycle ${history.convergedCycles.at(-1)} converged, with every wire green.`
   const stream = new Set(wiresOf(stages).map(({id}) => id))
   const proven = rows.filter(({wire, status, stale}) => stream.has(wire) && status === 'green' && !stale).length
   const wires = `${proven} of ${count(stream.size, 'wire')} proven`
@@ -152,7 +158,9 @@ function warningsOf({settings, strays, hasRun, stages}: Ledger): string[] {
     ...settings.problems.map((problem) => `${ANDON_SETTINGS}: ${problem}.`),
     ...(settings.enforced ? [] : [`The hook enforces nothing: enforcement is off in ${ANDON_SETTINGS}.`]),
     ...(hasRun || stages.length === 0 ? [] : ['The ledger has no log.md, so no loop has run on it.']),
-    ...(strays.every((name) => /\/readme\b/i.test(name)) ? [] : [`Not ledger docs, and passed over: ${someOf(strays)}.`]),
+    ...(strays.every((name) => /\/readme\b/i.test(name))
+      ? []
+      : [`Not ledger docs, and passed over: ${someOf(strays)}.`]),
   ]
 }
 

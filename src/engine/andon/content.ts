@@ -1,12 +1,12 @@
 // Ties evidence to what it was measured on.
 import {randomUUID} from 'node:crypto'
-import type {Repo} from '../git/repo.ts'
-import {snapshot} from '../git/snapshot.ts'
-import {remove} from '../store/files.ts'
 import {splitNul} from '../git/git.ts'
 import {type ObjectStore, openStore, storeGit} from '../git/object-store.ts'
+import type {Repo} from '../git/repo.ts'
+import {snapshot} from '../git/snapshot.ts'
 import type {AndonSettings} from '../ledger/settings.ts'
 import {type StagePaths, stageMatcher} from '../ledger/stream.ts'
+import {remove} from '../store/files.ts'
 import {sha256} from '../store/hash.ts'
 
 /** The files of one git tree, without andon's own. */

@@ -70,7 +70,9 @@ export async function retire(andon: Andon, typed: string, reason: string): Promi
   const found = findDoc(ledger, typed)
   if (found.folder === 'evidence') {
     const {wire, slug} = found.doc
-    const own = oldestFirst(ledger.evidence.filter((doc) => (wire === undefined ? doc === found.doc : doc.wire === wire)))
+    const own = oldestFirst(
+      ledger.evidence.filter((doc) => (wire === undefined ? doc === found.doc : doc.wire === wire)),
+    )
     if (standingHolds(own).includes(found.doc)) throw holdStands('retired', wire ?? `evidence/${slug}`, slug)
   }
   const place = new LedgerWriter(andon.repo, andon.place).retire(found.folder, found.doc.slug, signature)
@@ -110,7 +112,10 @@ function waive({line, id}: Facts): Entry {
   if (hold !== undefined) throw holdStands('overridden', id, hold.slug)
   if (head === undefined || status === 'green')
     throw nothingTo('override', `${id} ${head === undefined ? 'has no evidence' : 'is green'}`)
-  return {bullets: {evidence: [head.slug]}, effect: `${id} stays ${status}, and the line runs past it until it has new evidence.`}
+  return {
+    bullets: {evidence: [head.slug]},
+    effect: `${id} stays ${status}, and the line runs past it until it has new evidence.`,
+  }
 }
 
 /** The verdicts that are about this gap are put off with it. */
@@ -175,7 +180,10 @@ function signed(reason: string): Record<string, Value> {
 
 export function existingLedger({place}: Andon): Ledger {
   if (isFolder(place.dir)) return readLedger(place)
-  throw new WerkError(`There is no ledger at ${place.dir}`, {code: 'no-ledger', hint: `To start one, run: ${andonCommand('loop')}`})
+  throw new WerkError(`There is no ledger at ${place.dir}`, {
+    code: 'no-ledger',
+    hint: `To start one, run: ${andonCommand('loop')}`,
+  })
 }
 
 async function decided(andon: Andon, what: Pick<Decided, 'decision' | 'target' | 'effect'>): Promise<Decided> {

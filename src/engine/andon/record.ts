@@ -160,7 +160,9 @@ export class LedgerWriter {
   }
 
   private lock(): Disposable {
-    const lock = tryLock(join(projectAt(this.place.root, this.repo).stateDir, 'locks/andon-ledger'), {patienceMs: LOCK_PATIENCE_MS})
+    const lock = tryLock(join(projectAt(this.place.root, this.repo).stateDir, 'locks/andon-ledger'), {
+      patienceMs: LOCK_PATIENCE_MS,
+    })
     if (lock !== undefined) return lock
     throw new WerkError('Another werk process is writing the ledger', {code: 'ledger-busy', hint: 'Try again.'})
   }

@@ -8,7 +8,8 @@ import {normalizeWire} from '../ledger/terms.ts'
 import {didYouMean} from '../suggest.ts'
 
 export type Target = {readonly wire: string} | {readonly gap: Gap}
-export type Retirable = {readonly folder: 'gaps'; readonly doc: Gap} | {readonly folder: 'evidence'; readonly doc: Evidence}
+export type Retirable =
+  {readonly folder: 'gaps'; readonly doc: Gap} | {readonly folder: 'evidence'; readonly doc: Evidence}
 
 /** A gap by its slug, or a wire by its name or by any of its evidence. */
 export function findTarget(ledger: Ledger, line: Line, typed: string): Target {
@@ -24,12 +25,21 @@ export function findTarget(ledger: Ledger, line: Line, typed: string): Target {
 export function findGap(ledger: Ledger, typed: string): Gap {
   const found = docsNamed(ledger, typed).find((each) => each.folder === 'gaps')
   if (found !== undefined) return found.doc
-  throw unknownName('gap', typed, ledger.gaps.map(({slug}) => slug))
+  throw unknownName(
+    'gap',
+    typed,
+    ledger.gaps.map(({slug}) => slug),
+  )
 }
 
 export function findDoc(ledger: Ledger, typed: string): Retirable {
   const [found, other] = docsNamed(ledger, typed)
-  if (found === undefined) throw unknownName('gap or evidence', typed, [...ledger.gaps, ...ledger.evidence].map(({slug}) => slug))
+  if (found === undefined)
+    throw unknownName(
+      'gap or evidence',
+      typed,
+      [...ledger.gaps, ...ledger.evidence].map(({slug}) => slug),
+    )
   if (other === undefined) return found
   throw new WerkError(`Both a gap and evidence are named "${typed}"`, {
     code: 'ambiguous-name',
@@ -39,7 +49,8 @@ export function findDoc(ledger: Ledger, typed: string): Retirable {
 
 /** As a slug, a path, a link, or the cursor shows it. */
 function docsNamed({gaps, evidence}: Ledger, typed: string): Retirable[] {
-  const [, folder, slug] = /^(?:\[\[|.*::)?(?:(?:.*\/)?(gaps|evidence)\/)?(.*?)(?:\.md|\]\])?$/s.exec(typed.trim()) ?? []
+  const [, folder, slug] =
+    /^(?:\[\[|.*::)?(?:(?:.*\/)?(gaps|evidence)\/)?(.*?)(?:\.md|\]\])?$/s.exec(typed.trim()) ?? []
   const all: Retirable[] = [
     ...gaps.map((doc) => ({folder: 'gaps' as const, doc})),
     ...evidence.map((doc) => ({folder: 'evidence' as const, doc})),

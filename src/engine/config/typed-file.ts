@@ -1,4 +1,4 @@
-import {type Document, isMap, isNode, isScalar, LineCounter, parseDocument} from 'yaml'
+import {type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument} from 'yaml'
 import * as z from 'zod'
 import {messageOf, WerkError} from '../errors.ts'
 import {didYouMean} from '../suggest.ts'
@@ -16,7 +16,8 @@ export function typedObject<Shape extends z.ZodRawShape>(
       if (issue.code !== 'unrecognized_keys') return undefined
       const [typed = ''] = issue.keys
       const guess = didYouMean(typed, keys)
-      return `unknown key "${typed}"; ${guess ? `did you mean "${guess}"?` : `the keys here are ${keys.join(', ')}`}`
+      const quoting = typed.includes(' ') ? '. If it is text with a colon, put it in quotes' : ''
+      return `unknown key "${typed}"; ${guess ? `did you mean "${guess}"?` : `the keys here are ${keys.join(', ')}${quoting}`}`
     },
   })
   return z.preprocess((value, context) => {
@@ -52,11 +53,20 @@ export function parseTypedYaml<T>(text: string, file: string, schema: z.ZodType<
 
   const parsed = schema.safeParse(value)
   if (parsed.success) return parsed.data
+  // A misspelt key comes first, since it explains the one that is missing.
+  const isUnknownKey = ({code}: z.core.$ZodIssue): number => Number(code === 'unrecognized_keys')
   return fail(
-    parsed.error.issues.map((issue) => ({
-      offset: offsetOf(document, issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys] : issue.path),
-      message: [z.core.toDotPath(issue.path), issue.message.replace(/^Invalid input: /, '')].filter(Boolean).join(': '),
-    })),
+    parsed.error.issues
+      .toSorted((a, b) => isUnknownKey(b) - isUnknownKey(a))
+      .map((issue) => ({
+        offset: offsetOf(document, issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys] : issue.path),
+        message: [
+          z.core.toDotPath(issue.path),
+          issue.message.replace(/^Invalid input: /, '').replace(/^expected \w+, received undefined$/, 'is missing'),
+        ]
+          .filter(Boolean)
+          .join(': '),
+      })),
   )
 }
 
@@ -69,6 +79,12 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   let node: unknown = document.contents
   let offset = 0
   for (const step of path) {
+    const item = isSeq(node) ? node.items[Number(step)] : undefined
+    if (isNode(item)) {
+      offset = item.range?.[0] ?? offset
+      node = item
+      continue
+    }
     if (!isMap(node)) break
     const pair = node.items.find(({key}) => isScalar(key) && fold(String(key.value)) === fold(String(step)))
     if (!isNode(pair?.key)) break

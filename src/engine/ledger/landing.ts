@@ -6,8 +6,8 @@ import {rootProject} from '../project/project.ts'
 import {isSwitchedOff, pausedUntil} from '../project/switches.ts'
 import {someOf} from '../words.ts'
 import {readLedger} from './ledger.ts'
-import {ledgerPlaceOf} from './place.ts'
 import {lineOf, openedBy, stopSentence} from './line.ts'
+import {ledgerPlaceOf} from './place.ts'
 import {ANDON_SETTINGS} from './settings.ts'
 
 /**
@@ -18,7 +18,9 @@ export function obeyLine(repo: Repo, paths: readonly string[], {isProven = false
   const place = ledgerPlaceOf(repo)
   if (!isFolder(place.dir)) return
   const {enforced, ledgerDir} = place.settings
-  const own = paths.filter((path) => [ledgerDir, ANDON_SETTINGS].some((kept) => isWithin(path.toLowerCase(), kept.toLowerCase())))
+  const own = paths.filter((path) =>
+    [ledgerDir, ANDON_SETTINGS].some((kept) => isWithin(path.toLowerCase(), kept.toLowerCase())),
+  )
   if (own.length > 0) {
     throw new WerkError(`The diff changes andon's own record: ${someOf(own)}`, {
       code: 'ledger-changed',

@@ -172,7 +172,9 @@ function radiusStop(gap: Gap, {settings}: Ledger, override: Decision | undefined
   const stop = (why: string, remedy: string): Stop[] => [{kind: 'radius', target, doc: target, why, remedy}]
   if (radius === undefined) {
     if (override !== undefined || (awaitsProposal && typedRadius === undefined)) return []
-    const why = typedRadius ? `its blast_radius "${typedRadius}" is none of ${RADII.join(', ')}` : 'it has no blast_radius'
+    const why = typedRadius
+      ? `its blast_radius "${typedRadius}" is none of ${RADII.join(', ')}`
+      : 'it has no blast_radius'
     return stop(why, `To have it rated, run: ${andonCommand('propose', slug, '--record')}\n${defer}`)
   }
   const confirmed = oneOf(RADII, override?.bullets.blast_radius) ?? settings.authorization

@@ -4,8 +4,8 @@ import {join} from 'node:path'
 import {isObject, tryJson} from '../project/values.ts'
 import {readText, writeAtomically} from '../store/files.ts'
 import {docNames, readLedger} from './ledger.ts'
-import {DOC_FOLDERS, type LedgerPlace, LOG} from './place.ts'
 import {lineOf, type Ruling, todayInUtc} from './line.ts'
+import {DOC_FOLDERS, type LedgerPlace, LOG} from './place.ts'
 
 // Below this many files, reading them takes no longer than reading the cache.
 const FEWEST_FILES = 40
@@ -18,7 +18,10 @@ export function rulingOf(place: LedgerPlace, stateDir: string): Ruling {
     const {stops, openings} = lineOf(readLedger(place), today)
     return {stops, openings}
   }
-  const files = [LOG, ...DOC_FOLDERS.flatMap((folder) => docNames(place.dir, folder).map((name) => `${folder}/${name}`))]
+  const files = [
+    LOG,
+    ...DOC_FOLDERS.flatMap((folder) => docNames(place.dir, folder).map((name) => `${folder}/${name}`)),
+  ]
   if (files.length < FEWEST_FILES) return decide()
 
   const startedAt = Date.now()

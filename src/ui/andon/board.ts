@@ -5,7 +5,12 @@ import {fitToTerminal, oneLine, paint, table, warningLine, wrapToTerminal} from 
 
 const MOST_ROWS = 15
 
-const WIRE_MARKS = {green: good('green'), red: bad('red'), unknown: unsure('unknown'), 'no-evidence': absent('no evidence yet')}
+const WIRE_MARKS = {
+  green: good('green'),
+  red: bad('red'),
+  unknown: unsure('unknown'),
+  'no-evidence': absent('no evidence yet'),
+}
 const DECIDED = {override: 'overridden', defer: 'deferred', open: 'opened', settle: 'settled'}
 
 export function renderBoard(board: Board): string {
@@ -51,7 +56,8 @@ export function nextLine(next: string | null): string[] {
 export function wireRow(row: WireRow): string[] {
   const {wire, status, stale, overridden, reopened, why, evidence} = row
   const states = [stale && 'stale', overridden && 'overridden', reopened > 0 && `reopened ${reopened}x`]
-  const mark = stale && status === 'green' ? {...WIRE_MARKS.green, glyph: '~', tone: 'yellow' as const} : WIRE_MARKS[status]
+  const mark =
+    stale && status === 'green' ? {...WIRE_MARKS.green, glyph: '~', tone: 'yellow' as const} : WIRE_MARKS[status]
   const word = [mark.word, ...states.filter(Boolean)].join(', ')
   const how = [evidence?.strategy, evidence?.tier && `Tier ${evidence.tier}`].filter(Boolean).join(', ')
   const detail = evidence === null ? '' : why ? `${evidence.slug} ${why}` : `${how && `${how}: `}${evidence.title}`

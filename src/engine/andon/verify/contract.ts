@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import {parseTypedYaml, typedObject} from '../../config/typed-file.ts'
 import {command, listOf, name} from '../../config/values.ts'
+import {WerkError} from '../../errors.ts'
 import {normalizeWire} from '../../ledger/terms.ts'
 import {fingerprintOf} from '../content.ts'
 import {edgeClaimSchema} from './edge-claim.ts'
@@ -99,7 +100,16 @@ const contractSchema = typedObject({
 export type Contract = z.output<typeof contractSchema>
 
 export function parseContract(text: string, file: string): Contract {
-  return parseTypedYaml(text, file, contractSchema, `Correct ${file}. Every key is described in docs/andon-verify.md.`)
+  const hint = `Correct ${file}. Every key is described in docs/andon-verify.md.`
+  const contract = parseTypedYaml(text, file, contractSchema, hint)
+  // YAML would drop the name without a word, and leave a weaker claim than was meant.
+  for (const [at, line] of text.split('\n').entries()) {
+    const name = contract.edges.length > 0 ? /^[^#]*\b(?:call|use)s? \S+ (#\S+)\s*$/i.exec(line)?.[1] : undefined
+    if (name === undefined) continue
+    const message = `${file}:${at + 1}: "${name}" after a space is a comment. Remove the space before it, or add one after the #`
+    throw new WerkError(message, {code: 'invalid-config', hint})
+  }
+  return contract
 }
 
 /** Changes with what is claimed and how it is measured, and not with the file's layout or comments. */

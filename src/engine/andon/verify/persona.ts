@@ -11,11 +11,14 @@ const NAME = String.raw`(?:\p{Lu}\. ?|O['’])*${WORD}(?: (?:\p{Lu}\.|van|von|de
 const LEAD = '[Aa]s|[Pp]er|[Aa]ccording to|[Qq]uoting|[Cc]it(?:es?|ing)|[Ii]nvoking'
 const SPEECH = '(?:once |famously )?(?:said|says|argued|argues|puts? it|wrote|would (?:say|put it))'
 const APPEAL = new RegExp(String.raw`\b(?:${LEAD}) (${NAME}),? ${SPEECH}\b`, 'gu')
+// With no verb, it takes two words to be a person: "according to Stripe" cites a manual.
+const ATTRIBUTION = new RegExp(String.raw`\b(?:[Aa]ccording to|[Qq]uoting) (${WORD}(?: \p{Lu}\.)? ${WORD})[,:]`, 'gu')
 const NOT_A_PERSON =
-  /^(?:The|This|Its|Our)\b|\b(?:Defender|Challenger|Verifier|Adjudicator|Contract|Spec\w*|Schema|Criterion|Section|Readme|Doc\w*|Test|Hypothesis|TypeScript|JavaScript|Python|Node|Git|Go|Rust|Java)$/
+  /^(?:The|This|Its|Our)\b|\b(?:Defender|Challenger|Verifier|Adjudicator|Contract|Spec\w*|Schema|Criterion|Section|Standard|Time|Guide|Manual|Reference|Readme|Doc\w*|Test|Hypothesis|TypeScript|JavaScript|Python|Node|Git|Go|Rust|Java)$/
 
 /** The words in which `text` leans on a person's standing. Code spans are data, such as a name in a fixture. */
 export function personaIn(text: string): string | undefined {
   const prose = text.replace(/`[^`\n]*`/g, '``').replace(/\s+/g, ' ')
-  return AUTHORITY.exec(prose)?.[0] ?? prose.matchAll(APPEAL).find(([, name = '']) => !NOT_A_PERSON.test(name))?.[0]
+  const appeals = [...prose.matchAll(APPEAL), ...prose.matchAll(ATTRIBUTION)]
+  return AUTHORITY.exec(prose)?.[0] ?? appeals.find(([, name = '']) => !NOT_A_PERSON.test(name))?.[0]
 }

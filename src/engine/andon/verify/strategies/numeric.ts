@@ -33,7 +33,7 @@ export function judgeOutput(numeric: Omit<Numeric, 'quantity' | 'run'>, output: 
   const levels = [...Map.groupBy(all, ({step}) => step)]
     .flatMap(([step, group]) => (step === undefined ? [] : {step, error: worstOf(group, ({error}) => error).error}))
     .sort((a, b) => a.step - b.step)
-  const held = all.filter(({step}) => step === undefined || step === levels[0]?.step)
+  const held = all.filter(({step}) => numeric.order === undefined || step === undefined || step === levels[0]?.step)
   const accuracy = judgeAccuracy(numeric, held)
   if (accuracy.verdict === 'red') return accuracy
   if (/^\[werk left out \d+ bytes here\]$/m.test(output)) return unknown('the program printed more than 4 MB')
