@@ -28,10 +28,7 @@ export function renderBoard(board: Board): string {
       'Holds, which nobody can override',
       holds.map(({wire, slug}) => [wire, `evidence/${slug}`].map(oneLine)),
     ),
-    section(
-      'Also stopping the line',
-      stops.slice(1).map(({target, why}) => [target, why].map(oneLine)),
-    ),
+    section('Also stopping the line', stopRows(stops.slice(1))),
     section(
       'Decided by a person',
       decisions.map(({kind, target, by, reason, until, files}) => {
@@ -82,6 +79,14 @@ function gapRows({openGaps, stages, cursor}: Board): string[][] {
       const radius = gap.deferred ? 'deferred' : (gap.blastRadius ?? 'not rated')
       return [`${isNext(gap) ? '›' : ' '} ${clip(oneLine(gap.slug), 70)}`, gap.kind ?? '', radius, oneLine(gap.title)]
     })
+}
+
+/** The gaps are listed above with their radius, so several make one row. */
+function stopRows(stops: Board['stops']): string[][] {
+  const wide = stops.filter(({kind}) => kind === 'radius')
+  const rows = stops.flatMap(({kind, target, why}) => (kind === 'radius' && wide.length > 1 ? [] : [[target, why]]))
+  if (wide.length > 1) rows.push([count(wide.length, 'gap'), 'their blast radius is not authorized'])
+  return rows.map((row) => row.map(oneLine))
 }
 
 function figures({cursor, constraint, counters, strategyMix}: Board): string[][] {
