@@ -11,10 +11,11 @@ import {clip, count, someOf} from '../../../words.ts'
 import type {Contract} from '../contract.ts'
 import {type Outcome, outcomeOf, type Run, type Verdict} from '../proof.ts'
 import {type Rig, wholeOutput} from '../rig.ts'
+import {lostResults} from './lost-results.ts'
 import type {PropertyLibrary} from './property-libraries.ts'
 import {surveyPlaces} from './specimens.ts'
 
-const MOST_MUTANTS = 25
+const MOST_MUTANTS_OF_A_KIND = 15
 // On top of some times what the property took, since a failing one also shrinks.
 const SHRINKING_MS = 15_000
 const LONGEST_COUNTEREXAMPLE = 1000
@@ -47,7 +48,9 @@ export async function proveProperty(
 
   const survey = await surveyPlaces(rig, files)
   if ('missing' in survey) return outcome('unknown', `${held}, but ${survey.missing}`, run)
-  const specimens = spread(survey.specimens, MOST_MUTANTS)
+  const sources = await rig.files.read(survey.files)
+  const blunt = await Promise.all([...sources].map(([file, source]) => lostResults(file, source)))
+  const specimens = [survey.specimens, blunt.flat()].flatMap((kind) => spread(kind, MOST_MUTANTS_OF_A_KIND))
   for (const specimen of specimens) {
     const place = `${specimen.mutant.file}:${specimen.mutant.line}`
     rig.request.onProgress?.(`breaking ${place} to see the property fail`)

@@ -6,7 +6,7 @@ import type {Rig} from '../rig.ts'
 export async function surveyPlaces(
   {request, files}: Rig,
   places: readonly string[],
-): Promise<Survey | {readonly missing: string}> {
+): Promise<(Survey & {readonly files: readonly string[]}) | {readonly missing: string}> {
   const named: string[] = []
   for (const typed of places) {
     const [, place = '', lines = ''] = /^(.*?)(:\d+(?:-\d+)?)?$/s.exec(typed) ?? []
@@ -15,5 +15,6 @@ export async function surveyPlaces(
     named.push(...found.map((file) => file + lines))
   }
   const {store} = request.pool
-  return surveyTargets(store, await namedTargets(store, request.revision.tree, named))
+  const targets = await namedTargets(store, request.revision.tree, named)
+  return {...(await surveyTargets(store, targets)), files: targets.map(({file}) => file)}
 }
