@@ -1,4 +1,4 @@
-import {type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument} from 'yaml'
+import {type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument} from 'yaml'
 import * as z from 'zod'
 import {messageOf, WerkError} from '../errors.ts'
 import {didYouMean} from '../suggest.ts'
@@ -42,10 +42,11 @@ export function parseTypedYaml<T>(text: string, file: string, schema: z.ZodType<
     throw new WerkError(lines[0] ?? file, {code: 'invalid-config', reason, hint})
   }
 
-  const document = parseDocument(text, {lineCounter, prettyErrors: false, merge: true})
+  const document = parseDocument(unpasted(text), {lineCounter, prettyErrors: false, merge: true})
   if (document.errors.length > 0) fail(document.errors.map(({pos, message}) => ({offset: pos[0], message})))
   let value: unknown
   try {
+    keepVariablesAsTyped(document)
     value = document.toJS({maxAliasCount: MOST_ALIASES})
   } catch (error) {
     fail([{offset: 0, message: messageOf(error)}])
@@ -68,6 +69,24 @@ export function parseTypedYaml<T>(text: string, file: string, schema: z.ZodType<
           .join(': '),
       })),
   )
+}
+
+/** Undoes what copying from a page or a chat adds: a Markdown fence, and no-break spaces. Lines keep their numbers. */
+function unpasted(text: string): string {
+  return text
+    .replace(/\r(?!\n)/g, '\n')
+    .replace(/^```\w*[ \t]*$/gm, '')
+    .replace(/^[\u00a0 -]*(?:[\w-]+:\u00a0+)?/gm, (lead) => lead.replaceAll('\u00a0', ' '))
+}
+
+/** The value of a variable is text. YAML would read `1.10` as 1.1, and `007` as 7. */
+function keepVariablesAsTyped(document: Document): void {
+  const variables = isMap(document.contents) && document.contents.items.find(({key}) => fold(String(key)) === 'env')
+  if (!variables || !isMap(variables.value)) return
+  for (const pair of variables.value.items) {
+    const node = isAlias(pair.value) ? pair.value.resolve(document)?.clone() : pair.value
+    if (isScalar(node)) pair.value = Object.assign(node, {value: node.source ?? node.value})
+  }
 }
 
 function fold(key: string): string {

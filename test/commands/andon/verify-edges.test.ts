@@ -35,7 +35,8 @@ export function more(sink: Sink, anything: any) {
 class Local { namesake() {} }
 `,
   'src/enrich/join.test.ts': "import {unused} from '../score/intake.js'\nunused()\n",
-  'src/publish/out.ts': 'export const out = 1\n',
+  'src/publish/out.ts':
+    "import 'node:fs'\nexport const out = (weigh: () => void, row: any) => [weigh(), row.accept()]\n",
 }
 
 // The verdict on syntax trees, and then the verdict and the tier with an index.
@@ -46,6 +47,7 @@ const CLAIMS = {
   'enrich imports src/publish': ['red', 'red', 1],
   'score does not import enrich': ['green', 'green', 1],
   'enrich does not import score': ['red', 'red', 1],
+  'src/publish does not call score': ['green', 'green', 1],
   'src/enrich/join.ts#join calls src/score/intake.ts#accept': ['green', 'green', 1],
   'src/enrich/join.ts#other calls score#accept': ['red', 'red', 1],
   'enrich calls score#weigh': ['green', 'green', 1],

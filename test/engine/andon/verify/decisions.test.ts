@@ -16,7 +16,9 @@ describe('a contract', () => {
       'edges:\n  - src/a calls src/b.ts#f\nchecks:\n  - run: npm test\nnumeric: {quantity: q, technique: synthetic-recovery, run: x, tolerance: 1e-9}\n'
     const typed =
       '# Mine\r\nNumeric:\r\n  Tolerance: "1E-9"\r\n  run: x\r\n  technique: Synthetic recovery\r\n  quantity: q\r\n\r\nCHECKS: npm test\r\nEdges: ./src/a/  Calls src\\b.ts#f().\r\ncriteria:\r\n'
-    expect(claimHash(parse(typed))).toBe(claimHash(parse(tidy)))
+    const pasted = `\`\`\`yaml\n${tidy.replace(/(?<=^\w+:|^) /gm, '\u00a0')}\`\`\`\n`
+    for (const text of [typed, pasted, tidy.replaceAll('\n', '\r')])
+      expect(claimHash(parse(text))).toBe(claimHash(parse(tidy)))
     expect(claimHash(parse(tidy.replace('1e-9', '1e-3')))).not.toBe(claimHash(parse(tidy)))
   })
 

@@ -41,7 +41,7 @@ export function findInIndex(
       if (outline === undefined) return seen(`refers to ${name}`, verb === 'use')
 
       const isImport = outline.imports.some((span) => contains(span, occurrence))
-      if (verb === 'import') return isImport ? seen(`imports ${name}`, true) : []
+      if (verb === 'import') return isImport ? seen(`imports ${to.place}`, true) : []
       if (isImport) return []
       if (isCall || verb === 'use') return seen(`${isCall ? 'calls' : 'uses'} ${name}`, true)
       // A function that is handed on may well be called. A type, a field or a module is not.

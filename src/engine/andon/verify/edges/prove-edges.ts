@@ -8,7 +8,7 @@ import type {Rig} from '../rig.ts'
 import {findInIndex, resolves} from './index-graph.ts'
 import {indexOf} from './index-source.ts'
 import {nameOfSymbol, type ScipIndex} from './scip.ts'
-import {describeSighting, type Search, type Sighting} from './sighting.ts'
+import {describeSighting, type Search, type Sighting, unparsed} from './sighting.ts'
 import {SyntaxGraph} from './syntax-graph.ts'
 
 const MOST_FILES = 20_000
@@ -85,7 +85,7 @@ async function answer(
   const sure = sightings.filter(({isSure}) => isSure)
   if (sure.length === 0 && sightings.length > 0) return {...unknown(someOf(sightings.map(describeSighting), 3)), tier}
   const absent = `no such ${claim.verb} in ${count(sources.length, 'file')}`
-  const detail = sure.length > 0 ? someOf([...new Set(sure.map(describeSighting))].slice(0, 100), 3) : absent
+  const detail = sure.length > 0 ? someOf([...new Set(sure.map(describeSighting))], 3) : absent
   return {claim: text, verdict: sure.length > 0 === exists ? 'green' : 'red', detail, tier}
 }
 
@@ -109,7 +109,7 @@ function bestSightings(
   }
   const unread = search.verb === 'import' ? [] : targetCode.filter((file) => graph.outline(file) === undefined)
   return {
-    sightings: [...bySyntax, ...unread.map((file) => ({file, what: 'cannot be parsed by werk', isSure: false}))],
+    sightings: [...bySyntax, ...unread.map(unparsed)],
     tier: 2,
   }
 }

@@ -23,6 +23,10 @@ export function isInScope({from}: Search, outline: Outline | undefined, point: P
   return outline?.definitions.some((each) => each.name === from.symbol && contains(each, point)) ?? false
 }
 
+export function unparsed(file: string): Sighting {
+  return {file, what: 'cannot be parsed by werk', isSure: false}
+}
+
 export function describeSighting({file, at, what}: Sighting): string {
   return `${file}${at === undefined ? '' : `:${at.row + 1}`} ${what}`
 }
