@@ -112,12 +112,7 @@ export function parseContract(text: string, file: string): Contract {
   return contract
 }
 
-/** Changes with what is claimed and how it is measured, and not with the file's layout or comments. */
-export function claimHash({description: _, wire: __, ...claimed}: Contract): string {
-  return fingerprintOf(JSON.stringify(claimed))
-}
-
-/** What a Tier 1 contradiction is tied to. Rewording the rest of the contract, or reordering the edges, lifts none. */
-export function edgesHash({edges}: Contract): string {
-  return fingerprintOf([...new Set(edges.map(({text}) => text))].sort().join('\n'))
+/** Changes with what is claimed, and not with the file's layout. Another index is no new claim, and lifts no hold. */
+export function claimHash({description: _, wire: __, index: ___, edges, ...claimed}: Contract): string {
+  return fingerprintOf(JSON.stringify([claimed, edges.map(({text}) => text).sort()]))
 }
