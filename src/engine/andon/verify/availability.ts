@@ -1,4 +1,4 @@
-import {type Agent, DEFAULT_AGENT, resolveAgent} from '../../agents/agent.ts'
+import {type Agent, defaultAgent, resolveAgent} from '../../agents/agent.ts'
 import type {Settings} from '../../config/settings.ts'
 import type {Repo} from '../../git/repo.ts'
 import {findConfiner} from '../../process/confine.ts'
@@ -28,10 +28,10 @@ interface Means extends Pick<Pool, 'confiner' | 'settings'> {
   readonly libraries: readonly PropertyLibrary[]
 }
 
-/** The agent of that name, or else Claude Code if it is installed. */
+/** The agent of that name, or else the default one. Undefined if it is not installed. */
 export function proofAgent(settings: Settings, name?: string): Agent | undefined {
-  const agent = resolveAgent(name ?? DEFAULT_AGENT, settings)
-  return agent.kind === 'claude' && findProgram('claude') === undefined ? undefined : agent
+  const agent = resolveAgent(name ?? defaultAgent(), settings)
+  return agent.kind !== 'command' && findProgram(agent.kind) === undefined ? undefined : agent
 }
 
 /** What each strategy can do in a checkout. It writes nothing, and calls no model. */
@@ -57,7 +57,7 @@ export async function availableStrategies(
 
 export function lacksOf({agent, libraries, confiner, settings}: Means): Lacks {
   const noAgent =
-    agent === undefined ? 'it takes a model, and Claude Code is not installed (or name an --agent)' : undefined
+    agent === undefined ? 'it takes a model, and the agent is not installed (see --agent)' : undefined
   const noSandbox =
     confiner === undefined && settings.checks.confine
       ? 'it runs commands that a model wrote, and there is no sandbox (install bubblewrap, or set "checks.confine: false")'

@@ -10,10 +10,12 @@ import {globMatcher} from '../../globs.ts'
 import {findConfiner} from '../../process/confine.ts'
 import {findProgram} from '../../process/environment.ts'
 import {installsOfCheckout} from '../../slots/setup.ts'
-import {someOf} from '../../words.ts'
+import {shellQuote, someOf} from '../../words.ts'
 import type {Cast} from '../cast.ts'
+import {anglesOf, contestsOf} from '../course.ts'
 import type {Run} from '../runs.ts'
 import type {Phase} from '../workflow.ts'
+import {testsBoundToChange} from './bound-to-change.ts'
 
 /** All that someone agrees to by typing `plan run`. */
 export interface PlanSummary {
@@ -23,11 +25,15 @@ export interface PlanSummary {
   readonly scope: readonly string[]
   readonly protect: readonly string[]
   readonly changesTests: readonly string[]
+  /** Further tests that the description seems to alter. Only `--changes-tests` lets it. */
+  readonly proposedChangesTests: readonly string[]
   readonly acceptance: readonly Criterion[]
   /** The tests that an agent writes before anything is built. */
   readonly fixture: {readonly files: readonly string[]; readonly agent: string} | null
   readonly candidates: readonly {readonly id: string; readonly angle: string; readonly agent: string}[]
   readonly referee: string | null
+  /** Who plays the phases that are neither contests nor their referees. */
+  readonly others: readonly {readonly phase: string; readonly agent: string}[]
   /** The gate's commands, which the leader runs too. */
   readonly gate: readonly string[]
   readonly setup: readonly string[]
@@ -56,9 +62,17 @@ export async function summarize(
   const {statement, scope, protect, changesTests, criteria} = plan.task
   const confiner = await findConfiner()
   const isNew = (glob: string): boolean => !files.some(globMatcher([glob]))
-  const writers = [...cast.builders, ...(cast.testWriter ? [cast.testWriter] : [])]
-  const builtIns = builtInsOf([...writers, cast.referee])
+  const contests = contestsOf(plan.legs)
+  const candidates = contests
+    .flatMap((leg) => anglesOf(leg).map((angle) => ({angle, phase: leg.phase.id})))
+    .map((each, at) => ({id: `c${at + 1}`, ...each}))
+  const testWriter = plan.phases.fixture && cast.agentOf(plan.phases.fixture)
+  const referee = cast.refereeOf(run.workflow.phases.find(({kind}) => kind === 'fanout-blind'))
+  const writers = [...(cast.isByHand ? [] : candidates.map(cast.builderOf)), ...(testWriter ? [testWriter] : [])]
+  const others = plan.legs.filter(({kind}) => kind === 'survey' || kind === 'counsel' || kind === 'synthesis')
+  const builtIns = builtInsOf([...writers, referee, ...others.map(({phase}) => cast.agentOf(phase))])
   const unmatched = scope.filter((glob) => !protect.includes(glob) && isNew(glob))
+  const proposed = await testsBoundToChange(repo, plan.task, files)
   return {
     runId: id,
     shape: 'change',
@@ -66,14 +80,15 @@ export async function summarize(
     scope,
     protect,
     changesTests,
+    proposedChangesTests: proposed,
     acceptance: criteria,
-    fixture: cast.testWriter ? {files: plan.fixtureFiles.filter(isNew), agent: describeAgent(cast.testWriter)} : null,
-    candidates: cast.builders.map((agent, at) => ({
-      id: `c${at + 1}`,
-      angle: plan.angles[at] ?? '',
-      agent: describeAgent(agent),
+    fixture: testWriter ? {files: plan.fixtureFiles.filter(isNew), agent: describeAgent(testWriter)} : null,
+    candidates: candidates.map((each) => ({
+      ...each,
+      agent: cast.isByHand ? 'you, or your own agent' : describeAgent(cast.builderOf(each)),
     })),
-    referee: cast.referee ? describeAgent(cast.referee) : null,
+    referee: referee ? describeAgent(referee) : null,
+    others: others.map(({phase}) => ({phase: phase.id, agent: describeAgent(cast.agentOf(phase))})),
     gate: gateOf({root: repo.root, files}, settings).stages.flatMap(({jobs}) =>
       jobs.map(({folder, command}) => (folder === '.' ? command : `in ${folder}: ${command}`)),
     ),
@@ -88,11 +103,20 @@ export async function summarize(
       ...(unmatched.length > 0
         ? [`No file matches ${someOf(unmatched)} yet. Globs and checks start at the root of the repository.`]
         : []),
+      ...proposeChangesTests(proposed),
       ...missingClis(builtIns),
     ],
     workflow: `${run.dir}/workflow.json`,
     next: `werk plan run ${id}`,
   }
+}
+
+function proposeChangesTests(tests: readonly string[]): string[] {
+  if (tests.length === 0) return []
+  const flags = tests.map((path) => `--changes-tests ${shellQuote(path)}`).join(' ')
+  return [
+    `The description seems to alter tests, and a candidate that has to do so cannot win by itself. To allow it, compile again with: ${flags}`,
+  ]
 }
 
 function missingClis(agents: readonly BuiltInAgent[]): string[] {

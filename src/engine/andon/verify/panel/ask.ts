@@ -1,13 +1,10 @@
 import {fillBrief, quoted} from '../../../agents/brief.ts'
-import {dispatch} from '../../../agents/dispatch.ts'
 import type {Role, Setback} from '../../../agents/role.ts'
+import {consult, readingSlot} from '../../../contest/consult.ts'
 import {fitDiff} from '../../../contest/referee.ts'
-import {freshLog} from '../../../contest/site.ts'
 import {readablePatch} from '../../../git/patch.ts'
 import {AwakeClock} from '../../../process/awake-clock.ts'
 import {maskSecrets} from '../../../secrets.ts'
-import {leaseSlot} from '../../../slots/pool.ts'
-import {prepareSlot} from '../../../slots/prepare.ts'
 import {clip} from '../../../words.ts'
 import {personaIn} from '../persona.ts'
 import {type Outcome, outcomeOf, type ProofRequest} from '../proof.ts'
@@ -62,22 +59,17 @@ async function dispatchOnce<Answer>(
   const {agent, budget, pool, usersOwn, wire} = request
   if (agent === undefined)
     return {setback: {kind: 'environment', reason: 'it takes a model, and no agent is available'}}
-  const grant = budget.request(budget.freeUsd / shares)
-  if ('reason' in grant) return {setback: {kind: 'budget', reason: grant.reason}}
-  using _unlessSettled = grant
   request.onProgress?.(`asking the ${role.name}`)
 
   // The user's tree and never the fix, whose files could instruct the reader, or be a command agent's script.
-  using slot = leaseSlot(pool, 'build')
-  await prepareSlot(slot, {revision: usersOwn, signal: request.signal})
+  using slot = await readingSlot(pool, usersOwn, request.signal)
   const tooLong = new AbortController()
   using _clock = new AwakeClock((ms) => ms > MOST_MINUTES * 60_000 && tooLong.abort())
-  const signal = AbortSignal.any([request.signal, tooLong.signal])
-  const log = freshLog(request, role.name)
-  const outcome = await dispatch(agent, role, {brief, slot, log, env: {WERK_WIRE: wire}, maxUsd: grant.maxUsd, signal})
-  grant.settle(outcome, 'answer' in outcome)
+  const site = {runId: wire, budget, logs: request.logs, signal: AbortSignal.any([request.signal, tooLong.signal])}
+  const outcome = await consult(site, {name: role.name, agent, role, brief, slot, wantedUsd: budget.freeUsd / shares})
   request.signal.throwIfAborted()
   if ('answer' in outcome) return {answer: outcome.answer}
+  if (outcome.setback.kind === 'budget') return {setback: outcome.setback}
   return {setback: {...outcome.setback, reason: `the ${role.name} failed: ${outcome.setback.reason}`}}
 }
 

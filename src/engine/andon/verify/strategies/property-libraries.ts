@@ -37,7 +37,7 @@ const fastCheck: PropertyLibrary = {
     lstatSync(join(folder, 'fast-check'), {throwIfNoEntry: false})?.size ?? sumOf(output, /\bnumRuns"?: ?(\d+)/g),
   counterexample(output): string | undefined {
     const [, seed, example] =
-      /Property failed after \d+ tests\s+(\{ seed: .*\})\s+Counterexample: (.*)/.exec(output) ?? []
+      /Property failed after \d+ tests[\s#]+(\{ seed: .*\})[\s#]+Counterexample: (.*)/.exec(output) ?? []
     return example && `${example} ${seed}`
   },
 }
