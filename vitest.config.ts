@@ -1,3 +1,5 @@
+import {readFileSync} from 'node:fs'
+import {dirname, resolve} from 'node:path'
 import {defineConfig} from 'vitest/config'
 
 export default defineConfig({
@@ -7,6 +9,13 @@ export default defineConfig({
       name: 'embedded-text',
       transform: (text, id) =>
         /\.md$|\/src\/engine\/.+\.mjs$/.test(id) ? `export default ${JSON.stringify(text)}` : undefined,
+    },
+    {
+      // Under its own name, Vite would take it for styles to apply.
+      name: 'embedded-styles',
+      enforce: 'pre',
+      resolveId: (id, importer = '') => (id.endsWith('.css') ? `${resolve(dirname(importer), id)}.text` : undefined),
+      load: (id) => (id.endsWith('.css.text') ? `export default ${JSON.stringify(readFileSync(id.slice(0, -5), 'utf8'))}` : undefined),
     },
     {
       name: 'embedded-files',

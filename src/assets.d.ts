@@ -13,3 +13,13 @@ declare module '*.mjs' {
   const text: string
   export default text
 }
+
+declare module '*.client.js' {
+  const text: string
+  export default text
+}
+
+declare module '*.css' {
+  const text: string
+  export default text
+}

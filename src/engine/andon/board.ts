@@ -56,8 +56,7 @@ export interface Board {
   readonly next: string | null
 }
 
-export async function readBoard({repo, place}: Andon): Promise<Board> {
-  const ledger = readLedger(place)
+export async function readBoard({repo, place}: Andon, ledger = readLedger(place)): Promise<Board> {
   const line = lineOf(ledger)
   const paused = pausedUntil(projectAt(repo?.root ?? place.root, repo))
   const notes = paused === undefined ? [] : [`The hook is paused until ${paused}.`]

@@ -110,13 +110,16 @@ class Runner implements Disposable {
     for (let stage = this.#dueFor(this.#get(id)); stage && !taken.has(stage); stage = this.#dueFor(this.#get(id))) {
       taken.add(stage)
       using clock = new AwakeClock()
+      const [at, usdBefore = 0] = [Date.now(), this.#get(id).usd]
       this.#recorder.activity(id, stage)
       const setback = await this.#take(stage, id).then(
         (found) => (found?.kind === 'stopped' ? this.#setbackOf(found) : found),
         (error: unknown) => this.#setbackOf(error),
       )
       this.#recorder.activity(id, undefined)
-      this.#update(id, {setback: setback && {stage, ...setback}, ms: this.#get(id).ms + clock.elapsedMs}, stage)
+      const {ms, usd = 0, steps = []} = this.#get(id)
+      const step = {stage, at, ms: clock.elapsedMs, usd: usd - usdBefore, isFair: setback === undefined}
+      this.#update(id, {setback: setback && {stage, ...setback}, ms: ms + step.ms, steps: [...steps, step]}, stage)
     }
     return standingOf(this.#get(id), this.#rules).outcome === 'accepted'
   }

@@ -116,6 +116,16 @@ export type Mutants = z.infer<typeof mutantsSchema>
 export const STAGES = ['build', 'measure', 'referee'] as const
 export type Stage = (typeof STAGES)[number]
 
+/** One try at a stage. `at` is when it began, in milliseconds since 1970. */
+const stepSchema = z.object({
+  stage: z.enum(STAGES),
+  at: z.number(),
+  ms: z.number(),
+  usd: z.number(),
+  isFair: z.boolean(),
+})
+export type Step = z.infer<typeof stepSchema>
+
 export const candidateSchema = z.object({
   id: z.string(),
   angle: z.string(),
@@ -147,6 +157,7 @@ export const candidateSchema = z.object({
   usd: z.number().optional(),
   /** Some of its cost is missing from `usd`. */
   uncounted: z.boolean().optional(),
+  steps: z.array(stepSchema).optional(),
   ms: z.number(),
 })
 export type Candidate = z.infer<typeof candidateSchema>

@@ -1,9 +1,11 @@
 // A run with all that its verdicts rest on: diffs, output and times.
 import {existsSync, readFileSync} from 'node:fs'
-import {relative} from 'node:path'
+import {join, relative} from 'node:path'
 import type {Result, Step} from '../contest/records.ts'
 import {type FileDiff, fileDiffsOf} from '../git/file-diffs.ts'
 import type {Repo} from '../git/repo.ts'
+import {learnSecretsIn} from '../secrets.ts'
+import {includedFiles} from '../slots/included-files.ts'
 import {findCandidate} from './candidates.ts'
 import {statusOf} from './list.ts'
 import {recordedCandidates} from './plugin-record.ts'
@@ -29,7 +31,9 @@ export interface RunReport extends RunView {
 }
 
 export async function runReportOf(repo: Repo, typed?: string): Promise<RunReport> {
-  const view = await statusOf(repo, typed)
+  const [view, included] = await Promise.all([statusOf(repo, typed), includedFiles(repo)])
+  // Builders could read these, and a patch is saved exactly as it was written.
+  learnSecretsIn(included.map((path) => join(repo.root, path)))
   if (isPluginRun(repo, view.runId)) return reportOfPluginRun(view)
   const run = loadRun(repo, view.runId)
   // A run that is going may have moved on since, and the rows have to agree with their details.

@@ -1,7 +1,7 @@
 import {pausedUntil} from '../project/switches.ts'
 import type {Beat} from './beat.ts'
 import {howToMeet} from './decide.ts'
-import {declarationsAround} from './declaration.ts'
+import {type Declaration, declarationsAround} from './declaration.ts'
 import {type BeatState, stateOf} from './state.ts'
 
 export type BeatStatus = Beat &
@@ -19,7 +19,10 @@ export interface TaktStatus {
 }
 
 export async function taktStatus(folder: string): Promise<TaktStatus> {
-  const declarations = await declarationsAround(folder)
+  return statusIn(await declarationsAround(folder))
+}
+
+export function statusIn(declarations: readonly Declaration[]): TaktStatus {
   const beats = declarations.flatMap(({project, file, beats}) =>
     beats.map((beat) => {
       const state = stateOf(beat, project)

@@ -1,17 +1,17 @@
 import type {Board, GapRow, WireRow} from '../../engine/andon/board.ts'
 import {clip, count} from '../../engine/words.ts'
-import {absent, bad, good, show, unsure} from '../marks.ts'
+import {absent, bad, good, type Mark, show, unsure} from '../marks.ts'
 import {fitToTerminal, oneLine, paint, table, warningLine, wrapToTerminal} from '../text.ts'
 
 const MOST_ROWS = 15
 
-const WIRE_MARKS = {
+export const WIRE_MARKS = {
   green: good('green'),
   red: bad('red'),
   unknown: unsure('unknown'),
   'no-evidence': absent('no evidence yet'),
 }
-const DECIDED = {override: 'overridden', defer: 'deferred', open: 'opened', settle: 'settled'}
+export const DECIDED = {override: 'overridden', defer: 'deferred', open: 'opened', settle: 'settled'}
 
 export function renderBoard(board: Board): string {
   const warnings = board.warnings.map(warningLine)
@@ -50,15 +50,18 @@ export function nextLine(next: string | null): string[] {
   return next === null ? [] : [`Next: ${paint('cyan', oneLine(next))}`]
 }
 
-export function wireRow(row: WireRow): string[] {
-  const {wire, status, stale, overridden, reopened, why, evidence} = row
+export function wireMark({status, stale, overridden, reopened}: WireRow): Mark {
   const states = [stale && 'stale', overridden && 'overridden', reopened > 0 && `reopened ${reopened}x`]
   const mark =
     stale && status === 'green' ? {...WIRE_MARKS.green, glyph: '~', tone: 'yellow' as const} : WIRE_MARKS[status]
-  const word = [mark.word, ...states.filter(Boolean)].join(', ')
+  return {...mark, word: [mark.word, ...states.filter(Boolean)].join(', ')}
+}
+
+export function wireRow(row: WireRow): string[] {
+  const {wire, why, evidence} = row
   const how = [evidence?.strategy, evidence?.tier && `Tier ${evidence.tier}`].filter(Boolean).join(', ')
   const detail = evidence === null ? '' : why ? `${evidence.slug} ${why}` : `${how && `${how}: `}${evidence.title}`
-  return [oneLine(wire), show({...mark, word}), oneLine(detail)]
+  return [oneLine(wire), show(wireMark(row)), oneLine(detail)]
 }
 
 /** A lone stage has no wire to stand for it. */

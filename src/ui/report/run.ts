@@ -74,7 +74,8 @@ function answerOf(run: RunReport): {readonly mark: Mark; readonly answer: string
   const {winner, landed, reasons, halt, candidates} = run
   const sentence = (lead: string, why?: string): string =>
     why ? `${lead}: ${firstSentence(why).replace(/^[A-Z](?=[a-z]* )/, (first) => first.toLowerCase())}.` : `${lead}.`
-  const why = reasons.at(-1)
+  const [why] = reasons
+  const victory = (lead: string, verb: string): string => why?.startsWith('Over ') ? `${verb} over ${why.slice('Over '.length)}` : sentence(lead, why)
   const answers: Record<RunReport['state'], readonly [Mark, string]> = {
     compiled: [absent('not run'), 'The plan is compiled, and nothing has been built yet.'],
     running: [unsure('running'), `The run is under way, with ${count(candidates.length, 'candidate')}.`],
@@ -82,8 +83,8 @@ function answerOf(run: RunReport): {readonly mark: Mark; readonly answer: string
     waiting: [unsure('needs you'), sentence('The run waits for you', halt?.reason)],
     halted: [bad('no winner'), sentence('There is no winner', halt?.reason)],
     done: [good('done'), 'The run is done, with nothing to land.'],
-    won: [chosen('won'), sentence(`${winner} wins`, why)],
-    landed: [chosen('landed'), landed === winner ? sentence(`${landed} won and landed`, why) : `${landed} was landed by choice.`],
+    won: [chosen('won'), victory(`${winner} wins`, `${winner} wins`)],
+    landed: [chosen('landed'), landed === winner ? victory(`${landed} landed`, `${landed} landed, having won`) : `${landed} was landed by choice.`],
     undone: [absent('undone'), 'A candidate was landed, and that was undone.'],
   }
   const [mark, answer] = answers[run.state]
