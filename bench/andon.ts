@@ -68,7 +68,7 @@ export async function benchAndon(): Promise<string[]> {
 }
 
 /** Five stages, and for the rest pairs of a closed gap and the green evidence that closed it, each with its pass. */
-async function ledgerOf(dir: string, docs: number): Promise<Place> {
+export async function ledgerOf(dir: string, docs: number): Promise<Place> {
   const place = repoOf(dir, SOURCE_FILES, {})
   const content = await TreeContent.ofCheckout(openRepo(place.cwd), {ledgerDir: DEFAULT_LEDGER})
   const write = (name: string, text: string): void => writeAtomically(join(place.cwd, DEFAULT_LEDGER, name), text)

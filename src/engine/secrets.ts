@@ -76,7 +76,7 @@ export function secretMasker(env: NodeJS.ProcessEnv = process.env): (text: strin
     SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH && !value.startsWith('/') ? value : [],
   )
   const secrets = [...learned, ...ofEnv]
-  return (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, '[masked]'), text).replace(SECRET_SHAPES, '[masked]')
+  return (text) => maskShapes(secrets.reduce((rest, secret) => rest.replaceAll(secret, '[masked]'), text))
 }
 
 /** A copy of plain data, with every text in it masked. */
@@ -85,4 +85,29 @@ export function withSecretsMasked<T>(data: T, mask = secretMasker()): T {
   if (typeof data !== 'object' || data === null) return data
   if (Array.isArray(data)) return data.map((item) => withSecretsMasked(item, mask)) as T
   return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, withSecretsMasked(value, mask)])) as T
+}
+
+function maskShapes(text: string): string {
+  return text
+    .replace(SECRET_SHAPES, '[masked]')
+    .replace(ASSIGNMENT, (all: string, name: string, sign: string, quote = '', quoted = '', bare = '') => {
+      const value: string = quoted || bare
+      return isSecretValue(value, name, sign, quote) ? `${all.slice(0, -value.length)}[masked]` : all
+    })
+    .replace(LONE_WORD, (word) => (looksRandom(word) ? '[masked]' : word))
+}
+
+function isSecretValue(value: string, name: string, sign: string, quote: string): boolean {
+  if (PLACEHOLDER.test(value)) return false
+  // Parsers have tokens too, and theirs are words and marks.
+  if (/token/i.test(name) && !/\d/.test(value) && value.length < 16) return false
+  if (quote !== '') return true
+  if (CODE.test(value) || TYPE_OR_STATE.test(value)) return false
+  return sign === '=' || /^passw/i.test(name) || /\d/.test(value)
+}
+
+/** A random key keeps changing between capitals, small letters and digits. A name in camel case seldom does. */
+function looksRandom(word: string): boolean {
+  const runs = word.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? []
+  return /\d/.test(word) && /[A-Z]/.test(word) && /[a-z]/.test(word) && word.length / runs.length < 3
 }

@@ -1,10 +1,11 @@
 // The details of a ledger's stages, wires, evidence and gaps.
-import type {BoardReport, EvidenceReport, GapReport} from '../../engine/andon/report.ts'
+import type {BoardReport, GapReport} from '../../engine/andon/report.ts'
+import type {Evidence} from '../../engine/ledger/docs.ts'
 import {WIRE_MARKS, wireMark} from '../andon/board.ts'
 import {absent, bad, good, type Mark, unsure} from '../marks.ts'
 import {type Content, html, idOf} from './kit/html.ts'
 import type {Panel} from './kit/page.ts'
-import {code, codes, facts, link, list, note, part, prose, remark, state} from './kit/parts.ts'
+import {advice, code, codes, facts, link, list, note, part, prose, remark, state} from './kit/parts.ts'
 
 /** Of a closed gap, and of evidence that decides nothing. The rest is in its file. */
 const LONGEST_PAST_PROSE = 600
@@ -14,7 +15,7 @@ export function panelsOf(board: BoardReport): Panel[] {
   const {stream, wires, evidence, gaps, stops} = board
   const stopsBy = {target: Map.groupBy(stops, ({target}) => target), doc: Map.groupBy(stops, ({doc}) => doc)}
   const stopNotes = (those: BoardReport['stops'] = []): Content =>
-    those.map(({why, remedy}) => note('red', html`<b>It stops the line:</b> ${why}. ${remedy}`))
+    those.map(({why, remedy}) => [note('red', html`<b>It stops the line:</b> ${why}.`), advice(remedy)])
   const gapsOf = Map.groupBy(gaps.filter(({isOpen}) => isOpen), ({stage}) => stage)
   const evidenceOf = Map.groupBy(evidence, ({wire}) => wire)
   const deciding = new Set(wires.map((row) => row.evidence?.slug))
@@ -29,7 +30,7 @@ export function panelsOf(board: BoardReport): Panel[] {
       body: [
         prose(description),
         facts({Files: codes(paths), Confidence: confidence}),
-        part('Open gaps', some(gapsOf.get(title), (gap) => [link(idOf('gap', gap.slug), gap.title), ' ', state(gapMark(gap, board))])),
+        part('Open gaps', some(gapsOf.get(title), (gap) => [link(idOf('gap', gap.slug), gap.title), ' ', state(gapMark(gap))])),
         part('From the ledger', prose(body)),
       ],
     })),
@@ -63,14 +64,14 @@ export function panelsOf(board: BoardReport): Panel[] {
           'Superseded by': evidenceLink(doc.supersededBy),
           File: code(`evidence/${doc.slug}.md`),
         }),
-        prose(doc.body, deciding.has(doc.slug) ? undefined : LONGEST_PAST_PROSE),
+        part('What it says', prose(doc.body, deciding.has(doc.slug) ? undefined : LONGEST_PAST_PROSE)),
       ],
     })),
     ...gaps.map((gap) => ({
       id: idOf('gap', gap.slug),
       kind: 'Gap',
       title: gap.title,
-      mark: gapMark(gap, board),
+      mark: gapMark(gap),
       body: [
         stopNotes(stopsBy.doc.get(`gaps/${gap.slug}`)),
         facts({
@@ -88,22 +89,22 @@ export function panelsOf(board: BoardReport): Panel[] {
   ]
 }
 
-export function evidenceMark({verdict}: EvidenceReport): Mark {
+export function evidenceMark({verdict}: Evidence): Mark {
   return verdict === undefined ? unsure('no verdict') : WIRE_MARKS[verdict]
 }
 
-export function gapMark({slug, isOpen, isDeferred, radius}: GapReport, {stops}: BoardReport): Mark {
+export function gapMark({isOpen, isDeferred, stopsLine, radius}: GapReport): Mark {
   if (!isOpen) return good('closed')
   if (isDeferred) return absent('deferred')
   const word = radius ?? 'not rated'
-  return stops.some(({doc}) => doc === `gaps/${slug}`) ? bad(word) : {glyph: '○', word, tone: 'dim'}
+  return stopsLine ? bad(word) : {glyph: '○', word, tone: 'dim'}
 }
 
-export function howOf({strategy, tier}: EvidenceReport): string {
+export function howOf({strategy, tier}: Evidence): string {
   return [strategy && `strategy ${strategy}`, tier && `Tier ${tier}`].filter(Boolean).join(', ')
 }
 
-export function dayOf({time}: EvidenceReport): string | undefined {
+export function dayOf({time}: Evidence): string | undefined {
   return time === undefined ? undefined : new Date(time).toISOString().slice(0, 10)
 }
 
@@ -124,5 +125,5 @@ function some<T>(items: readonly T[] = [], show: (item: T) => Content): Content 
 
 function proposalRow([key, value]: readonly [string, unknown]): Content {
   const lines = [value ?? []].flat().map((each) => (typeof each === 'string' ? each : JSON.stringify(each)))
-  return lines.length > 0 && html`<small>${key.replaceAll('_', ' ')}</small>${prose(lines.join('\n'))}`
+  return lines.length > 0 && html`<small>${key.replaceAll('_', ' ')}</small>${lines.map((line) => prose(line))}`
 }

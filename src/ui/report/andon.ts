@@ -1,6 +1,7 @@
 // The andon board: where the line is stopped, and why.
 import type {WireRow} from '../../engine/andon/board.ts'
-import type {BoardReport, EvidenceReport, GapReport} from '../../engine/andon/report.ts'
+import type {BoardReport, GapReport} from '../../engine/andon/report.ts'
+import type {Evidence} from '../../engine/ledger/docs.ts'
 import {count} from '../../engine/words.ts'
 import {DECIDED, wireMark} from '../andon/board.ts'
 import {absent, bad, good, type Mark, unsure} from '../marks.ts'
@@ -58,7 +59,7 @@ function stream(board: BoardReport): Content {
     const row = rows.get(wire ?? '')
     const gaps = gapsOf.get(title) ?? []
     const gapCard = (gap: GapReport): Content =>
-      card({id: idOf('gap', gap.slug), title: gap.title, mark: gapMark(gap, board), detail: gap.kind, style: stopped.has(`gaps/${gap.slug}`) ? 'loud' : undefined})
+      card({id: idOf('gap', gap.slug), title: gap.title, mark: gapMark(gap), detail: gap.kind})
     return html`<li style="--at:${at}">
       <div class="stage">${card({id, title, tags: title === cursor ? [{glyph: '▸', word: 'cursor', tone: 'cyan'}] : []})}</div>
       ${chips('gaps', id, gaps.slice(0, MOST_GAPS).map(gapCard), gaps.length)}
@@ -68,10 +69,10 @@ function stream(board: BoardReport): Content {
   return scroller('The stream', html`<ol class="stream${length <= MOST_STAGES_ACROSS && ' across'}" style="--stages:${length}">${columns}</ol>`)
 }
 
-function wireOf(row: WireRow, evidence: readonly EvidenceReport[], stopped: ReadonlySet<string>): Content {
+function wireOf(row: WireRow, evidence: readonly Evidence[], stopped: ReadonlySet<string>): Content {
   const id = idOf('wire', row.wire)
   const mark = wireMark(row)
-  const decides = ({slug}: EvidenceReport): number => Number(slug === row.evidence?.slug)
+  const decides = ({slug}: Evidence): number => Number(slug === row.evidence?.slug)
   const cards = evidence
     .toSorted((a, b) => decides(b) - decides(a))
     .slice(0, MOST_EVIDENCE)
@@ -80,7 +81,7 @@ function wireOf(row: WireRow, evidence: readonly EvidenceReport[], stopped: Read
         id: idOf('evidence', doc.slug),
         title: doc.title,
         detail: howOf(doc),
-        mark: decides(doc) ? evidenceMark(doc) : {...evidenceMark(doc), word: `${evidenceMark(doc).word}, not in force`, tone: 'dim'},
+        mark: decides(doc) ? evidenceMark(doc) : {...evidenceMark(doc), word: `${evidenceMark(doc).word}, set aside`, tone: 'dim'},
         style: stopped.has(`evidence/${doc.slug}`) ? 'loud' : undefined,
       }),
     )
@@ -99,10 +100,10 @@ function chips(kind: 'gaps' | 'evidence', owner: string, cards: readonly Content
 function sectionsOf(board: BoardReport): NonNullable<Page['sections']> {
   const {stops, wires, gaps, evidence, decisions, counters} = board
   const gapRows = (isOpen: boolean): Content[][] =>
-    gaps.filter((gap) => gap.isOpen === isOpen).map((gap) => [link(idOf('gap', gap.slug), gap.title), gap.stage, gap.kind, state(gapMark(gap, board))])
+    gaps.filter((gap) => gap.isOpen === isOpen).map((gap) => [link(idOf('gap', gap.slug), gap.title), gap.stage, gap.kind, state(gapMark(gap))])
   const mix = Object.entries(board.strategyMix).flatMap(([key, amount]) => (amount > 0 ? `${key} ×${amount}` : []))
   return [
-    ['What stops the line', table('Stops', ['Where', 'Why', 'What lifts it'], stops.map(({target, doc, why, remedy}) => [docLink(doc, target), why, remedy]))],
+    ['What stops the line', table('Stops', ['Where', 'Why'], stops.map(({target, doc, why}) => [docLink(doc, target), why]))],
     ['Wires', table('Wires', ['Wire', 'State', 'Decided by'], wires.map((row) => [link(idOf('wire', row.wire), row.wire), state(wireMark(row)), row.evidence && [link(idOf('evidence', row.evidence.slug), row.evidence.title), row.why && `, which ${row.why}`]]))],
     ['Open gaps', table('Open gaps', ['Gap', 'Stage', 'Kind', 'Blast radius'], gapRows(true))],
     ['Decided by a person', table('Decisions', ['Decision', 'About', 'By', 'Reason', 'Until'], decisions.map(({kind, target, by, reason, until}) => [state(unsure(DECIDED[kind])), code(target), ...[by, reason, until].map((each) => String(each ?? ''))]))],

@@ -1,4 +1,5 @@
 // The leader's diff beside one rival's, file by file.
+import {isDeepStrictEqual} from 'node:util'
 import type {FileDiff} from '../../engine/git/file-diffs.ts'
 import type {CandidateReport, RunReport} from '../../engine/plan/report.ts'
 import {count} from '../../engine/words.ts'
@@ -16,8 +17,10 @@ export function diffsOf(run: RunReport, leader: CandidateReport | undefined): Co
   const paths = [...new Set([leader, ...rivals].flatMap(({files}) => files.map(({path}) => path)))]
   const nameOf = (candidate: CandidateReport): Content => html`<b>${candidate.id}</b> ${state(candidateMark(candidate, run))}`
   const fileOf = ({files}: CandidateReport, path: string): FileDiff | undefined => files.find((file) => file.path === path)
+  const isAgreed = (path: string): boolean => rivals.every((rival) => isSame(fileOf(rival, path), fileOf(leader, path)))
+  const [agreed, disputed] = [paths.filter(isAgreed), paths.filter((path) => !isAgreed(path))]
 
-  const files = paths.slice(0, MOST_FILES).map((path) => {
+  const files = [...disputed, ...agreed].slice(0, MOST_FILES).map((path) => {
     const lead = fileOf(leader, path)
     const side = (candidate: CandidateReport): Content => {
       const file = fileOf(candidate, path)
@@ -39,8 +42,7 @@ export function diffsOf(run: RunReport, leader: CandidateReport | undefined): Co
 function changesOf(file: FileDiff | undefined, other: FileDiff | undefined, otherId: string): Content {
   if (file === undefined) return remark('Not changed.')
   const {lines, omitted, notes} = file
-  const isWhole = lines.length > 0 && omitted === 0 && other?.omitted === 0
-  if (isWhole && [lines, notes].join('\n') === [other.lines, other.notes].join('\n'))
+  if (isSame(file, other))
     return remark(`The same change as ${otherId}.`)
   const shared = other?.omitted === 0 ? new Set(other.lines) : undefined
   const rows = lines.map((line) => {
@@ -52,4 +54,9 @@ function changesOf(file: FileDiff | undefined, other: FileDiff | undefined, othe
     lines.length > 0 && html`<pre class="diff">${rows}</pre>`,
     omitted > 0 && remark(`${count(omitted, 'more line')} not shown.`),
   ]
+}
+
+/** What is cut, binary or withheld may differ unseen. */
+function isSame(one: FileDiff | undefined, other: FileDiff | undefined): boolean {
+  return one !== undefined && one.lines.length > 0 && one.omitted === 0 && isDeepStrictEqual(one, other)
 }

@@ -44,7 +44,7 @@ export function candidatePanel(run: RunReport, candidate: CandidateReport): Pane
         list(files.slice(0, MOST_FILES).map((file) => [code(file.path), ' ', sizeOf({diff: file})])),
         files.length > MOST_FILES && remark(`And ${count(files.length - MOST_FILES, 'more file')}.`),
       ),
-      part('What the builder said, which counts for nothing', prose(candidate.rationale, 2000)),
+      part('What the builder says (not measured)', prose(candidate.rationale, 2000)),
       facts({
         Agent: candidate.agent,
         Phase: candidate.phase,

@@ -16,7 +16,7 @@ const PHASE_MARKS = {pending: absent('pending'), opened: unsure('open'), closed:
 const ROOMY = 6
 
 export function runPage(run: RunReport): Page {
-  const {candidates, earlier, criteria, spent, budget} = run
+  const {candidates, earlier, criteria} = run
   const everyone = [...candidates, ...earlier]
   const leader = leaderOf(run)
   const measured = candidates.filter(({outcome}) => outcome !== 'unmeasured')
@@ -28,10 +28,9 @@ export function runPage(run: RunReport): Page {
     ...answerOf(run),
     lead: clip(run.statement, 400),
     numbers: [
-      ...(measured.length > 0 ? [[`${accepted.length} of ${measured.length}`, 'measured accepted'] as const] : []),
+      ...(measured.length > 0 ? [[`${accepted.length} of ${measured.length}`, 'measured are accepted'] as const] : []),
       ...(excluded > 0 ? [[excluded, 'unmeasured, so excluded'] as const] : []),
-      [costOf(spent.usd > 0 ? spent : {usd: 0, uncounted: spent.uncounted}, spent), budget.usd > 0 ? `of ${dollars(budget.usd)}` : 'spent'],
-      [duration(spent.ms), `and ${count(spent.dispatches, 'dispatch', 'dispatches')}`],
+      ...spendingOf(run),
     ],
     figure: [grid(run, candidates, 'Candidates by criteria'), haltOf(run)],
     next: run.next,
@@ -44,8 +43,8 @@ export function runPage(run: RunReport): Page {
         'Phases',
         table(
           'Phases',
-          ['Phase', 'State', 'Result'],
-          run.phases.map(({id, state: at, summary}) => [code(id), state(PHASE_MARKS[at]), summary]),
+          ['Phase', 'Result'],
+          run.phases.map(({id, state: at, summary}) => [code(id), [state(PHASE_MARKS[at]), ' ', summary]]),
         ),
       ],
     ],
@@ -58,6 +57,15 @@ export function runPage(run: RunReport): Page {
     first: leader && idOf('candidate', leader.id),
     styles,
   }
+}
+
+export function spendingOf({spent, budget}: Pick<RunReport, 'spent' | 'budget'>): NonNullable<Page['numbers']> {
+  if (spent.dispatches === 0 && spent.ms === 0) return []
+  return [
+    [spent.dispatches, `of ${count(budget.dispatches, 'dispatch', 'dispatches')}`],
+    [duration(spent.ms), `of ${budget.minutes} min`],
+    ...(spent.usd > 0 ? [[costOf(spent, spent), `of ${dollars(budget.usd)}`] as const] : []),
+  ]
 }
 
 /** The candidate that a reader wants to see first. */

@@ -82,7 +82,7 @@ const middle = ({x, width}) => x + width / 2
 
 function rightward(from, to) {
   const [y1, y2, x] = [from.y + from.height / 2, to.y + to.height / 2, (from.right + to.left) / 2]
-  return `M${from.right} ${y1}C${x} ${y1} ${x} ${y2} ${to.left} ${y2}m-5 -4l5 4l-5 4`
+  return `M${from.right} ${y1}C${x} ${y1} ${x} ${y2} ${to.left - 4} ${y2}m-5 -4l5 4l-5 4`
 }
 
 /** A wire that passes other rows keeps to a lane between their cards, so that it never seems to end at one. */

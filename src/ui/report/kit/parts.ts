@@ -4,6 +4,8 @@ import type {Mark} from '../../marks.ts'
 import {type Content, type Html, html, idOf, isEmpty, joined} from './html.ts'
 
 const LONGEST_TEXT = 8000
+// Where an editor wrapped a paragraph: not after a heading or a blank line, and not before an item or a row.
+const SOFT_BREAK = /\n(?<!^(?:#.*)?\n)(?![\s|>#]|[-*+] |\d+[.)] )/gm
 const LONGEST_LABEL = 120
 /** A table with more rows gets a search box, and scrolls. */
 const SHORT_TABLE = 15
@@ -57,13 +59,21 @@ export function output(text: string | undefined): Content {
 /** Of Markdown it shows code, headings and emphasis. Links, images and tags stay as they were typed. */
 export function prose(markdown: string | null | undefined, most = LONGEST_TEXT): Content {
   const inline = (text: string): Content =>
-    text.split(/(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+)/m).map((part, at) => {
+    text.replace(SOFT_BREAK, ' ').split(/(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+)/m).map((part, at) => {
       if (at % 2 === 0) return part
       return part.startsWith('`') ? code(part.slice(1, -1)) : html`<b>${part.replace(/^#+ |^\*\*|\*\*$/g, '')}</b>`
     })
-  return clip(markdown ?? '', most)
+  return clip(markdown ?? '', most).replaceAll('\r\n', '\n')
     .split(/^```.*$/m)
     .map((part, at) => (at % 2 === 1 ? output(part) : part.trim() && html`<p class="prose">${inline(part.trim())}</p>`))
+}
+
+/** Lines of werk's own that may end in a command. */
+export function advice(lines: string | undefined): Content {
+  return lines?.split('\n').map((line) => {
+    const [words, typed] = line.split(/(?<=:) (werk .*)/)
+    return html`<p>${words} ${typed && command(typed)}</p>`
+  })
 }
 
 export function note(tone: Mark['tone'], body: Content): Content {
