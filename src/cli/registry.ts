@@ -2,9 +2,13 @@ import type {Command} from '@oclif/core'
 
 /** Every command, loaded on demand: a single executable has no folder for oclif to scan. */
 export const COMMANDS: Readonly<Record<string, () => Promise<{default: Command.Class}>>> = {
+  'andon:answer': () => import('../commands/andon/answer.ts'),
   'andon:defer': () => import('../commands/andon/defer.ts'),
+  'andon:loop': () => import('../commands/andon/loop.ts'),
   'andon:open': () => import('../commands/andon/open.ts'),
   'andon:override': () => import('../commands/andon/override.ts'),
+  'andon:preflight': () => import('../commands/andon/preflight.ts'),
+  'andon:propose': () => import('../commands/andon/propose.ts'),
   'andon:retire': () => import('../commands/andon/retire.ts'),
   'andon:revoke': () => import('../commands/andon/revoke.ts'),
   'andon:settle': () => import('../commands/andon/settle.ts'),

@@ -29,6 +29,7 @@ const DECISIONS: readonly Decision[] = [
   ['plan land', '--vouch'],
   ...['override', 'defer', 'open', 'settle', 'revoke', 'retire', 'answer'].map((verb): Decision => [`andon ${verb}`]),
   ['andon loop', '--yes'],
+  ['andon loop', '--vouch'],
 ]
 
 /** A file or folder that decides what the guards do. */

@@ -2,7 +2,7 @@ import {openAndon} from '../../engine/andon/andon.ts'
 import {decide} from '../../engine/andon/decisions.ts'
 import {renderDecided} from '../../ui/andon/decided.ts'
 import {WerkCommand} from '../werk-command.ts'
-import {reasonFlag, targetArg, untilFlag} from './decision-args.ts'
+import {reasonFlag, targetArg, untilFlag} from './args.ts'
 
 export default class Defer extends WerkCommand {
   static override summary = 'Put a gap off: it stays open, stops nothing, and the loop passes it over'

@@ -3,7 +3,7 @@ import {openAndon} from '../../engine/andon/andon.ts'
 import {decide} from '../../engine/andon/decisions.ts'
 import {renderDecided} from '../../ui/andon/decided.ts'
 import {WerkCommand} from '../werk-command.ts'
-import {reasonFlag, targetArg, untilFlag} from './decision-args.ts'
+import {reasonFlag, targetArg, untilFlag} from './args.ts'
 
 export default class Open extends WerkCommand {
   static override summary = "Open a stopped gap's or wire's own files, so that they can be fixed"

@@ -2,7 +2,7 @@ import {openAndon} from '../../engine/andon/andon.ts'
 import {decide} from '../../engine/andon/decisions.ts'
 import {renderDecided} from '../../ui/andon/decided.ts'
 import {WerkCommand} from '../werk-command.ts'
-import {reasonFlag, targetArg, untilFlag} from './decision-args.ts'
+import {reasonFlag, targetArg, untilFlag} from './args.ts'
 
 export default class Override extends WerkCommand {
   static override summary = "Let the line run past a red or unknown wire, or confirm a gap's blast radius"

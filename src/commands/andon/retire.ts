@@ -3,7 +3,7 @@ import {openAndon} from '../../engine/andon/andon.ts'
 import {retire} from '../../engine/andon/decisions.ts'
 import {renderDecided} from '../../ui/andon/decided.ts'
 import {WerkCommand} from '../werk-command.ts'
-import {reasonFlag} from './decision-args.ts'
+import {reasonFlag} from './args.ts'
 
 export default class Retire extends WerkCommand {
   static override summary = 'Move a gap or evidence that should no longer gate to retired/, on the record'

@@ -2,7 +2,7 @@ import {openAndon} from '../../engine/andon/andon.ts'
 import {decide} from '../../engine/andon/decisions.ts'
 import {renderDecided} from '../../ui/andon/decided.ts'
 import {WerkCommand} from '../werk-command.ts'
-import {reasonFlag, targetArg} from './decision-args.ts'
+import {reasonFlag, targetArg} from './args.ts'
 
 export default class Revoke extends WerkCommand {
   static override summary = 'Take back an override, a deferral or an opening'

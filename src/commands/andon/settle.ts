@@ -2,7 +2,7 @@ import {openAndon} from '../../engine/andon/andon.ts'
 import {decide} from '../../engine/andon/decisions.ts'
 import {renderDecided} from '../../ui/andon/decided.ts'
 import {WerkCommand} from '../werk-command.ts'
-import {reasonFlag, targetArg} from './decision-args.ts'
+import {reasonFlag, targetArg} from './args.ts'
 
 export default class Settle extends WerkCommand {
   static override summary = 'Settle a wire that was escalated, so that its reopenings count from zero'

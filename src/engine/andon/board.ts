@@ -1,7 +1,7 @@
 import {asWerkError} from '../errors.ts'
 import type {Evidence, Gap} from '../ledger/docs.ts'
 import {type Ledger, readLedger} from '../ledger/ledger.ts'
-import {andonCommand, decisionCommand, gapTarget, type Line, lineOf, type Stop, stopSentence} from '../ledger/line.ts'
+import {andonCommand, decisionCommand, type Line, lineOf, type Stop, stopSentence} from '../ledger/line.ts'
 import type {Decision} from '../ledger/log.ts'
 import {ANDON_SETTINGS} from '../ledger/settings.ts'
 import {wiresOf} from '../ledger/stream.ts'
@@ -12,7 +12,7 @@ import {pausedUntil} from '../project/switches.ts'
 import {count, someOf} from '../words.ts'
 import type {Andon} from './andon.ts'
 import {type Cursor, cursorOf, describeCursor} from './cursor.ts'
-import {openQuestion} from './proposal.ts'
+import {needsProposal, pendingAsk} from './proposal.ts'
 import {staleIn} from './staleness.ts'
 
 export interface WireRow {
@@ -143,13 +143,12 @@ function constraintOf({wires, stops}: Line, cursor: Cursor | undefined): string 
 }
 
 /** What the loop would wait for comes before the loop itself. */
-function nextCommand({stops}: Line, cursor: Cursor | undefined): string | null {
+function nextCommand(line: Line, cursor: Cursor | undefined): string | null {
+  const {stops} = line
   const escalated = stops.find(({kind}) => kind === 'reopened')
   if (escalated !== undefined) return decisionCommand('settle', escalated.target)
-  const gap = cursor?.gap
-  if (gap !== undefined && openQuestion(gap) !== undefined) return `${andonCommand('answer', gap.slug)} ANSWER`
-  const isTooWide = gap?.radius !== undefined && stops.some(({target}) => target === gapTarget(gap))
-  if (isTooWide) return decisionCommand('override', gap.slug)
+  const ask = cursor?.gap && !needsProposal(cursor.gap) ? pendingAsk(line, cursor.gap) : undefined
+  if (ask !== undefined) return ask.command
   return cursor === undefined && stops.length === 0 ? null : andonCommand('loop')
 }
 

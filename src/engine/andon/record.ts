@@ -74,15 +74,15 @@ export class LedgerWriter {
   }
 
   /** Returns its slug. It has no blast radius until a fix is proposed. */
-  addGap(gap: NewGap): string {
-    const {body, onConstraint, ...keys} = validated(gapSchema, gap, `The gap "${gap.title}"`)
+  addGap(gap: NewGap, named?: string): string {
+    const {body, onConstraint, foundBy, ...keys} = validated(gapSchema, gap, `The gap "${gap.title}"`)
     using _lock = this.lock()
     const title = maskSecrets(keys.title)
-    const name = slugOf(title.startsWith(keys.stage) ? title : `${keys.stage} ${title}`)
+    const name = slugOf(named ?? (title.startsWith(keys.stage) ? title : `${keys.stage} ${title}`))
     const slug = this.freeSlug('gaps', (number) => (number === 1 ? name : `${name}-${number}`), 1)
     const on_constraint = onConstraint || undefined
     const tags = tagsOf({kind: keys.kind, status: 'open', 'on-constraint': on_constraint})
-    const fields = {...keys, title, status: 'open', on_constraint, awaits_proposal: true, tags}
+    const fields = {...keys, title, status: 'open', on_constraint, found_by: foundBy, awaits_proposal: true, tags}
     writeOnce(this.path(`gaps/${slug}.md`), docText('gap', fields, body))
     return slug
   }

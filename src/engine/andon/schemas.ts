@@ -20,6 +20,8 @@ export const gapSchema = z.object({
   kind: z.enum(GAP_KINDS),
   /** The wire that its fix has to prove, where that is not the one out of its stage. */
   proves: text.optional(),
+  /** The red evidence that it was filed for. It closes once that wire is green. */
+  foundBy: text.optional(),
   onConstraint: z.boolean().default(false),
   body: z.string(),
 })

@@ -13,9 +13,16 @@ export function staleWires({stages}: Ledger, {wires}: Line, content: TreeContent
   return new Set(stale)
 }
 
-/** The same for a checkout as it is now. Git is run only if some evidence has a fingerprint. */
+/** The same for a checkout as it is now, and the wires whose contract has changed. Only what is needed is loaded. */
 export async function staleIn(repo: Repo | undefined, ledger: Ledger, line: Line): Promise<Set<string>> {
-  if (repo === undefined || ![...line.wires.values()].some(({head}) => head?.content !== undefined)) return new Set()
-  const {TreeContent} = await import('./content.ts')
-  return staleWires(ledger, line, await TreeContent.ofCheckout(repo, ledger.settings))
+  const heads = [...line.wires.values()].map(({head}) => head)
+  const byContent = async (): Promise<Set<string>> => {
+    if (repo === undefined || !heads.some((head) => head?.content)) return new Set()
+    const {TreeContent} = await import('./content.ts')
+    return staleWires(ledger, line, await TreeContent.ofCheckout(repo, ledger.settings))
+  }
+  const byClaim = async (): Promise<Set<string>> =>
+    heads.some((head) => head?.claim) ? (await import('./claims.ts')).changedClaims(ledger, line) : new Set()
+  const [content, claim] = await Promise.all([byContent(), byClaim()])
+  return content.union(claim)
 }

@@ -45,6 +45,8 @@ export interface Gap extends Doc {
   readonly files: readonly string[]
   /** The wire that its fix has to prove, where that is not the one out of its stage. */
   readonly wire: string | undefined
+  /** The red evidence that the loop filed it for. */
+  readonly foundBy: string | undefined
   /** The loop has found it and has yet to rate it. */
   readonly awaitsProposal: boolean
   /** Only legacy gaps have one. */
@@ -174,6 +176,7 @@ export function readGap(slug: string, text: string): Gap | undefined {
     proposal,
     files: listOf(proposal?.files_touched ?? proposal?.touches).filter(isText),
     wire: wire && normalizeWire(wire),
+    foundBy: source.key('found_by'),
     awaitsProposal: proposal === undefined && source.isTrue('awaits_proposal'),
     reopenCount: source.integer('reopen_count') ?? 0,
   }

@@ -1,6 +1,6 @@
-import {createInterface} from 'node:readline/promises'
 import type {Installation} from '../../engine/gate/install/install.ts'
 import {MERGE_RULE} from '../../engine/gate/install/merge-rule.ts'
+import {prompt} from '../prompt.ts'
 import {shortPath} from '../text.ts'
 
 export interface InstallReport extends Installation {
@@ -27,12 +27,7 @@ export function renderInstallation({installed, hook, changed, toCommit, rule}: I
 
 /** Shows the merge rule to the person at the terminal, and asks. */
 export async function askToAddRule(files: readonly string[]): Promise<boolean> {
-  const terminal = createInterface({input: process.stdin, output: process.stderr})
-  try {
-    return /^y/i.test(await terminal.question(`${quotedRule()}\nAdd this to ${list(files)}? [y/N] `))
-  } finally {
-    terminal.close()
-  }
+  return /^y/i.test((await prompt(`${quotedRule()}\nAdd this to ${list(files)}? [y/N] `)) ?? '')
 }
 
 function quotedRule(): string {

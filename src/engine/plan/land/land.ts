@@ -29,7 +29,7 @@ export interface LandRequest extends Watcher {
   readonly commit?: boolean
   /** The person has read a candidate that only a person can accept. */
   readonly vouch?: boolean
-  /** The tree on which the andon loop has proven its wires. Only that one lands past a stopped line. */
+  /** The tree on which the andon loop has proven its wires. No other may land, and it may past a stopped line. */
   readonly provenTree?: string
 }
 

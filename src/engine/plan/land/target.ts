@@ -42,7 +42,10 @@ export async function provenTransition(
   const files = {from: now.tree, to}
   const paths = (await changesBetween(store, files.from, files.to)).map(({path}) => path)
   await obeyBeats(run, paths)
-  obeyLine(run.repo, paths, {isProven: request.provenTree === to})
+  const isProven = request.provenTree !== undefined
+  if (isProven && request.provenTree !== to)
+    throw refusal('checkout-moved', 'The checkout changed after the fix was proven', {hint: 'Run the same command again.'})
+  obeyLine(run.repo, paths, {isProven})
   const combined = {tree: to, parent: now.commit, what: `${id} together with what changed since`, hint: again}
   if (!request.commit) {
     await prove(run, bench, attempt, combined, request)

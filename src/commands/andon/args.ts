@@ -1,4 +1,4 @@
-// What the commands for a person's decisions share.
+// Arguments and flags that several `andon` commands share.
 import {Args, Flags} from '@oclif/core'
 
 export const targetArg = Args.string({
@@ -10,3 +10,10 @@ export const targetArg = Args.string({
 export const reasonFlag = Flags.string({summary: 'Why, for the record', required: true, helpValue: 'TEXT'})
 
 export const untilFlag = Flags.string({summary: 'The last day on which it holds (UTC)', helpValue: 'YYYY-MM-DD'})
+
+export const stageFlag = Flags.string({
+  summary: 'A stage of the stream, in order: NAME, PATH or NAME=PATH,PATH. Detected by default',
+  helpValue: 'STAGE',
+  multiple: true,
+  multipleNonGreedy: true,
+})

@@ -1,0 +1,132 @@
+import {join} from 'node:path'
+import type {Agent} from '../../agents/agent.ts'
+import {Budget, type Limits, NOTHING_SPENT, type Spent} from '../../agents/budget.ts'
+import type {Repo} from '../../git/repo.ts'
+import {werkDir} from '../../git/repo.ts'
+import type {LedgerPlace} from '../../ledger/place.ts'
+import type {Watcher} from '../../plan/run/session.ts'
+import {AwakeClock} from '../../process/awake-clock.ts'
+import type {Pool} from '../../slots/pool.ts'
+import {LedgerWriter} from '../record.ts'
+import {proofAgent} from '../verify/availability.ts'
+import type {Workshop} from '../workshop.ts'
+import {type LoopState, storeState, type Terms} from './state.ts'
+
+const DEFAULT_LIMITS: Limits = {usd: 25, dispatches: 100, minutes: 120}
+const SAVE_CLOCK_EVERY_MS = 5000
+
+export interface LoopRequest {
+  readonly cwd: string
+  /** For the first loop: `NAME`, `PATH` or `NAME=PATH,PATH`, in order. */
+  readonly stages: readonly string[]
+  /** The person agrees to start a ledger, and so to arm the hook. */
+  readonly mayArm: boolean
+  readonly terms: Terms
+  /** False stops at the first gap. */
+  readonly fix: boolean
+  /** A candidate of the fix in hand that the person has read and accepts. */
+  readonly vouch: string | undefined
+  readonly signal: AbortSignal
+  readonly say: (line: string) => void
+  /** Shows a contest for as long as it runs. */
+  readonly watchContest: () => Promise<{readonly show: Watcher['onProgress']} & Disposable>
+}
+
+export interface Closed {
+  readonly gap: string
+  readonly runId: string
+  readonly paths: readonly string[]
+}
+
+/** One process's work on the loop. Its signal also aborts when the minutes are used up. */
+export class Session implements Workshop, Disposable {
+  readonly repo: Repo
+  readonly writer: LedgerWriter
+  readonly agent: Agent | undefined
+  readonly budget: Budget
+  readonly limits: Limits
+  readonly logs: string
+  readonly signal: AbortSignal
+  readonly say: Workshop['say']
+  readonly closed: Closed[] = []
+  /** What this process has measured, so that nothing is measured twice on the same code. */
+  readonly tried = new Set<string>()
+  /** What the project's checks said, by the fingerprint of the code. */
+  readonly checked = new Map<string, string>()
+  #state: LoopState
+  readonly #clock: AwakeClock
+
+  constructor(
+    readonly request: LoopRequest,
+    readonly place: LedgerPlace,
+    readonly pool: Pool,
+    stored: LoopState,
+  ) {
+    const given = Object.entries(request.terms).filter(([, value]) => value !== undefined)
+    this.#state = {...stored, terms: {...stored.terms, ...Object.fromEntries(given)}}
+    const {agents = pool.settings.plan.agents, usd, dispatches, minutes} = this.#state.terms
+    this.repo = pool.store.repo
+    this.writer = new LedgerWriter(this.repo, place)
+    this.agent = proofAgent(pool.settings, agents?.[0])
+    this.limits = {
+      usd: usd ?? DEFAULT_LIMITS.usd,
+      dispatches: dispatches ?? DEFAULT_LIMITS.dispatches,
+      minutes: minutes ?? DEFAULT_LIMITS.minutes,
+    }
+    this.budget = new Budget(this.limits, stored.spent)
+    this.logs = join(werkDir(this.repo), 'andon/logs')
+    this.say = request.say
+    this.save({})
+
+    const outOfTime = new AbortController()
+    this.signal = AbortSignal.any([request.signal, outOfTime.signal])
+    let [countedMs, savedMs] = [0, 0]
+    const count = (elapsedMs: number): void => {
+      this.budget.spendTime(elapsedMs - countedMs)
+      countedMs = elapsedMs
+      if (this.budget.outOfTime !== undefined) outOfTime.abort()
+      if (elapsedMs - savedMs < SAVE_CLOCK_EVERY_MS) return
+      savedMs = elapsedMs
+      try {
+        this.save({}) // So that a crash gives no minutes back.
+      } catch {
+        // The next step's own save reports a full disk.
+      }
+    }
+    count(0)
+    this.#clock = new AwakeClock(count)
+  }
+
+  get state(): LoopState {
+    return this.#state
+  }
+
+  /** In this cycle, contests included. Their minutes are on the loop's own clock already. */
+  get spent(): Spent {
+    const [own, runs] = [this.budget.spent, sumOf(Object.values(this.#state.runs))]
+    return {...sumOf([own, runs]), ms: own.ms}
+  }
+
+  save(change: Partial<LoopState>): void {
+    this.#state = {...this.#state, spent: this.budget.spent, ...change}
+    const {usd, dispatches} = sumOf(Object.values(this.#state.runs))
+    this.budget.limits = {...this.limits, usd: this.limits.usd - usd, dispatches: this.limits.dispatches - dispatches}
+    storeState(this.repo, this.#state)
+  }
+
+  [Symbol.dispose](): void {
+    this.#clock[Symbol.dispose]()
+  }
+}
+
+function sumOf(all: readonly Spent[]): Spent {
+  return all.reduce(
+    (sum, {dispatches, usd, ms, notional}) => ({
+      dispatches: sum.dispatches + dispatches,
+      usd: Number((sum.usd + usd).toFixed(6)),
+      ms: sum.ms + ms,
+      notional: sum.notional || notional,
+    }),
+    NOTHING_SPENT,
+  )
+}

@@ -1,0 +1,87 @@
+// `werk andon propose`: the loop's proposing step, on its own.
+import {join} from 'node:path'
+import {Budget, NOTHING_SPENT} from '../../agents/budget.ts'
+import {loadSettings} from '../../config/settings.ts'
+import {EXIT, WerkError} from '../../errors.ts'
+import {scratchFor} from '../../gate/working-tree.ts'
+import {openRepo, werkDir} from '../../git/repo.ts'
+import type {Gap} from '../../ledger/docs.ts'
+import {readLedger} from '../../ledger/ledger.ts'
+import {andonCommand, decisionCommand, lineOf} from '../../ledger/line.ts'
+import {openPool} from '../../slots/pool.ts'
+import {type Andon, openAndon} from '../andon.ts'
+import {cursorOf} from '../cursor.ts'
+import {existingLedger} from '../decisions.ts'
+import {type Ask, pendingAsk} from '../proposal.ts'
+import {LedgerWriter} from '../record.ts'
+import {findGap} from '../targets.ts'
+import {proofAgent} from '../verify/availability.ts'
+import {checkSettings, survey, type Workshop} from '../workshop.ts'
+import {type Proposal, proposeFix} from './propose.ts'
+
+// An answer that leans on a person is sent back once.
+const LIMITS = {dispatches: 2, usd: 2, minutes: 30}
+
+export interface ProposeRequest extends Pick<Workshop, 'signal' | 'say'> {
+  readonly cwd: string
+  /** Defaults to the cursor's. */
+  readonly gap: string | undefined
+  readonly agent: string | undefined
+  readonly record: boolean
+}
+
+export interface ProposedForGap {
+  readonly gap: string
+  readonly proposal: Proposal | null
+  /** Why the proposer finds nothing to fix. */
+  readonly unnecessary: string | null
+  readonly recorded: boolean
+  /** What a person has to say before it is built. */
+  readonly ask: Ask | null
+  readonly next: string
+}
+
+export async function proposeForGap({cwd, signal, say, record, ...typed}: ProposeRequest): Promise<ProposedForGap> {
+  const repo = openRepo(cwd)
+  const {place} = openAndon(cwd)
+  checkSettings(place)
+  const gap = gapMeant({repo, place}, typed.gap)
+  const settings = loadSettings(repo)
+  using scratch = scratchFor(repo)
+  const workshop: Workshop = {
+    ...{repo, place, signal, say, writer: new LedgerWriter(repo, place)},
+    pool: await openPool(scratch.store(), settings),
+    agent: proofAgent(settings, typed.agent ?? settings.plan.agents?.[0]),
+    budget: new Budget(LIMITS, NOTHING_SPENT),
+    logs: join(werkDir(repo), 'andon/logs'),
+  }
+  const proposed = await proposeFix(workshop, await survey(workshop), gap)
+  if ('setback' in proposed) {
+    const {kind, reason} = proposed.setback
+    const hint = `Put that right, or name another --agent. The logs are in ${workshop.logs}`
+    throw new WerkError('No fix was proposed', {code: `agent-${kind}`, reason, hint, exit: EXIT.unmeasured})
+  }
+  const result = {gap: gap.slug, proposal: null, unnecessary: null, recorded: false, ask: null}
+  if ('unnecessary' in proposed) return {...result, ...proposed, next: decisionCommand('retire', gap.slug)}
+  const {proposal} = proposed
+  if (!record) return {...result, proposal, next: andonCommand('propose', gap.slug, '--record')}
+  workshop.writer.changeGap(gap.slug, {proposal, radius: proposal.blast_radius})
+  return withAsk({repo, place}, {...result, proposal, recorded: true})
+}
+
+/** What is still to be asked, now that something may have been answered. */
+export function withAsk({place}: Andon, proposed: Omit<ProposedForGap, 'ask' | 'next'>): ProposedForGap {
+  const ledger = readLedger(place)
+  const ask = pendingAsk(lineOf(ledger), findGap(ledger, proposed.gap)) ?? null
+  return {...proposed, ask, next: ask?.command ?? andonCommand('loop')}
+}
+
+function gapMeant(andon: Andon, typed: string | undefined): Gap {
+  const ledger = existingLedger(andon)
+  const gap = typed === undefined ? cursorOf(ledger, lineOf(ledger), new Set())?.gap : findGap(ledger, typed)
+  if (gap?.isOpen) return gap
+  throw new WerkError(gap === undefined ? 'There is no open gap at the cursor' : `${gap.slug} is closed`, {
+    code: 'no-gap',
+    hint: `To see the open gaps, run: ${andonCommand('status')}\nTo look for new ones, run: ${andonCommand('loop')}`,
+  })
+}
