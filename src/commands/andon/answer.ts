@@ -18,7 +18,8 @@ export default class Answer extends WerkCommand {
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse(Answer)
-    if (Boolean(args.answer?.trim()) === Boolean(flags.recommended)) this.error('Give either an answer or --recommended')
+    if (Boolean(args.answer?.trim()) === Boolean(flags.recommended))
+      this.error('Give either an answer or --recommended')
     this.report(await answer(openAndon(process.cwd()), args.gap, args.answer), renderDecided)
   }
 }

@@ -30,8 +30,16 @@ export default class Loop extends WerkCommand {
     fix: Flags.boolean({summary: 'Fix gaps (the default). --no-fix stops at the first', allowNo: true, default: true}),
     agent: agentFlag,
     referee: refereeFlag,
-    candidates: Flags.integer({summary: 'How many ways to build each fix (default 3)', helpValue: 'N', min: 1, max: MOST_CANDIDATES}),
-    vouch: Flags.string({summary: 'Accept a candidate that needs a person to read it. It is still proven', helpValue: 'ID'}),
+    candidates: Flags.integer({
+      summary: 'How many ways to build each fix (default 3)',
+      helpValue: 'N',
+      min: 1,
+      max: MOST_CANDIDATES,
+    }),
+    vouch: Flags.string({
+      summary: 'Accept a candidate that needs a person to read it. It is still proven',
+      helpValue: 'ID',
+    }),
     'budget-usd': budgetUsdFlag,
     minutes: minutesFlag,
     dispatches: Flags.integer({summary: 'Most agents that the cycle may start', helpValue: 'N', min: 1}),

@@ -6,8 +6,7 @@ import {stageFlag} from './args.ts'
 
 export default class Preflight extends WerkCommand {
   static override summary = 'Show the stream that the loop would walk, and whether it can'
-  static override description =
-    'It calls no model, and never creates the ledger. Exits 1 if the loop is not ready.'
+  static override description = 'It calls no model, and never creates the ledger. Exits 1 if the loop is not ready.'
   static override examples = ['werk andon preflight', 'werk andon preflight --stage ingest,normalize,publish']
   static override flags = {stage: stageFlag}
 

@@ -1,10 +1,10 @@
 // Ties evidence to what it was measured on.
 import {randomUUID} from 'node:crypto'
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
 import {splitNul} from '../git/git.ts'
 import {type ObjectStore, openStore, storeGit} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
-import {existsSync} from 'node:fs'
-import {join} from 'node:path'
 import {copyOfUserIndex, recordWorkTree, snapshot} from '../git/snapshot.ts'
 import type {AndonSettings} from '../ledger/settings.ts'
 import {type StagePaths, stageMatcher} from '../ledger/stream.ts'
@@ -29,7 +29,8 @@ export class TreeContent {
   static async ofCheckout(repo: Repo, settings: Pick<AndonSettings, 'ledgerDir'>): Promise<TreeContent> {
     using cleanup = new DisposableStack()
     const store = cleanup.adopt(openStore(repo, `andon-${randomUUID()}`), ({objects}) => remove(objects))
-    if (existsSync(join(repo.root, '.gitmodules'))) return await TreeContent.of(store, (await snapshot(store)).tree, settings)
+    if (existsSync(join(repo.root, '.gitmodules')))
+      return await TreeContent.of(store, (await snapshot(store)).tree, settings)
     // Without submodules this is a snapshot's tree, less the cost of storing a ledger that is not committed.
     const isNoise = (path: string): boolean => path.startsWith(`${settings.ledgerDir}/`)
     const tree = await recordWorkTree(store, cleanup.use(copyOfUserIndex(store)), {isNoise})

@@ -86,7 +86,10 @@ export async function preflight(cwd: string, named: readonly string[]): Promise<
         [agent === undefined && 'No agent is installed.'],
         [!houseRulesPresent && `There are no house rules in ${place.settings.houseRules}.`],
       ),
-      verify: readiness([], strategies.map(({strategy, reason}) => reason !== undefined && `${strategy}: ${reason}.`)),
+      verify: readiness(
+        [],
+        strategies.map(({strategy, reason}) => reason !== undefined && `${strategy}: ${reason}.`),
+      ),
       loop,
     },
     next: loop.verdict === 'not-ready' ? null : andonCommand('loop', ...named.flatMap((stage) => ['--stage', stage])),
@@ -115,7 +118,10 @@ async function streamOf(repo: Repo, place: LedgerPlace, named: readonly string[]
 
 function readiness(blockers: readonly (string | false)[], gaps: readonly (string | false)[]): Readiness {
   const [hard = [], soft = []] = [blockers, gaps].map((list) => list.filter((each) => each !== false))
-  return {verdict: hard.length > 0 ? 'not-ready' : soft.length > 0 ? 'ready-with-gaps' : 'ready', reasons: [...hard, ...soft]}
+  return {
+    verdict: hard.length > 0 ? 'not-ready' : soft.length > 0 ? 'ready-with-gaps' : 'ready',
+    reasons: [...hard, ...soft],
+  }
 }
 
 /** Asks the nearest folder that exists, since a probe would have to create the rest. */

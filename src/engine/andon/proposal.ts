@@ -1,8 +1,8 @@
 // A fix as a gap stores it. The plugin checks nothing in it, so each key is read with care.
 import type {Gap} from '../ledger/docs.ts'
 import {andonCommand, decisionCommand, gapTarget, type Ruling} from '../ledger/line.ts'
-import {someOf} from '../words.ts'
 import {isObject, isText, listOf} from '../project/values.ts'
+import {someOf} from '../words.ts'
 
 export interface Question {
   readonly question: string

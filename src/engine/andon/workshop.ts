@@ -55,7 +55,10 @@ export async function survey({place, pool}: Workshop): Promise<Survey> {
 export function checkSettings({settings}: LedgerPlace): void {
   const [problem] = settings.problems
   if (problem === undefined) return
-  throw new WerkError(`${ANDON_SETTINGS}: ${problem}`, {code: 'invalid-config', hint: 'Correct it, or remove that line.'})
+  throw new WerkError(`${ANDON_SETTINGS}: ${problem}`, {
+    code: 'invalid-config',
+    hint: 'Correct it, or remove that line.',
+  })
 }
 
 /** A lone stage has no handoff, so its fixes are proven on a wire from itself to itself. */

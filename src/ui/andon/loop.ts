@@ -14,7 +14,9 @@ const STATES: Readonly<Record<LoopResult['state'], readonly [Tone, string]>> = {
 }
 
 export function renderLoop({state, reason, ask, next, wires, closed, spent, budget}: LoopResult): string {
-  const landed = closed.map(({gap, runId, paths}) => [gap, `${someOf(paths)}; to undo: werk plan undo ${runId}`].map(oneLine))
+  const landed = closed.map(({gap, runId, paths}) =>
+    [gap, `${someOf(paths)}; to undo: werk plan undo ${runId}`].map(oneLine),
+  )
   const used = `${dollars(spent.usd)} of ${dollars(budget.usd)}, ${count(spent.dispatches, 'dispatch', 'dispatches')}, ${duration(spent.ms)}`
   const sections = [
     table(wires.map(wireRow)).map(fitToTerminal),
@@ -31,7 +33,10 @@ export function renderLoop({state, reason, ask, next, wires, closed, spent, budg
 
 export function renderProposed({gap, proposal, unnecessary, recorded, ask, next}: ProposedForGap): string {
   if (proposal === null)
-    return [`The proposer finds nothing to fix in ${oneLine(gap)}: ${plain(unnecessary ?? '')}`, ...nextLine(next)].join('\n')
+    return [
+      `The proposer finds nothing to fix in ${oneLine(gap)}: ${plain(unnecessary ?? '')}`,
+      ...nextLine(next),
+    ].join('\n')
   const {fix_description, files_touched, blast_radius, raised_because, checks, questions} = proposal
   const rows = [
     ['Fix', fix_description],
@@ -39,7 +44,9 @@ export function renderProposed({gap, proposal, unnecessary, recorded, ask, next}
     ['Blast radius', raised_because === undefined ? blast_radius : `${blast_radius}, raised because ${raised_because}`],
     ['Checks', checks.join('\n')],
     ['Strategy', `${proposal.verify_strategy}: ${proposal.verify_strategy_rationale}`],
-    ...(recorded ? [] : questions.map(({question, recommended}) => ['Question', `${question}\nRecommended: ${recommended}`])),
+    ...(recorded
+      ? []
+      : questions.map(({question, recommended}) => ['Question', `${question}\nRecommended: ${recommended}`])),
   ]
   return [
     paint('bold', `${oneLine(gap)}: ${recorded ? 'recorded' : 'not recorded'}`),
@@ -52,5 +59,7 @@ export function renderProposed({gap, proposal, unnecessary, recorded, ask, next}
 function otherAnswers(ask: Ask | undefined): string[] {
   if (ask === undefined || ask.kind === 'arm') return []
   if (ask.kind === 'confirm') return [oneLine(`To put it off instead, run: ${decisionCommand('defer', ask.gap)}`)]
-  return [`Recommended: ${ask.recommended}`, `For another answer, run: ${andonCommand('answer', ask.gap)} ANSWER`].map(oneLine)
+  return [`Recommended: ${ask.recommended}`, `For another answer, run: ${andonCommand('answer', ask.gap)} ANSWER`].map(
+    oneLine,
+  )
 }

@@ -37,7 +37,10 @@ export async function compileFix(session: Session, seen: Survey, gap: Gap, wire:
   const within = stages.slice(Math.max(0, stages.indexOf(wire.from) - MOST_STAGES_BACK), stages.indexOf(wire.from))
   const {ledgerDir, outputDir, houseRules, skipVerification} = place.settings
   const files = await filesIn(repo)
-  const commands = [...[...contract.checks, contract.numeric, contract.property].flatMap((each) => each?.run ?? []), ...checksOf(gap)]
+  const commands = [
+    ...[...contract.checks, contract.numeric, contract.property].flatMap((each) => each?.run ?? []),
+    ...checksOf(gap),
+  ]
 
   const compiled = await compileChange(repo, {
     statement: statementOf(session, gap, describeContract(contract)),
@@ -65,7 +68,9 @@ export async function compete(session: Session, run: Run, gap: Gap): Promise<Con
   session.signal.throwIfAborted()
   const {winner, landed, halt, candidates} = view
   const {vouch} = session.request
-  const accepted = candidates.filter(({id, outcome, needsPerson}) => outcome === 'accepted' || (needsPerson && id === vouch))
+  const accepted = candidates.filter(
+    ({id, outcome, needsPerson}) => outcome === 'accepted' || (needsPerson && id === vouch),
+  )
   const ids = new Set([landed ?? winner ?? [], accepted.map(({id}) => id)].flat())
   const rejections = candidates.flatMap(({id, outcome, reason}) => (outcome === 'rejected' ? `${id}: ${reason}` : []))
   if (ids.size > 0) return {accepted: [...ids], rejections}
@@ -77,7 +82,10 @@ export async function compete(session: Session, run: Run, gap: Gap): Promise<Con
   }
   const wasMeasured = halt?.kind === 'contract' || (halt?.kind === 'no-winner' && rejections.length > 0)
   if (wasMeasured) return {accepted: [], rejections: rejections.length > 0 ? rejections : [halt.reason]}
-  return setBack(`The fix of ${gap.slug} (run ${run.id}) had no fair try`, halt ?? {kind: 'crash', reason: 'it has no result'})
+  return setBack(
+    `The fix of ${gap.slug} (run ${run.id}) had no fair try`,
+    halt ?? {kind: 'crash', reason: 'it has no result'},
+  )
 }
 
 /** A run may spend all that the cycle has left, and no more. What it has spent is counted even after a crash. */

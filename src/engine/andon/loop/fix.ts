@@ -32,7 +32,13 @@ export async function fixGap(session: Session, seen: Survey, gap: Gap): Promise<
   const ask = pendingAsk(seen.line, gap)
   if (ask !== undefined) return asking(ask)
 
-  const job = session.state.job ?? {gap: gap.slug, root: session.repo.root, runId: await compileFix(session, seen, gap, wire), reopened: [], refuted: []}
+  const job = session.state.job ?? {
+    gap: gap.slug,
+    root: session.repo.root,
+    runId: await compileFix(session, seen, gap, wire),
+    reopened: [],
+    refuted: [],
+  }
   session.save({job})
   using run = lockRun(session.repo, job.runId)
   const contested = await compete(session, run, gap)
@@ -45,7 +51,10 @@ async function propose(session: Session, seen: Survey, gap: Gap): Promise<Halt |
   if ('setback' in proposed) return setBack(`No fix was proposed for ${gap.slug}`, proposed.setback)
   // A model's word closes no gap.
   if ('unnecessary' in proposed)
-    return waiting(`The proposer finds nothing to fix in ${gap.slug}: ${clip(proposed.unnecessary, 500)}`, decisionCommand('retire', gap.slug))
+    return waiting(
+      `The proposer finds nothing to fix in ${gap.slug}: ${clip(proposed.unnecessary, 500)}`,
+      decisionCommand('retire', gap.slug),
+    )
   const {proposal} = proposed
   session.writer.changeGap(gap.slug, {proposal, radius: proposal.blast_radius})
   session.say(`${gap.slug}: ${proposal.blast_radius}: ${clip(proposal.fix_description.replace(/\s+/g, ' '), 200)}`)

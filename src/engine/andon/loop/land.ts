@@ -44,7 +44,8 @@ export async function landProven(session: Session, fix: Fix): Promise<Halt | und
   if (run.state.landing !== undefined) return void giveUp(session, gap, 'A person landed a candidate by hand.')
   const id = fix.accepted.find((each) => !job.refuted.some((refuted) => refuted.id === each))
   if (id === undefined) return fail(session, fix, job)
-  const refute = (why: string, evidence?: NewEvidence): undefined => update({refuted: [...job.refuted, {id, why, evidence}]})
+  const refute = (why: string, evidence?: NewEvidence): undefined =>
+    update({refuted: [...job.refuted, {id, why, evidence}]})
 
   const {pool} = await benchOf(run, session.pool.settings, session.signal)
   const diff = {from: baseOf(run).tree, to: builtCandidate(run, id).build.tree}
@@ -54,7 +55,12 @@ export async function landProven(session: Session, fix: Fix): Promise<Halt | und
   const {radius, why} = await reachOfDiff(pool.store, changes, stages)
   if (isWider(radius, gap.radius ?? 'local+reversible')) {
     session.say(`${gap.slug}: raised to ${radius}, because ${why}`)
-    const proposal = {...gap.proposal, blast_radius: radius, files_touched: changes.map(({path}) => path), raised_because: `in the real diff ${why}`}
+    const proposal = {
+      ...gap.proposal,
+      blast_radius: radius,
+      files_touched: changes.map(({path}) => path),
+      raised_because: `in the real diff ${why}`,
+    }
     return void session.writer.changeGap(gap.slug, {proposal, radius})
   }
 
@@ -95,11 +101,16 @@ interface Trial extends Fix {
 }
 
 /** The gap's own wire, then each that the fix reopens or could break, up to the first that is not green. */
-async function proveAll(session: Session, {id, gap, wire, pool, seen, tree, reopened}: Trial): Promise<NewEvidence[] | Halt> {
+async function proveAll(
+  session: Session,
+  {id, gap, wire, pool, seen, tree, reopened}: Trial,
+): Promise<NewEvidence[] | Halt> {
   const revision = await commitTree(pool.store, tree, seen.revision.commit, 'To prove')
   const content = await TreeContent.of(pool.store, tree, session.place.settings)
   const atRisk = wiresOf(seen.ledger.stages).filter(
-    ({id, from, to}) => seen.line.wires.get(id)?.status === 'green' && content.fingerprint(from, to) !== seen.content.fingerprint(from, to),
+    ({id, from, to}) =>
+      seen.line.wires.get(id)?.status === 'green' &&
+      content.fingerprint(from, to) !== seen.content.fingerprint(from, to),
   )
   const evidence: NewEvidence[] = []
   for (const each of new Map([wire, ...reopened, ...atRisk].map((one) => [one.id, one])).values()) {
@@ -115,7 +126,11 @@ async function proveAll(session: Session, {id, gap, wire, pool, seen, tree, reop
 }
 
 /** The evidence follows the landing, so that the ledger never shows a green for code that is not there. */
-async function land(session: Session, {run, gap}: Fix, {id, tree, evidence}: NonNullable<Job['proven']>): Promise<undefined> {
+async function land(
+  session: Session,
+  {run, gap}: Fix,
+  {id, tree, evidence}: NonNullable<Job['proven']>,
+): Promise<undefined> {
   const {signal, writer, say, request} = session
   try {
     if (run.state.landing === undefined) {

@@ -22,7 +22,11 @@ interface Finding {
 }
 
 /** The pass is logged first: while the gap is open, a resumed loop comes back here. */
-export function closeGap({place, writer}: Session, gap: Gap, {slug, wire, strategy, verdict, run}: Finding & {slug: string}): void {
+export function closeGap(
+  {place, writer}: Session,
+  gap: Gap,
+  {slug, wire, strategy, verdict, run}: Finding & {slug: string},
+): void {
   const ledger = readLedger(place)
   const [other] = byPriority(lineOf(ledger).gaps.filter((each) => each.stage === gap.stage && each.slug !== gap.slug))
   const next = other === undefined ? stageAfter(ledger, gap.stage) : `${gap.stage}::${other.slug}`
@@ -58,7 +62,9 @@ export function moveOn(session: Session, seen: Survey, stage: Stage): Halt | und
   const passes = ledger.history.passes.filter((pass) => pass.cycle === cycle).map(({bullets}) => bullets)
   const quiet = new Set(passes.slice(passes.findLastIndex(({gap}) => gap !== NONE) + 1).map((pass) => pass.stage))
   const wires = wiresOf(ledger.stages).map(({id}) => ({id, ...line.wires.get(id)}))
-  const isQuiet = ledger.stages.every((each) => (each === stage || quiet.has(each.title)) && !isScanDue(session, seen, each))
+  const isQuiet = ledger.stages.every(
+    (each) => (each === stage || quiet.has(each.title)) && !isScanDue(session, seen, each),
+  )
   if (!isQuiet || wires.some(({id, status}) => stale.has(id) || status === 'no-evidence')) return undefined
 
   const unproven = wires.filter(({status}) => status !== 'green').map(({id}) => id)
@@ -71,14 +77,23 @@ export function moveOn(session: Session, seen: Survey, stage: Stage): Halt | und
   session.writer.log(`Cycle ${cycle} converged after ${total} passes`, summary)
   const left = ledger.gaps.filter(({isOpen}) => isOpen).length
   const deferred = left > 0 ? `, and ${count(left, 'deferred gap')}` : ''
-  return {state: 'converged', reason: `Cycle ${cycle} converged after ${count(total, 'pass', 'passes')}, with every wire green${deferred}.`, next: null}
+  return {
+    state: 'converged',
+    reason: `Cycle ${cycle} converged after ${count(total, 'pass', 'passes')}, with every wire green${deferred}.`,
+    next: null,
+  }
 }
 
 function heading({history}: Ledger): string {
   return `Pass ${(history.passes.at(-1)?.number ?? 0) + 1} (cycle ${nextCycle(history)})`
 }
 
-function bulletsOf(stage: string | undefined, gap: Gap | undefined, finding: Finding, next: string): Record<string, string | undefined> {
+function bulletsOf(
+  stage: string | undefined,
+  gap: Gap | undefined,
+  finding: Finding,
+  next: string,
+): Record<string, string | undefined> {
   const {wire = NONE, strategy = NONE, verdict = NONE, run} = finding
   return {stage, wire, gap: gap?.slug ?? NONE, strategy, verdict, 'next-cursor': next, run}
 }

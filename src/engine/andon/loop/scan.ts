@@ -34,15 +34,24 @@ const SCANNER: Role<z.infer<typeof findingsSchema>> = {name: 'scanner', access: 
 
 /** A stage is scanned again only once it has changed. */
 export function isScanDue(session: Session, seen: Survey, stage: Stage): boolean {
-  if (session.place.settings.gapSource === 'befund-brief') return unfiled(session, seen, fromBrief(session, stage)).length > 0
+  if (session.place.settings.gapSource === 'befund-brief')
+    return unfiled(session, seen, fromBrief(session, stage)).length > 0
   const {scanned, terms} = session.state
   const fingerprint = seen.content.fingerprint(stage)
-  return session.agent !== undefined && terms.scan !== false && fingerprint !== undefined && scanned[stage.title] !== fingerprint
+  return (
+    session.agent !== undefined &&
+    terms.scan !== false &&
+    fingerprint !== undefined &&
+    scanned[stage.title] !== fingerprint
+  )
 }
 
 export async function scan(session: Session, seen: Survey, stage: Stage): Promise<Halt | undefined> {
   session.say(`${stage.title}: scanning`)
-  const found = session.place.settings.gapSource === 'befund-brief' ? fromBrief(session, stage) : await fromScanner(session, seen, stage)
+  const found =
+    session.place.settings.gapSource === 'befund-brief'
+      ? fromBrief(session, stage)
+      : await fromScanner(session, seen, stage)
   if ('state' in found) return found
   const slugs = unfiled(session, seen, found).map((gap) => session.writer.addGap(gap))
   session.save({scanned: {...session.state.scanned, [stage.title]: seen.content.fingerprint(stage) ?? ''}})
@@ -56,7 +65,11 @@ function fromBrief({place}: Session, stage: Stage): NewGap[] {
 
 async function fromScanner(session: Session, seen: Survey, stage: Stage): Promise<NewGap[] | Halt> {
   const lone: Wire = {id: wireId(stage.title, stage.title), from: stage, to: stage}
-  const request = requestFor(session, seen, wireOfGap(seen.ledger.stages, {stage: stage.title, wire: undefined}) ?? lone)
+  const request = requestFor(
+    session,
+    seen,
+    wireOfGap(seen.ledger.stages, {stage: stage.title, wire: undefined}) ?? lone,
+  )
   const asked = await ask(request, {
     role: SCANNER,
     template,
@@ -69,7 +82,8 @@ async function fromScanner(session: Session, seen: Survey, stage: Stage): Promis
     prose: ({gaps}) => gaps.flatMap(({title, detail}) => [title, detail]),
     shares: Math.max(1, session.budget.freeUsd / MOST_USD),
   })
-  if ('setback' in asked) return setBack(`${stage.title} could not be scanned (--no-scan leaves that out)`, asked.setback)
+  if ('setback' in asked)
+    return setBack(`${stage.title} could not be scanned (--no-scan leaves that out)`, asked.setback)
   // A finding that points to no file of this stage is made up, or is another stage's.
   const files = new Set(seen.content.filesOf(stage))
   return asked.answer.gaps
@@ -79,7 +93,11 @@ async function fromScanner(session: Session, seen: Survey, stage: Stage): Promis
 }
 
 /** The scanner cannot run anything, so werk runs the project's checks for it, once for each state of the code. */
-async function failingChecks({repo, pool, checked}: Session, {content}: Survey, request: ProofRequest): Promise<string> {
+async function failingChecks(
+  {repo, pool, checked}: Session,
+  {content}: Survey,
+  request: ProofRequest,
+): Promise<string> {
   const everything = {title: '', paths: ['.']}
   const key = content.fingerprint(everything) ?? ''
   if (checked.has(key)) return checked.get(key) ?? ''
@@ -95,7 +113,11 @@ async function failingChecks({repo, pool, checked}: Session, {content}: Survey, 
 }
 
 function unfiled(session: Session, seen: Survey, gaps: readonly NewGap[]): NewGap[] {
-  const keyOf = (title: string): string => maskSecrets(title).toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ').trim()
+  const keyOf = (title: string): string =>
+    maskSecrets(title)
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .trim()
   const known = new Set(knownTitles(session, seen).map(keyOf))
   return gaps.filter(({title}) => !known.has(keyOf(title)) && known.add(keyOf(title)))
 }
@@ -103,6 +125,8 @@ function unfiled(session: Session, seen: Survey, gaps: readonly NewGap[]): NewGa
 /** A gap that a person has retired stays so. */
 function knownTitles({place}: Session, {ledger}: Survey): string[] {
   const folder = join(place.dir, 'retired/gaps')
-  const retired = namesIn(folder).flatMap((name) => (name.endsWith('.md') && readGap(name, readText(join(folder, name)) ?? '')) || [])
+  const retired = namesIn(folder).flatMap(
+    (name) => (name.endsWith('.md') && readGap(name, readText(join(folder, name)) ?? '')) || [],
+  )
   return [...retired, ...ledger.gaps].map(({title}) => title)
 }

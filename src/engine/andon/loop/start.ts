@@ -20,7 +20,9 @@ export async function startLedger(session: Session): Promise<Halt | undefined> {
 
   const files = await TreeFiles.of(pool.store, (await snapshot(pool.store)).tree)
   if (stages.length > 0) {
-    const [have, named] = [stages, listedStages(request.stages, files.paths)].map((all) => all.map(({title}) => title).join(', '))
+    const [have, named] = [stages, listedStages(request.stages, files.paths)].map((all) =>
+      all.map(({title}) => title).join(', '),
+    )
     if (have === named) return undefined
     throw new WerkError(`The ledger has its stages already: ${have}`, {
       code: 'stream-exists',

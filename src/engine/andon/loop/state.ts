@@ -19,7 +19,10 @@ const jobSchema = z.object({
   /** Kept from before the landing until it is in the ledger. The gap's own wire comes first. */
   proven: z.object({id: z.string(), tree: z.string(), evidence: z.array(evidenceSchema)}).optional(),
 })
-export type Job = z.input<typeof jobSchema> & {reopened: string[]; refuted: NonNullable<z.input<typeof jobSchema>['refuted']>}
+export type Job = z.input<typeof jobSchema> & {
+  reopened: string[]
+  refuted: NonNullable<z.input<typeof jobSchema>['refuted']>
+}
 
 const termsSchema = z.object({
   agents: z.array(z.string()).readonly().optional(),

@@ -16,19 +16,25 @@ import type {Session} from './session.ts'
 
 type Standing = Wire & WireState
 
-export async function visit(session: Session, seen: Survey, stage: Stage, gap: Gap | undefined): Promise<Halt | undefined> {
+export async function visit(
+  session: Session,
+  seen: Survey,
+  stage: Stage,
+  gap: Gap | undefined,
+): Promise<Halt | undefined> {
   for (const wire of wiresOutOf(seen, stage)) {
     if (isDue(session, seen, wire)) return prove(session, seen, wire)
     const mended = seen.line.gaps.find((each) => each.wire === wire.id && each.foundBy !== undefined)
     if (mended !== undefined && wire.status === 'green' && wire.head !== undefined) {
       session.say(`${mended.slug}: closed, since ${wire.id} is green now`)
-      return void closeGap(session, mended, {wire: wire.id, ...wire.head})
+      return void closeGap(session, mended, wire.head)
     }
     const stop = seen.line.stops.find(({target}) => target === wire.id)
     if (stop === undefined) continue
     const halt = whyStuck(session, seen, wire, stopSentence(stop))
     if (halt !== undefined) return halt
-    if (wire.status === 'red' && gapsOn(seen, wire).every(({kind}) => kind !== 'wire')) return void fileGap(session, wire)
+    if (wire.status === 'red' && gapsOn(seen, wire).every(({kind}) => kind !== 'wire'))
+      return void fileGap(session, wire)
   }
   if (gap !== undefined) return fixGap(session, seen, gap)
   return isScanDue(session, seen, stage) ? scan(session, seen, stage) : moveOn(session, seen, stage)
@@ -85,12 +91,18 @@ function whyStuck(session: Session, seen: Survey, wire: Standing, sentence: stri
   const {id, status, hold, head} = wire
   const gaps = gapsOn(seen, wire)
   if (status === 'unknown' && gaps.length === 0)
-    return unmeasured(`${sentence}\n${head?.title}\nPut that right. To go on without a proof, run: ${decisionCommand('override', id)}`)
+    return unmeasured(
+      `${sentence}\n${head?.title}\nPut that right. To go on without a proof, run: ${decisionCommand('override', id)}`,
+    )
 
   const hasEdges = Boolean(findContract(contractsDir(session.place), id)?.edges.length)
-  const latest = seen.ledger.evidence.findLast((doc) => doc.wire === id && doc.content === seen.content.fingerprint(wire.from, wire.to))
+  const latest = seen.ledger.evidence.findLast(
+    (doc) => doc.wire === id && doc.content === seen.content.fingerprint(wire.from, wire.to),
+  )
   if (hold !== undefined && (!hasEdges || latest?.verdict === 'green')) {
-    const lacking = hasEdges ? 'The wire holds now, but no index of this code says so' : `${contractFile(session, id)} has to claim an edge`
+    const lacking = hasEdges
+      ? 'The wire holds now, but no index of this code says so'
+      : `${contractFile(session, id)} has to claim an edge`
     return stopped(`${sentence}\nOnly Tier 1 evidence lifts that. ${lacking}.`, andonCommand('verify', id))
   }
   const deferred = seen.ledger.gaps.find((gap) => gap.isOpen && gap.wire === id && !gaps.includes(gap))
@@ -103,7 +115,9 @@ function fileGap({writer, say}: Session, {id, from, head}: Standing): void {
   const title = `${id} is red: ${head?.title}`
   const body = `From [[evidence/${head?.slug}]].\n\n${head?.body.trim()}`
   const name = `${from.title} ${id.split('->')[1]} handoff`
-  say(`${id}: filed the gap ${writer.addGap({title, stage: from.title, kind: 'wire', proves: id, foundBy: head?.slug, body}, name)}`)
+  say(
+    `${id}: filed the gap ${writer.addGap({title, stage: from.title, kind: 'wire', proves: id, foundBy: head?.slug, body}, name)}`,
+  )
 }
 
 function contractFile({place}: Session, wire: string): string {

@@ -18,7 +18,10 @@ const LONGEST_QUOTE = 12_000
 const MOST_USD = 2
 
 const prose = z.string().trim().min(1).max(8000)
-const path = prose.refine((typed) => globProblem(typed) === undefined && !typed.startsWith('/'), 'is no path from the root')
+const path = prose.refine(
+  (typed) => globProblem(typed) === undefined && !typed.startsWith('/'),
+  'is no path from the root',
+)
 
 const draftSchema = z.object({
   fix_description: prose,
@@ -27,7 +30,10 @@ const draftSchema = z.object({
   checks: z.array(prose).max(3).default([]),
   verify_strategy: z.enum(STRATEGIES),
   verify_strategy_rationale: z.string().default(''),
-  questions: z.array(z.object({question: prose, recommended: prose})).max(5).default([]),
+  questions: z
+    .array(z.object({question: prose, recommended: prose}))
+    .max(5)
+    .default([]),
   unnecessary: z.string().nullish(),
 })
 type Draft = z.infer<typeof draftSchema>
@@ -79,13 +85,24 @@ export async function proposeFix(workshop: Workshop, seen: Survey, gap: Gap): Pr
   const settled = fresh.map((each) => (radius === 'local+reversible' ? {...each, answer: each.recommended} : each))
   const rating = {blast_radius: radius, raised_because: why}
   return {
-    proposal: {version: 1, ...draft, files_touched: files, ...rating, questions: [...answered, ...settled], failures: failuresOf(gap)},
+    proposal: {
+      version: 1,
+      ...draft,
+      files_touched: files,
+      ...rating,
+      questions: [...answered, ...settled],
+      failures: failuresOf(gap),
+    },
   }
 }
 
 export function describeGap(gap: Gap): string {
   const earlier = failuresOf(gap).length === 0 ? fixOf(gap) : undefined
-  const lines = [`${gap.kind ?? 'gap'} in ${gap.stage}: ${gap.title}`, gap.body.trim(), earlier && `Proposed so far: ${earlier}`]
+  const lines = [
+    `${gap.kind ?? 'gap'} in ${gap.stage}: ${gap.title}`,
+    gap.body.trim(),
+    earlier && `Proposed so far: ${earlier}`,
+  ]
   return clip(lines.filter(Boolean).join('\n\n'), LONGEST_QUOTE)
 }
 

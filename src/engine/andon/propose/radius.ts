@@ -36,7 +36,8 @@ export function widest(...reaches: readonly (Reach | undefined)[]): Reach {
 export function reachOfPaths(paths: readonly string[], stages: readonly StagePaths[]): Reach {
   const code = paths.filter(isProduct)
   const shared = code.find((path) => SHARED_STATE.test(path))
-  if (shared !== undefined) return {radius: 'shared-state-visible', why: `${shared} shapes stored data or what is published`}
+  if (shared !== undefined)
+    return {radius: 'shared-state-visible', why: `${shared} shapes stored data or what is published`}
   const touched = stages.filter((stage) => code.some(stageMatcher(stage))).map(({title}) => title)
   if (touched.length > 1) return {radius: 'hard-to-reverse', why: `it crosses stages: ${touched.join(', ')}`}
   const isInAStage = stageMatcher(...stages)
@@ -44,8 +45,15 @@ export function reachOfPaths(paths: readonly string[], stages: readonly StagePat
   return outside === undefined ? LOCAL : {radius: 'hard-to-reverse', why: `${outside} is outside every stage`}
 }
 
-export async function reachOfDiff(store: ObjectStore, changes: readonly Change[], stages: readonly StagePaths[]): Promise<Reach> {
-  const byPaths = reachOfPaths(changes.map(({path}) => path), stages)
+export async function reachOfDiff(
+  store: ObjectStore,
+  changes: readonly Change[],
+  stages: readonly StagePaths[],
+): Promise<Reach> {
+  const byPaths = reachOfPaths(
+    changes.map(({path}) => path),
+    stages,
+  )
   if (byPaths !== LOCAL) return byPaths
   for (const {path, before, after} of changes) {
     if (before === undefined || !isProduct(path) || [before.mode, after?.mode].includes(SUBMODULE_MODE)) continue
@@ -59,7 +67,11 @@ export async function reachOfDiff(store: ObjectStore, changes: readonly Change[]
 export function lostSignature(before: string, after: string): string | undefined {
   const bare = (signature: string): string => signature.replace(/\s+|,(?=\s*\))/g, '')
   const kept = new Set(after.match(PUBLIC_SIGNATURE)?.map(bare))
-  return before.match(PUBLIC_SIGNATURE)?.find((signature) => !kept.has(bare(signature)))?.replace(/\s+/g, ' ').trim()
+  return before
+    .match(PUBLIC_SIGNATURE)
+    ?.find((signature) => !kept.has(bare(signature)))
+    ?.replace(/\s+/g, ' ')
+    .trim()
 }
 
 export function isProduct(path: string): boolean {

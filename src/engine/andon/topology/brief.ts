@@ -37,7 +37,8 @@ export function readBrief({root, settings}: LedgerPlace): Brief {
     throw new WerkError(`gap_source is befund-brief, but there is no ${missing}`, {code: 'no-brief', hint})
   }
   const json = tryJson(summary)
-  if (!isObject(json)) throw new WerkError(`${join(settings.briefDir, SUMMARY)} is not a JSON object`, {code: 'invalid-brief', hint})
+  if (!isObject(json))
+    throw new WerkError(`${join(settings.briefDir, SUMMARY)} is not a JSON object`, {code: 'invalid-brief', hint})
   const brief = parseBrief(markdown, listOf(json.phases), tryJson(read(FILE_INDEX) ?? '{}'))
   if (brief.stages.length > 0) return brief
   const reason = 'werk looks for headings such as "### Phase 1: ingest, normalize".'
@@ -48,12 +49,16 @@ export function readBrief({root, settings}: LedgerPlace): Brief {
 export function parseBrief(markdown: string, listed: readonly unknown[], fileIndex: unknown): Brief {
   const written = phasesIn(markdown.replace(/\r\n?/g, '\n'))
   const phases = listed.length === 0 ? written : listed.map((each, at) => listedPhase(each, written[at]))
-  const owners = new Map(Object.entries(isObject(fileIndex) ? fileIndex : {}).map(([file, stage]) => [file, stageName(String(stage))]))
+  const owners = new Map(
+    Object.entries(isObject(fileIndex) ? fileIndex : {}).map(([file, stage]) => [file, stageName(String(stage))]),
+  )
   const titles = [...new Set(phases.flatMap(({stages}) => stages))]
   const foldersOf = (title: string): string[] => {
     const files = [...owners].flatMap(([file, owner]) => (owner === title ? file : []))
     const places = [...new Set(files.map((file) => (file.includes('/') ? `${posix.dirname(file)}/` : file)))]
-    return places.filter((place) => !places.some((other) => other !== place && other.endsWith('/') && place.startsWith(other)))
+    return places.filter(
+      (place) => !places.some((other) => other !== place && other.endsWith('/') && place.startsWith(other)),
+    )
   }
 
   const gaps = phases.flatMap(({stages, items, decisions}) => [

@@ -17,7 +17,8 @@ const OWN_NAME = /^\s*"?name"?\s*[:=]\s*["']([^"']+)|^\s*\{\s*"name"\s*:\s*"([^"
 export async function importsAmong(folders: readonly string[], files: TreeFiles): Promise<Links> {
   if (folders.length < 2) return new Map()
   const known = new Set(folders)
-  const ownerOf = (path: string): string => (path === '.' ? REST : known.has(path) ? path : ownerOf(posix.dirname(path)))
+  const ownerOf = (path: string): string =>
+    path === '.' ? REST : known.has(path) ? path : ownerOf(posix.dirname(path))
   const share = Math.ceil(MOST_FILES_PARSED / (folders.length + 1))
   const sources = [...Map.groupBy(files.paths.filter(isSource), ownerOf).values()].flatMap((own) => own.slice(0, share))
   const [modules, texts] = await Promise.all([Modules.of(files), files.read(sources)])
@@ -44,7 +45,9 @@ export async function manifestsAmong(packages: readonly string[], files: TreeFil
   return linksOf(
     manifests.flatMap(({folder, text}) =>
       dependencyWords(text).flatMap((word): [string, string][] => {
-        const needed = word.startsWith('../') ? posix.join(folder, word).replace(/\/(?:[^/]+proj)?$/, '') : named.get(word)
+        const needed = word.startsWith('../')
+          ? posix.join(folder, word).replace(/\/(?:[^/]+proj)?$/, '')
+          : named.get(word)
         return needed !== undefined && known.has(needed) ? [[folder, needed]] : []
       }),
     ),
@@ -52,7 +55,9 @@ export async function manifestsAmong(packages: readonly string[], files: TreeFil
 }
 
 export function merged(...all: readonly Links[]): Links {
-  return linksOf(all.flatMap((links) => [...links].flatMap(([from, needs]) => [...needs].map((to) => [from, to] as const))))
+  return linksOf(
+    all.flatMap((links) => [...links].flatMap(([from, needs]) => [...needs].map((to) => [from, to] as const))),
+  )
 }
 
 /** Each folder after all that it needs. `cycles` are the links that had to be passed over for that. */
@@ -73,11 +78,19 @@ export function inDependencyOrder(folders: readonly string[], links: Links): {or
 
 /** Descriptions and scripts are prose, in which a package named `core` or `test` would be found all the time. */
 function dependencyWords(manifest: string): string[] {
-  const prose = /"(?:scripts|keywords|files)"\s*:\s*[{[][^}\]]*|"?(?:description|keywords)"?\s*[:=].*?(?:",|$)|^\s*#.*/gm
-  return manifest.replace(prose, '').replaceAll('\\', '/').match(/[\w@./-]+/g) ?? []
+  const prose =
+    /"(?:scripts|keywords|files)"\s*:\s*[{[][^}\]]*|"?(?:description|keywords)"?\s*[:=].*?(?:",|$)|^\s*#.*/gm
+  return (
+    manifest
+      .replace(prose, '')
+      .replaceAll('\\', '/')
+      .match(/[\w@./-]+/g) ?? []
+  )
 }
 
 function linksOf(pairs: readonly (readonly [from: string, to: string])[]): Links {
   const real = pairs.filter(([from, to]) => from !== to && to !== REST)
-  return new Map([...Map.groupBy(real, ([from]) => from)].map(([from, own]) => [from, new Set(own.map(([, to]) => to))]))
+  return new Map(
+    [...Map.groupBy(real, ([from]) => from)].map(([from, own]) => [from, new Set(own.map(([, to]) => to))]),
+  )
 }

@@ -28,10 +28,17 @@ const SOURCES: Readonly<Record<Topology['source'], {confidence: Confidence; desc
 }
 
 /** `named` are the stages that a person listed, each `NAME`, `PATH` or `NAME=PATH,PATH`. They win. */
-export async function detectTopology(place: LedgerPlace, files: TreeFiles, named: readonly string[]): Promise<Topology> {
+export async function detectTopology(
+  place: LedgerPlace,
+  files: TreeFiles,
+  named: readonly string[],
+): Promise<Topology> {
   if (named.length > 0) return topologyOf('list', listedStages(named, files.paths))
   if (place.settings.gapSource === 'befund-brief') {
-    const stages = readBrief(place).stages.map(({title, paths}) => ({title, paths: paths.length > 0 ? paths : placesNamed(title, files.paths)}))
+    const stages = readBrief(place).stages.map(({title, paths}) => ({
+      title,
+      paths: paths.length > 0 ? paths : placesNamed(title, files.paths),
+    }))
     return topologyOf('brief', stages)
   }
 
@@ -55,14 +62,17 @@ export function listedStages(named: readonly string[], files: readonly string[])
       const [name = '', typed] = entry.split(/=(.*)/s).map((part) => part.trim())
       const title = stageName(posix.basename(name))
       const paths = typed?.split(/,(?![^{]*\})/).map((path) => path.trim()) ?? placesNamed(name, files)
-      if (paths.length > 0 && paths.every((path) => path && files.some(stageMatcher({title, paths: [path]})))) return {title, paths}
+      if (paths.length > 0 && paths.every((path) => path && files.some(stageMatcher({title, paths: [path]}))))
+        return {title, paths}
       const guess = didYouMean(name, [...new Set(files.flatMap((file) => file.split('/').slice(0, -1)))])
       throw new WerkError(`No file belongs to the stage "${entry}"`, {
         code: 'empty-stage',
         hint: `${guess && !typed ? `Did you mean: ${guess}\n` : ''}Give its paths from the repository's root: --stage ${title}=src/${title}`,
       })
     })
-  const twice = stages.find(({title}, at) => stages.slice(0, at).some((each) => each.title.toLowerCase() === title.toLowerCase()))
+  const twice = stages.find(({title}, at) =>
+    stages.slice(0, at).some((each) => each.title.toLowerCase() === title.toLowerCase()),
+  )
   if (twice === undefined) return stages
   throw new WerkError(`Two stages are named ${twice.title}`, {code: 'usage', hint: 'Name each: --stage NAME=PATH'})
 }

@@ -17,7 +17,9 @@ export function packagesIn(files: readonly string[]): string[] {
   const outermost = nested.filter((folder) => !nested.some((other) => folder.startsWith(`${other}/`)))
   const holdsOthers = (folder: string): boolean => nested.filter((other) => other.startsWith(`${folder}/`)).length > 1
   const packages = nested.filter(
-    (folder) => !holdsOthers(folder) && (outermost.includes(folder) || outermost.some((each) => holdsOthers(each) && folder.startsWith(`${each}/`))),
+    (folder) =>
+      !holdsOthers(folder) &&
+      (outermost.includes(folder) || outermost.some((each) => holdsOthers(each) && folder.startsWith(`${each}/`))),
   )
   return packages.length > 1 || !folders.includes('.') ? packages : ['.']
 }

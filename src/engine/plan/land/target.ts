@@ -44,7 +44,9 @@ export async function provenTransition(
   await obeyBeats(run, paths)
   const isProven = request.provenTree !== undefined
   if (isProven && request.provenTree !== to)
-    throw refusal('checkout-moved', 'The checkout changed after the fix was proven', {hint: 'Run the same command again.'})
+    throw refusal('checkout-moved', 'The checkout changed after the fix was proven', {
+      hint: 'Run the same command again.',
+    })
   obeyLine(run.repo, paths, {isProven})
   const combined = {tree: to, parent: now.commit, what: `${id} together with what changed since`, hint: again}
   if (!request.commit) {
