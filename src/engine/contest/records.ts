@@ -2,7 +2,7 @@
 import * as z from 'zod'
 import {SETBACKS} from '../agents/role.ts'
 import {checkRunSchema} from '../checks/check-run.ts'
-import {startSchema} from '../slots/start.ts'
+import {leftOutSchema, startSchema} from '../slots/start.ts'
 
 export const revisionSchema = z.object({commit: z.string(), tree: z.string()})
 
@@ -30,6 +30,8 @@ const measurementSchema = z.object({
   results: z.array(resultSchema),
   /** If the candidate touched files that judge it: the results with those files as in the base. */
   withBaseJudges: z.object({paths: z.array(z.string()), results: z.array(resultSchema)}).optional(),
+  /** Why its pass is not to be believed, and the files that show it. */
+  suspicion: z.object({reason: z.string(), paths: z.array(z.string())}).optional(),
   missing: z.array(z.string()),
   rewritten: rewrittenSchema.optional(),
   /** Set once the tree has been measured a second time. */
@@ -84,6 +86,7 @@ const buildSchema = z.object({
   removed: z.number(),
   outOfScope: z.array(z.string()),
   protectedTouched: z.array(z.string()),
+  leftOut: leftOutSchema.optional(),
   rationale: z.string(),
   /** The builder's reason why the change cannot be made. */
   impossible: z.string().optional(),
@@ -119,6 +122,14 @@ export const candidateSchema = z.object({
   agent: z.string(),
   /** Above 1 for those that `--widen` added. */
   batch: z.number().optional(),
+  /** The id of the phase that it is built in. */
+  phase: z.string().optional(),
+  /** Earlier work that its builder starts from. It is measured and judged with that work in its diff. */
+  from: revisionSchema.optional(),
+  /** For a synthesis: it has to meet one of these criteria, which the winner does not. */
+  mustBeat: z.array(z.string()).optional(),
+  /** Why a later phase wants a person to look at it. */
+  held: z.string().optional(),
   unsaved: unsavedSchema.optional(),
   build: buildSchema.optional(),
   measurement: measurementSchema.optional(),
@@ -134,6 +145,8 @@ export const candidateSchema = z.object({
   /** Why its last step was no fair try. */
   setback: z.object({stage: z.enum(STAGES), kind: z.enum(SETBACKS), reason: z.string()}).optional(),
   usd: z.number().optional(),
+  /** Some of its cost is missing from `usd`. */
+  uncounted: z.boolean().optional(),
   ms: z.number(),
 })
 export type Candidate = z.infer<typeof candidateSchema>

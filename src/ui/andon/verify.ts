@@ -34,7 +34,9 @@ function mark(verdict: Verdict): string {
 
 function renderStep(step: Step): string[] {
   const {verdict, points, runs, notes = []} = step
-  const failures = verdict === 'green' ? [] : runs.filter(({exit}) => exit !== 0)
+  // A counterexample says more than the runner's last lines.
+  const isExplained = verdict === 'green' || (verdict === 'red' && step.strategy === 'f')
+  const failures = isExplained ? [] : runs.filter(({exit}) => exit !== 0)
   return [
     paint('bold', titleOf(step)),
     ...table(points.map((point) => [mark(point.verdict), `${oneLine(point.claim)}\n${plain(point.detail)}`])),

@@ -1,11 +1,12 @@
 import type {Compiled, Question, Rejection} from '../../engine/plan/compile/compile.ts'
 import type {PlanSummary} from '../../engine/plan/compile/summary.ts'
+import type {Phase} from '../../engine/plan/workflow.ts'
 import {count, dollars} from '../../engine/words.ts'
 import {oneLine, paint, plain, shortPath, table, warningLine} from '../text.ts'
 import {costOf} from './marks.ts'
 
 const SHELLS = {
-  sandboxed: "in Claude Code's sandbox",
+  sandboxed: 'in its own sandbox',
   'checks-only': 'for the checks only, since there is no sandbox here',
   unconfined: 'with your rights, as werk.yaml says',
 }
@@ -33,8 +34,12 @@ function renderSummary(plan: PlanSummary): string {
     plan.confinement
       ? `checks and setup run confined by ${plan.confinement}`
       : "checks and setup run a model's code with your rights",
-    ...plan.shells.map((shell) => `builders get a shell ${SHELLS[shell]}`),
+    ...plan.shells.map(({agent, shell}) => `${oneLine(agent)} gets a shell ${SHELLS[shell]}`),
   ]
+  const uncounted =
+    plan.uncounted.length > 0
+      ? `\nthe dollars leave out what reports no cost: ${oneLine(plan.uncounted.join(', '))}`
+      : ''
   const rows = [
     ['shape', plan.shape],
     ...list('scope', plan.scope),
@@ -42,8 +47,12 @@ function renderSummary(plan: PlanSummary): string {
     ...list('may change', plan.changesTests),
     ['acceptance', acceptance.join('\n')],
     ...(fixture ? [['tests first', oneLine(`${fixture.files.join(', ')}, by ${fixture.agent}`)]] : []),
-    ['builders', builders.join('\n')],
-    ['referee', oneLine(plan.referee ?? 'none: the checks alone decide')],
+    ...(builders.length > 0
+      ? [
+          ['builders', builders.join('\n')],
+          ['referee', oneLine(plan.referee ?? 'none: the checks alone decide')],
+        ]
+      : []),
     ...(plan.gate.length > 0
       ? [
           [
@@ -57,18 +66,22 @@ function renderSummary(plan: PlanSummary): string {
       : []),
     ['setup', plain(plan.setup.join('\n')) || 'nothing to install'],
     ['rights', rights.join('\n')],
-    ['budget', `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${budget.minutes} min, ${dollars(budget.usd)}`],
+    [
+      'budget',
+      `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${budget.minutes} min, ${dollars(budget.usd)}${uncounted}`,
+    ],
     [
       'phases',
-      plan.phases
-        .map(({id, pattern, fanOut}) => oneLine(`${id}${fanOut ? ` (${pattern} × ${fanOut})` : ''}`))
-        .join(' → '),
+      table(
+        plan.phases.map((phase) => phaseRow(phase, plan)),
+        '',
+      ).join('\n'),
     ],
   ]
   const cost =
     scoping?.usd === undefined
       ? ''
-      : ` Reading the repository cost ${costOf(scoping.usd, {notional: scoping.notional ?? false})}.`
+      : ` Reading the repository cost ${costOf(scoping, {notional: scoping.notional ?? false})}.`
   return [
     paint('bold', `Run ${plan.runId}: compiled`),
     oneLine(plan.statement),
@@ -79,6 +92,16 @@ function renderSummary(plan: PlanSummary): string {
     `Wrote ${shortPath(plan.workflow)}. No check has run yet.${cost}`,
     `Next  ${paint('cyan', plan.next)}`,
   ].join('\n')
+}
+
+function phaseRow({id, pattern, fanOut, mode, script, why}: Phase, {others}: PlanSummary): string[] {
+  const agent = others.find(({phase}) => phase === id)?.agent
+  const notes = [agent && `by ${agent}`, mode === 'plan' && 'the run pauses before it', why].filter(Boolean).join('; ')
+  return [
+    oneLine(id),
+    `${pattern}${fanOut ? ` × ${fanOut}` : ''}`,
+    script ? `$ ${plain(script.command)}` : oneLine(notes),
+  ]
 }
 
 function renderQuestion({why, record}: Question): string {

@@ -8,12 +8,24 @@ const TAIL_LINES = 12
 
 /** A run as it stands: the result first, then what it rests on, then the one thing to do next. */
 export function renderRun(view: RunView): string {
-  const blocks = [[headline(view)], matrix(view), verdicts(view), halt(view), doubts(view), footer(view)]
+  const blocks = [
+    [headline(view)],
+    findings(view),
+    matrix(view),
+    verdicts(view),
+    halt(view),
+    doubts(view),
+    footer(view),
+  ]
   return blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n')
 }
 
 export function renderSpending({spent, budget}: RunView, ms = spent.ms): string {
-  const usd = `${costOf(spent.usd, spent)} of ${dollars(budget.usd)}${spent.notional ? ' (notional: on a subscription)' : ''}`
+  const notes = [
+    ...(spent.notional ? ['notional: on a subscription'] : []),
+    ...(spent.uncounted > 0 ? [`without ${count(spent.uncounted, 'dispatch', 'dispatches')} of unknown cost`] : []),
+  ]
+  const usd = `${costOf({usd: spent.usd}, spent)} of ${dollars(budget.usd)}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}`
   return `${spent.dispatches} of ${count(budget.dispatches, 'dispatch', 'dispatches')}, ${usd}, ${duration(ms)} of ${budget.minutes} min`
 }
 
@@ -24,11 +36,16 @@ function headline({runId, state, winner, landed, statement}: RunView): string {
     paused: 'paused',
     waiting: 'waiting for you',
     halted: 'halted with no winner',
+    done: 'done, with nothing to land',
     won: `${winner} wins`,
     landed: `${landed} landed`,
     undone: 'landed, then undone',
   }[state]
   return `${paint('bold', `Run ${runId}: ${result}`)}\n${clip(oneLine(statement), 200)}`
+}
+
+function findings({phases}: RunView): string[] {
+  return table(phases.flatMap(({id, summary}) => (summary === undefined ? [] : [[oneLine(id), oneLine(summary)]])))
 }
 
 function matrix(view: RunView): string[] {
@@ -45,7 +62,7 @@ function matrix(view: RunView): string[] {
     show(candidateMark(candidate, view)),
     ...criteria.map(({id}) => show(CRITERION_MARKS[candidate.criteria[id] ?? 'unmeasured'])),
     candidate.diff ? `+${candidate.diff.added} -${candidate.diff.removed}` : '–',
-    costOf(candidate.usd, spent),
+    costOf(candidate, spent),
     (candidate.amended ? 'amended: ' : '') + clip(oneLine(candidate.angle), 50),
   ])
   return [...table([header, ...rows]).map(fitToTerminal), '', ...legend]
@@ -74,9 +91,16 @@ function halt({halt, candidates, runId}: RunView): string[] {
     interrupted: [],
     'usage-limit': ['The dispatches that it cut off are refunded, and are tried again when you resume.'],
     budget: [],
-    login: ['To log in, run: claude auth login (or set ANTHROPIC_API_KEY)'],
+    login: [],
     environment: ['Nothing is held against the work. Put that right and resume; "werk doctor" may help.'],
     contract: [],
+    script: [],
+    pause: table(
+      (halt.slots ?? []).map(({id, angle, path, brief}) => [
+        id,
+        `${oneLine(angle)}\nfolder  ${plain(path)}\nbrief   ${shortPath(brief)}`,
+      ]),
+    ),
     'no-winner': [`To amend a near miss yourself, run: werk plan open CANDIDATE ${runId}`],
     'needs-person': [`Read it first: werk plan diff ${runId} --candidate ${held?.id}`],
   }[halt.kind]

@@ -76,7 +76,7 @@ export interface Proof extends Pick<Outcome, 'verdict' | 'tier' | 'tierCeiling' 
   /** One line. */
   readonly summary: string
   readonly tree: string
-  /** The fingerprint of what was claimed: for `e` the edges, and else the whole contract. */
+  /** The `claimHash` of the contract. */
   readonly claim: string
   readonly route: Route
   readonly steps: readonly Step[]

@@ -1,6 +1,7 @@
-import {type Agent, describeAgent} from '../../agents/agent.ts'
+import {builtInsOf, describeAgent} from '../../agents/agent.ts'
 import type {Limits} from '../../agents/budget.ts'
-import {type Shell, shellOf} from '../../agents/claude/settings.ts'
+import {type BuiltInAgent, CLIS, installHint, shellOf} from '../../agents/built-in.ts'
+import type {Shell} from '../../agents/cli.ts'
 import type {Cost} from '../../agents/role.ts'
 import type {Settings} from '../../config/settings.ts'
 import type {Criterion} from '../../contest/task.ts'
@@ -9,10 +10,12 @@ import {globMatcher} from '../../globs.ts'
 import {findConfiner} from '../../process/confine.ts'
 import {findProgram} from '../../process/environment.ts'
 import {installsOfCheckout} from '../../slots/setup.ts'
-import {someOf} from '../../words.ts'
+import {shellQuote, someOf} from '../../words.ts'
 import type {Cast} from '../cast.ts'
+import {anglesOf, contestsOf} from '../course.ts'
 import type {Run} from '../runs.ts'
 import type {Phase} from '../workflow.ts'
+import {testsBoundToChange} from './bound-to-change.ts'
 
 /** All that someone agrees to by typing `plan run`. */
 export interface PlanSummary {
@@ -22,18 +25,24 @@ export interface PlanSummary {
   readonly scope: readonly string[]
   readonly protect: readonly string[]
   readonly changesTests: readonly string[]
+  /** Further tests that the description seems to alter. Only `--changes-tests` lets it. */
+  readonly proposedChangesTests: readonly string[]
   readonly acceptance: readonly Criterion[]
   /** The tests that an agent writes before anything is built. */
   readonly fixture: {readonly files: readonly string[]; readonly agent: string} | null
   readonly candidates: readonly {readonly id: string; readonly angle: string; readonly agent: string}[]
   readonly referee: string | null
+  /** Who plays the phases that are neither contests nor their referees. */
+  readonly others: readonly {readonly phase: string; readonly agent: string}[]
   /** The gate's commands, which the leader runs too. */
   readonly gate: readonly string[]
   readonly setup: readonly string[]
   /** The sandbox that checks run in. With none, they have the user's rights. */
   readonly confinement: string | null
-  readonly shells: readonly Shell[]
+  readonly shells: readonly {readonly agent: string; readonly shell: Shell}[]
   readonly budget: Limits
+  /** The agents that report no cost, so that the dollar budget does not hold them. */
+  readonly uncounted: readonly string[]
   readonly phases: readonly Phase[]
   /** What reading the repository cost. It is not part of the run's budget. */
   readonly scoping: Cost | null
@@ -53,8 +62,17 @@ export async function summarize(
   const {statement, scope, protect, changesTests, criteria} = plan.task
   const confiner = await findConfiner()
   const isNew = (glob: string): boolean => !files.some(globMatcher([glob]))
-  const writers = [...cast.builders, ...(cast.testWriter ? [cast.testWriter] : [])]
+  const contests = contestsOf(plan.legs)
+  const candidates = contests
+    .flatMap((leg) => anglesOf(leg).map((angle) => ({angle, phase: leg.phase.id})))
+    .map((each, at) => ({id: `c${at + 1}`, ...each}))
+  const testWriter = plan.phases.fixture && cast.agentOf(plan.phases.fixture)
+  const referee = cast.refereeOf(run.workflow.phases.find(({kind}) => kind === 'fanout-blind'))
+  const writers = [...(cast.isByHand ? [] : candidates.map(cast.builderOf)), ...(testWriter ? [testWriter] : [])]
+  const others = plan.legs.filter(({kind}) => kind === 'survey' || kind === 'counsel' || kind === 'synthesis')
+  const builtIns = builtInsOf([...writers, referee, ...others.map(({phase}) => cast.agentOf(phase))])
   const unmatched = scope.filter((glob) => !protect.includes(glob) && isNew(glob))
+  const proposed = await testsBoundToChange(repo, plan.task, files)
   return {
     runId: id,
     shape: 'change',
@@ -62,37 +80,46 @@ export async function summarize(
     scope,
     protect,
     changesTests,
+    proposedChangesTests: proposed,
     acceptance: criteria,
-    fixture: cast.testWriter ? {files: plan.fixtureFiles.filter(isNew), agent: describeAgent(cast.testWriter)} : null,
-    candidates: cast.builders.map((agent, at) => ({
-      id: `c${at + 1}`,
-      angle: plan.angles[at] ?? '',
-      agent: describeAgent(agent),
+    fixture: testWriter ? {files: plan.fixtureFiles.filter(isNew), agent: describeAgent(testWriter)} : null,
+    candidates: candidates.map((each) => ({
+      ...each,
+      agent: cast.isByHand ? 'you, or your own agent' : describeAgent(cast.builderOf(each)),
     })),
-    referee: cast.referee ? describeAgent(cast.referee) : null,
+    referee: referee ? describeAgent(referee) : null,
+    others: others.map(({phase}) => ({phase: phase.id, agent: describeAgent(cast.agentOf(phase))})),
     gate: gateOf({root: repo.root, files}, settings).stages.flatMap(({jobs}) =>
       jobs.map(({folder, command}) => (folder === '.' ? command : `in ${folder}: ${command}`)),
     ),
     setup: installsOfCheckout(repo, settings, files),
     confinement: (settings.checks.confine && confiner?.name) || null,
-    shells: [...new Set(writers.flatMap((agent) => (agent.kind === 'claude' ? [shellOf(agent, confiner)] : [])))],
+    shells: builtInsOf(writers).map((agent) => ({agent: agent.name, shell: shellOf(agent, confiner)})),
     budget: plan.limits,
+    uncounted: builtIns.filter(({kind}) => !CLIS[kind].countsDollars).map(({name}) => name),
     phases: run.workflow.phases,
     scoping,
     warnings: [
       ...(unmatched.length > 0
         ? [`No file matches ${someOf(unmatched)} yet. Globs and checks start at the root of the repository.`]
         : []),
-      ...missingClaude([...writers, cast.referee]),
+      ...proposeChangesTests(proposed),
+      ...missingClis(builtIns),
     ],
     workflow: `${run.dir}/workflow.json`,
     next: `werk plan run ${id}`,
   }
 }
 
-function missingClaude(agents: readonly (Agent | undefined)[]): string[] {
-  if (!agents.some((agent) => agent?.kind === 'claude') || findProgram('claude') !== undefined) return []
+function proposeChangesTests(tests: readonly string[]): string[] {
+  if (tests.length === 0) return []
+  const flags = tests.map((path) => `--changes-tests ${shellQuote(path)}`).join(' ')
   return [
-    'This plan needs Claude Code, which is not on PATH. To install it, run: npm install -g @anthropic-ai/claude-code',
+    `The description seems to alter tests, and a candidate that has to do so cannot win by itself. To allow it, compile again with: ${flags}`,
   ]
+}
+
+function missingClis(agents: readonly BuiltInAgent[]): string[] {
+  const missing = [...new Set(agents.map(({kind}) => kind))].filter((kind) => findProgram(kind) === undefined)
+  return missing.map((kind) => `This plan needs ${CLIS[kind].title}, which is not on PATH. ${installHint(kind)}`)
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
 import {CLASSIFIER_ORDER, classify} from '../../../../src/engine/andon/verify/classifier.ts'
-import {claimHash, edgesHash, parseContract} from '../../../../src/engine/andon/verify/contract.ts'
+import {claimHash, parseContract} from '../../../../src/engine/andon/verify/contract.ts'
 import {parseScip} from '../../../../src/engine/andon/verify/edges/scip.ts'
 import {settle} from '../../../../src/engine/andon/verify/panel/ruling.ts'
 import {personaIn} from '../../../../src/engine/andon/verify/persona.ts'
@@ -16,14 +16,14 @@ describe('a contract', () => {
       'edges:\n  - src/a calls src/b.ts#f\nchecks:\n  - run: npm test\nnumeric: {quantity: q, technique: synthetic-recovery, run: x, tolerance: 1e-9}\n'
     const typed =
       '# Mine\r\nNumeric:\r\n  Tolerance: "1E-9"\r\n  run: x\r\n  technique: Synthetic recovery\r\n  quantity: q\r\n\r\nCHECKS: npm test\r\nEdges: ./src/a/  Calls src\\b.ts#f().\r\ncriteria:\r\n'
-    expect(claimHash(parse(typed))).toBe(claimHash(parse(tidy)))
+    for (const text of [typed, tidy.replaceAll('\n', '\r')]) expect(claimHash(parse(text))).toBe(claimHash(parse(tidy)))
     expect(claimHash(parse(tidy.replace('1e-9', '1e-3')))).not.toBe(claimHash(parse(tidy)))
   })
 
-  test('claims the same edges in any order, whatever else it says', () => {
-    const hash = edgesHash(parse('edges: [a imports b, b never calls a]'))
-    expect(edgesHash(parse('edges: [b must not call a, a imports b]\nchecks: make'))).toBe(hash)
-    expect(edgesHash(parse('edges: [a imports b, b calls a]'))).not.toBe(hash)
+  test('claims the same with its edges in any order, and with any index', () => {
+    const hash = claimHash(parse('edges: [a imports b, b never calls a]'))
+    expect(claimHash(parse('edges: [b must not call a, a imports b]\nindex: other.scip'))).toBe(hash)
+    expect(claimHash(parse('edges: [a imports b, b calls a]'))).not.toBe(hash)
   })
 
   test.each([

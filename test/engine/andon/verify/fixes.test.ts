@@ -10,6 +10,7 @@ import {openStore} from '../../../../src/engine/git/object-store.ts'
 import {openRepo} from '../../../../src/engine/git/repo.ts'
 import {snapshot} from '../../../../src/engine/git/snapshot.ts'
 import {openPool} from '../../../../src/engine/slots/pool.ts'
+import {FEE, REAL_TEST} from '../../../support/mutation.ts'
 import {createRepo} from '../../../support/sandbox.ts'
 
 const FILES = {
@@ -58,6 +59,12 @@ test.each([
   ['only lowers the bar', {'oracle.sh': 'true\n'}, 'unknown'],
 ])('a fix that %s', async (_, fix, verdict) => {
   expect((await proveFix(fix, 'checks: [sh oracle.sh, sh score/value.sh]')).verdict).toBe(verdict)
+})
+
+test('a fix cannot write the test that the contract runs, but may mend one that mutants judge', async () => {
+  const fix = {'test/value.sh': REAL_TEST, 'fee.sh': FEE}
+  expect((await proveFix(fix, 'checks: sh test/value.sh')).verdict).toBe('unknown')
+  expect((await proveFix(fix, 'mutation: {files: fee.sh, run: sh test/value.sh}')).verdict).toBe('green')
 })
 
 test("a role runs on the user's tree, and sees the fix as a masked diff", async () => {

@@ -16,13 +16,19 @@ export interface Mention extends Point {
   readonly isCall: boolean
 }
 
+interface Definition extends Span {
+  readonly name: string
+  /** It belongs to a class or an object, and so can be reached without importing its file. */
+  readonly isMember: boolean
+}
+
 /** What the syntax tree of one file says about its edges. */
 export interface Outline {
   readonly language: string
   readonly imports: readonly (Import & Span)[]
   readonly mentions: readonly Mention[]
   /** Its functions, methods, types and top-level variables. */
-  readonly definitions: readonly (Span & {readonly name: string})[]
+  readonly definitions: readonly Definition[]
   readonly defaultExport: string | undefined
   readonly hasError: boolean
 }
@@ -38,7 +44,7 @@ const NAMES = [
 const DEFINITION =
   /^(?:(?:generator_)?function|method|(?:abstract_)?class|interface|enum|record|struct|trait|type(?:_alias)?|const|static|var)_(?:declaration|definition|item|spec|signature)$/
 const FUNCTION_VALUE = /^(?:arrow_function|function_expression|class|lambda)$/
-const TOP_LEVEL = /^(?:program|module|export_statement)$/
+const TOP_LEVEL = /^(?:program|module|source_file|export_statement)$/
 
 // The field that holds the name, and the one that holds what stands before it.
 const MEMBERS: Readonly<Record<string, readonly [string, string]>> = {
@@ -75,17 +81,17 @@ export async function outlineOf(file: string, source: string): Promise<Outline |
       .descendantsOfType(Object.keys(readers))
       .flatMap((node) => (readers[node.type]?.(node) ?? []).map((each) => ({...each, ...spanOf(statementOf(node))})))
     const mentions: Mention[] = []
-    const definitions: Outline['definitions'][number][] = []
+    const definitions: Definition[] = []
     for (const node of root.descendantsOfType(NAMES)) {
       if (imports.some((span) => contains(span, node.startPosition))) continue
       const defined = definedBy(node)
       if (defined === undefined) mentions.push(mentionOf(node))
-      else definitions.push({name: node.text, ...spanOf(defined)})
+      else definitions.push(definitionOf(node, defined))
     }
     // A shell function's name is a plain word.
     for (const node of root.descendantsOfType('word')) {
       const defined = definedBy(node)
-      if (defined !== undefined) definitions.push({name: node.text, ...spanOf(defined)})
+      if (defined !== undefined) definitions.push(definitionOf(node, defined))
     }
     const exported = root.namedChildren.map(({text}) =>
       /^(?:export default|module\.exports =) (?:async )?(?:function\*? |class )?([\w$]+)/.exec(text),
@@ -104,6 +110,12 @@ export async function outlineOf(file: string, source: string): Promise<Outline |
 export function contains({start, end}: Span, point: Point): boolean {
   const isBefore = (a: Point, b: Point): boolean => a.row < b.row || (a.row === b.row && a.column < b.column)
   return !isBefore(point, start) && isBefore(point, end)
+}
+
+function definitionOf({text}: Node, node: Node): Definition {
+  const isVariable = /^(?:variable_declarator|assignment)$/.test(node.type)
+  const isFree = !node.type.startsWith('method') && (isVariable || TOP_LEVEL.test(node.parent?.type ?? ''))
+  return {name: text, isMember: !isFree, ...spanOf(node)}
 }
 
 function spanOf({startPosition, endPosition}: Node): Span {
