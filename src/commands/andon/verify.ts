@@ -31,7 +31,10 @@ export default class Verify extends WerkCommand {
       helpValue: 'FILE',
       exclusive: ['record'],
     }),
-    agent: Flags.string({summary: 'Who plays the roles that need a model. Defaults to the first that is installed', helpValue: 'NAME'}),
+    agent: Flags.string({
+      summary: 'Who plays the roles that need a model. Defaults to the first that is installed',
+      helpValue: 'NAME',
+    }),
     'budget-usd': budgetUsdFlag,
   }
 

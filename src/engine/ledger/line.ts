@@ -82,7 +82,10 @@ export function lineOf(ledger: Ledger, today = todayInUtc()): Line {
     }),
   )
   const open = ledger.gaps.filter(({isOpen}) => isOpen)
-  const gaps = open.filter((gap) => decided('defer', gapTarget(gap)) === undefined)
+  // A gap that the loop filed for a red is no more than that red, and is waived with it.
+  const isWaived = ({foundBy, wire = ''}: Gap): boolean =>
+    foundBy !== undefined && wires.get(wire)?.waiver !== undefined
+  const gaps = open.filter((gap) => decided('defer', gapTarget(gap)) === undefined && !isWaived(gap))
   const stops = [
     ...[...wires].flatMap(([id, {hold}]) => (hold === undefined ? [] : holdStop(id, hold))),
     ...[...wires].flatMap(([id, {reopened}]) => reopenStop(id, 'log', reopened)),

@@ -2,7 +2,8 @@ import type {LoopResult} from '../../engine/andon/loop/loop.ts'
 import type {Ask} from '../../engine/andon/proposal.ts'
 import type {ProposedForGap} from '../../engine/andon/propose/propose-gap.ts'
 import {andonCommand, decisionCommand} from '../../engine/ledger/line.ts'
-import {count, dollars, duration, someOf} from '../../engine/words.ts'
+import {someOf} from '../../engine/words.ts'
+import {renderSpending} from '../plan/run.ts'
 import {fitToTerminal, oneLine, paint, plain, type Tone, table} from '../text.ts'
 import {nextLine, wireRow} from './board.ts'
 
@@ -17,14 +18,13 @@ export function renderLoop({state, reason, ask, next, wires, closed, spent, budg
   const landed = closed.map(({gap, runId, paths}) =>
     [gap, `${someOf(paths)}; to undo: werk plan undo ${runId}`].map(oneLine),
   )
-  const used = `${dollars(spent.usd)} of ${dollars(budget.usd)}, ${count(spent.dispatches, 'dispatch', 'dispatches')}, ${duration(spent.ms)}`
   const sections = [
     table(wires.map(wireRow)).map(fitToTerminal),
     landed.length > 0 ? [paint('bold', 'Landed in your working tree'), ...table(landed)] : [],
     [
       `${paint(...STATES[state])} ${plain(reason)}`,
       ...otherAnswers(ask),
-      ...(spent.dispatches > 0 ? [paint('dim', `This cycle: ${used}`)] : []),
+      ...(spent.dispatches > 0 ? [paint('dim', `This cycle: ${renderSpending({spent, budget})}`)] : []),
       ...nextLine(next),
     ],
   ]

@@ -20,7 +20,7 @@ export function renderRun(view: RunView): string {
   return blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n')
 }
 
-export function renderSpending({spent, budget}: RunView, ms = spent.ms): string {
+export function renderSpending({spent, budget}: Pick<RunView, 'spent' | 'budget'>, ms = spent.ms): string {
   const notes = [
     ...(spent.notional ? ['notional: on a subscription'] : []),
     ...(spent.uncounted > 0 ? [`without ${count(spent.uncounted, 'dispatch', 'dispatches')} of unknown cost`] : []),

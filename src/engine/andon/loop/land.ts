@@ -44,8 +44,6 @@ export async function landProven(session: Session, fix: Fix): Promise<Halt | und
   if (run.state.landing !== undefined) return void giveUp(session, gap, 'A person landed a candidate by hand.')
   const id = fix.accepted.find((each) => !job.refuted.some((refuted) => refuted.id === each))
   if (id === undefined) return fail(session, fix, job)
-  const refute = (why: string, evidence?: NewEvidence): undefined =>
-    update({refuted: [...job.refuted, {id, why, evidence}]})
 
   const {pool} = await benchOf(run, session.pool.settings, session.signal)
   const diff = {from: baseOf(run).tree, to: builtCandidate(run, id).build.tree}
@@ -69,7 +67,8 @@ export async function landProven(session: Session, fix: Fix): Promise<Halt | und
     .map((each, at) => ({...each, depth: stages.findIndex(({title}) => title === wire.from.title) - at}))
     .filter(({from, depth}) => depth > 0 && code.some(stageMatcher(from)))
   const tooFar = upstream.find(({depth}) => depth > MOST_STAGES_BACK)
-  if (tooFar !== undefined) return refute(`it changes ${tooFar.from.title}, more than ${MOST_STAGES_BACK} stages back`)
+  if (tooFar !== undefined)
+    return refute(session, id, `it changes ${tooFar.from.title}, more than ${MOST_STAGES_BACK} stages back`)
   const reopened = upstream.find((each) => !job.reopened.includes(each.id))
   if (reopened !== undefined) {
     update({reopened: [...job.reopened, reopened.id]})
@@ -77,18 +76,24 @@ export async function landProven(session: Session, fix: Fix): Promise<Halt | und
   }
 
   const merge = await carryOver(pool.store, {...diff, onto: seen.revision.tree})
-  if ('conflicts' in merge) return refute(`it conflicts with what changed since in ${someOf(merge.conflicts)}`)
+  if ('conflicts' in merge)
+    return refute(session, id, `it conflicts with what changed since in ${someOf(merge.conflicts)}`)
   if (job.proven?.id === id && job.proven.tree === merge.tree) return land(session, fix, job.proven)
   const evidence = await proveAll(session, {...fix, id, pool, seen, tree: merge.tree, reopened: upstream})
   if ('state' in evidence) return evidence
   const last = evidence.at(-1)
-  if (last?.verdict !== 'green') return refute(`${last?.wire} is ${last?.verdict}: ${last?.title}`, last)
+  if (last?.verdict !== 'green') return refute(session, id, `${last?.wire} is ${last?.verdict}: ${last?.title}`, last)
   const held = evidence.find((each) => seen.line.wires.get(each.wire)?.hold !== undefined && each.tier !== 1)
   if (held !== undefined) {
     const reason = `${id} makes ${held.wire} green, but only at Tier ${held.tier ?? 2}, and its hold takes an index.`
     return stopped(reason, andonCommand('preflight'))
   }
   return update({proven: {id, tree: merge.tree, evidence}})
+}
+
+function refute(session: Session, id: string, why: string, evidence?: NewEvidence): undefined {
+  const job = session.state.job as Job
+  session.save({job: {...job, refuted: [...job.refuted, {id, why, evidence}]}})
 }
 
 interface Trial extends Fix {
@@ -140,8 +145,11 @@ async function land(
       say(`${gap.slug}: landed ${id}, which changes ${someOf(paths)}`)
     }
   } catch (error) {
+    if (!(error instanceof WerkError)) throw error
     // The next step proves it on the checkout as it is now.
-    if (error instanceof WerkError && error.code === 'checkout-moved') return undefined
+    if (error.code === 'checkout-moved') return undefined
+    if (error.code === 'landing-failed' || error.code === 'candidate-rejected')
+      return refute(session, id, error.message)
     throw error
   }
   const known = readLedger(session.place).evidence.filter((doc) => doc.gap === gap.slug && doc.verdict === 'green')

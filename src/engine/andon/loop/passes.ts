@@ -8,11 +8,12 @@ import {REOPEN_LIMIT} from '../../ledger/terms.ts'
 import {count, someOf} from '../../words.ts'
 import {byPriority} from '../cursor.ts'
 import type {Survey} from '../workshop.ts'
-import {type Halt, stopped} from './halt.ts'
+import {type Halt, stopped, unmeasured} from './halt.ts'
 import {isScanDue} from './scan.ts'
 import type {Session} from './session.ts'
 
 const NONE = 'none'
+const MOST_IDLE_ROUNDS = 3
 
 interface Finding {
   readonly wire: string | undefined
@@ -65,7 +66,14 @@ export function moveOn(session: Session, seen: Survey, stage: Stage): Halt | und
   const isQuiet = ledger.stages.every(
     (each) => (each === stage || quiet.has(each.title)) && !isScanDue(session, seen, each),
   )
-  if (!isQuiet || wires.some(({id, status}) => stale.has(id) || status === 'no-evidence')) return undefined
+  if (!isQuiet) return undefined
+  const unsettled = wires.filter(({id, status}) => stale.has(id) || status === 'no-evidence').map(({id}) => id)
+  if (unsettled.length > 0) {
+    const isRestless = ++session.idleRounds > MOST_IDLE_ROUNDS
+    return isRestless
+      ? unmeasured(`The stages of ${someOf(unsettled)} keep changing while they are proven.`)
+      : undefined
+  }
 
   const unproven = wires.filter(({status}) => status !== 'green').map(({id}) => id)
   if (unproven.length > 0) {

@@ -49,10 +49,12 @@ export class Session implements Workshop, Disposable {
   readonly signal: AbortSignal
   readonly say: Workshop['say']
   readonly closed: Closed[] = []
-  /** What this process has measured, so that nothing is measured twice on the same code. */
-  readonly tried = new Set<string>()
+  /** For each wire, the code and the claim that this process last proved it on. */
+  readonly tried = new Map<string, string>()
   /** What the project's checks said, by the fingerprint of the code. */
   readonly checked = new Map<string, string>()
+  /** The rounds of the stream that found nothing to do, and still ended with a stale wire. */
+  idleRounds = 0
   #state: LoopState
   readonly #clock: AwakeClock
 
@@ -121,10 +123,11 @@ export class Session implements Workshop, Disposable {
 
 function sumOf(all: readonly Spent[]): Spent {
   return all.reduce(
-    (sum, {dispatches, usd, ms, notional}) => ({
+    (sum, {dispatches, usd, ms, notional, uncounted}) => ({
       dispatches: sum.dispatches + dispatches,
       usd: Number((sum.usd + usd).toFixed(6)),
       ms: sum.ms + ms,
+      uncounted: sum.uncounted + uncounted,
       notional: sum.notional || notional,
     }),
     NOTHING_SPENT,

@@ -4,10 +4,12 @@ import {WerkError} from '../../errors.ts'
 import type {Gap, Stage} from '../../ledger/docs.ts'
 import {andonCommand, decisionCommand, stopSentence, type WireState} from '../../ledger/line.ts'
 import {findWire, type Wire, wireOfGap} from '../../ledger/stream.ts'
+import {byPriority} from '../cursor.ts'
+import {claimHash} from '../verify/contract.ts'
 import {contractName, contractsDir, findContract} from '../verify/contract-file.ts'
 import {describeStrategy, evidenceOf} from '../verify/describe.ts'
 import {proveWire} from '../verify/prove.ts'
-import {requestFor, type Survey} from '../workshop.ts'
+import {contractOf, requestFor, type Survey} from '../workshop.ts'
 import {fixGap} from './fix.ts'
 import {type Halt, setBack, stopped, unmeasured} from './halt.ts'
 import {closeGap, moveOn} from './passes.ts'
@@ -33,8 +35,9 @@ export async function visit(
     if (stop === undefined) continue
     const halt = whyStuck(session, seen, wire, stopSentence(stop))
     if (halt !== undefined) return halt
-    if (wire.status === 'red' && gapsOn(seen, wire).every(({kind}) => kind !== 'wire'))
-      return void fileGap(session, wire)
+    const gaps = byPriority(gapsOn(seen, wire))
+    const first = gaps.find(({kind}) => kind === 'wire' || wire.status !== 'red')
+    return first === undefined ? void fileGap(session, wire) : fixGap(session, seen, first)
   }
   if (gap !== undefined) return fixGap(session, seen, gap)
   return isScanDue(session, seen, stage) ? scan(session, seen, stage) : moveOn(session, seen, stage)
@@ -56,12 +59,18 @@ function gapsOn({ledger, line}: Survey, {id}: Wire): Gap[] {
 }
 
 /** A red that werk measured on this very code is not rolled again. Evidence that it did not measure is earned anew. */
-function isDue({tried, place}: Session, {stale, content}: Survey, wire: Standing): boolean {
-  const {id, from, to, status, head, waiver} = wire
-  if (tried.has(`${id} ${content.fingerprint(from, to)}`) && head?.gap === undefined) return false
-  if (head === undefined || stale.has(id)) return true
+function isDue(session: Session, seen: Survey, wire: Standing): boolean {
+  const {id, status, head, waiver} = wire
+  if (session.tried.get(id) === subjectOf(session, seen, wire)) return false
+  if (head === undefined || seen.stale.has(id)) return true
   if (waiver !== undefined) return false
-  return status === 'unknown' || (head.claim === undefined && findContract(contractsDir(place), id) !== undefined)
+  return (
+    status === 'unknown' || (head.claim === undefined && findContract(contractsDir(session.place), id) !== undefined)
+  )
+}
+
+function subjectOf(session: Session, seen: Survey, wire: Wire): string {
+  return `${seen.content.fingerprint(wire.from, wire.to)} ${claimHash(contractOf(session, seen, wire))}`
 }
 
 async function prove(session: Session, seen: Survey, wire: Wire): Promise<Halt | undefined> {
@@ -79,9 +88,8 @@ async function prove(session: Session, seen: Survey, wire: Wire): Promise<Halt |
   const proof = await proveWire(requestFor(session, seen, wire))
   session.signal.throwIfAborted()
   if (proof.setback !== undefined) return setBack(`${id} could not be proven`, proof.setback)
-  const content = seen.content.fingerprint(from, to)
-  session.writer.addEvidence(evidenceOf(proof, content))
-  session.tried.add(`${id} ${content}`)
+  session.writer.addEvidence(evidenceOf(proof, seen.content.fingerprint(from, to)))
+  session.tried.set(id, subjectOf(session, seen, wire))
   say(`${id}: ${proof.verdict}, by ${describeStrategy(proof.strategy)}: ${proof.summary}`)
   return undefined
 }

@@ -91,9 +91,8 @@ function placesNamed(name: string, files: readonly string[]): string[] {
 function ordered(source: Topology['source'], folders: readonly string[], links: Links): Topology {
   const {order, cycles} = inDependencyOrder(folders, links)
   const stages = titled(order)
-  const isLinked = ([a = '']: readonly string[], [b = '']: readonly string[]): boolean =>
-    links.get(b)?.has(a) === true || links.get(a)?.has(b) === true
-  const unlinked = wiresOf(stages).flatMap(({id, from, to}) => (isLinked(from.paths, to.paths) ? [] : id))
+  const isLinked = (a = '', b = ''): boolean => Boolean(links.get(b)?.has(a) || links.get(a)?.has(b))
+  const unlinked = wiresOf(stages).flatMap(({id}, at) => (isLinked(order[at], order[at + 1]) ? [] : id))
   return topologyOf(source, stages, [
     ...(cycles.length > 0 ? [`The order is a guess where dependencies go round: ${someOf(cycles)}.`] : []),
     ...(unlinked.length > 0 ? [`No import or dependency links the two stages of ${someOf(unlinked)}.`] : []),

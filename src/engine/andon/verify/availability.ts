@@ -56,8 +56,7 @@ export async function availableStrategies(
 }
 
 export function lacksOf({agent, libraries, confiner, settings}: Means): Lacks {
-  const noAgent =
-    agent === undefined ? 'it takes a model, and the agent is not installed (see --agent)' : undefined
+  const noAgent = agent === undefined ? 'it takes a model, and the agent is not installed (see --agent)' : undefined
   const noSandbox =
     confiner === undefined && settings.checks.confine
       ? 'it runs commands that a model wrote, and there is no sandbox (install bubblewrap, or set "checks.confine: false")'

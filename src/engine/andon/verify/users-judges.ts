@@ -37,7 +37,9 @@ async function restorations({request, files}: Rig): Promise<Change[]> {
   const judges = await judgesRestored({pool, task, logs, signal}, usersOwn.tree, revision.tree)
 
   const product = new Set(Object.keys(stages).flatMap((stage) => files.at(stage, stages)))
-  const words = new Set(checks.flatMap((check) => check.split(/[\s"';&|()<>=]+/)).map((word) => word.replace(/^\.\//, '')))
+  const words = new Set(
+    checks.flatMap((check) => check.split(/[\s"';&|()<>=]+/)).map((word) => word.replace(/^\.\//, '')),
+  )
   const changes = await changesBetween(pool.store, usersOwn.tree, revision.tree)
   const named = changes.filter(({path}) => words.has(path) && !product.has(path)).map(reversed)
   // A further test weakens nothing, unless it is the very one that the contract runs.
