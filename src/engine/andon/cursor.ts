@@ -48,8 +48,8 @@ function stageOf({stages, history}: Ledger, line: Line, stale: ReadonlySet<strin
   const work = constraint ?? earliest([...stagesOf(line.gaps), ...stoppedBy('verdict')])
   if (work !== undefined) return work
 
-  const logged = history.isConverged ? undefined : history.passes.at(-1)?.bullets.next_cursor?.split('::')[0]
-  const unproven = wiresOf(stages).find(({id}) => line.wires.get(id)?.status !== 'green' || stale.has(id))
-  const first = history.isConverged ? undefined : stages[0]
-  return (findStage(stages, logged ?? '') ?? unproven?.from ?? first)?.title
+  if (history.isConverged)
+    return wiresOf(stages).find(({id}) => line.wires.get(id)?.status !== 'green' || stale.has(id))?.from.title
+  const [logged = ''] = history.passes.at(-1)?.bullets.next_cursor?.split('::') ?? []
+  return (findStage(stages, logged) ?? stages[0])?.title
 }

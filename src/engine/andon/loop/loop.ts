@@ -5,6 +5,7 @@ import {loadSettings} from '../../config/settings.ts'
 import {WerkError} from '../../errors.ts'
 import {openStore} from '../../git/object-store.ts'
 import {openRepo, type Repo, werkDir} from '../../git/repo.ts'
+import type {Stage} from '../../ledger/docs.ts'
 import {andonCommand, decisionCommand, stopSentence} from '../../ledger/line.ts'
 import {findStage, findWire} from '../../ledger/stream.ts'
 import {isFolder} from '../../project/links.ts'
@@ -80,9 +81,12 @@ async function step(session: Session): Promise<Halt | undefined> {
   if (inHand !== undefined) return fixGap(session, seen, inHand)
 
   const cursor = cursorOf(ledger, line, stale)
+  // After a cycle has converged, any change starts the next one.
+  const isDue = (each: Stage): boolean =>
+    session.hasMeasured || isScanDue(session, seen, each) || isProofDue(session, seen, each)
   const stage =
     cursor === undefined
-      ? ledger.stages.find((each) => isScanDue(session, seen, each) || isProofDue(session, seen, each))
+      ? ledger.stages.find(isDue)
       : (findStage(ledger.stages, cursor.stage) ?? (cursor.gap && wireToProve(ledger, cursor.gap).from))
   if (stage !== undefined) return visit(session, seen, stage, cursor?.gap)
   const reason = `Nothing has changed since cycle ${ledger.history.convergedCycles.at(-1)} converged.`

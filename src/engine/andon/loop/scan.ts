@@ -54,6 +54,7 @@ export async function scan(session: Session, seen: Survey, stage: Stage): Promis
       : await fromScanner(session, seen, stage)
   if ('state' in found) return found
   const slugs = unfiled(session, seen, found).map((gap) => session.writer.addGap(gap))
+  session.hasMeasured = true
   session.save({scanned: {...session.state.scanned, [stage.title]: seen.content.fingerprint(stage) ?? ''}})
   session.say(`${stage.title}: ${count(slugs.length, 'new gap')}${slugs.length > 0 ? `: ${slugs.join(', ')}` : ''}`)
   return undefined

@@ -55,6 +55,8 @@ export class Session implements Workshop, Disposable {
   readonly checked = new Map<string, string>()
   /** The rounds of the stream that found nothing to do, and still ended with a stale wire. */
   idleRounds = 0
+  /** This process has proven a wire or scanned a stage. */
+  hasMeasured = false
   #state: LoopState
   readonly #clock: AwakeClock
 

@@ -89,6 +89,7 @@ async function prove(session: Session, seen: Survey, wire: Wire): Promise<Halt |
   session.signal.throwIfAborted()
   if (proof.setback !== undefined) return setBack(`${id} could not be proven`, proof.setback)
   session.writer.addEvidence(evidenceOf(proof, seen.content.fingerprint(from, to)))
+  session.hasMeasured = true
   session.tried.set(id, subjectOf(session, seen, wire))
   say(`${id}: ${proof.verdict}, by ${describeStrategy(proof.strategy)}: ${proof.summary}`)
   return undefined
