@@ -100,7 +100,10 @@ describe('without an agent', () => {
     const logged = repo.headings()
     expect([(await repo.loop()).exit, repo.headings()]).toEqual([0, logged])
     repo.write({'c/new.txt': ''})
-    expect(await repo.loop()).toMatchObject({exit: 0, reason: expect.stringContaining('Cycle 2 converged after 3 passes')})
+    expect(await repo.loop()).toMatchObject({
+      exit: 0,
+      reason: expect.stringContaining('Cycle 2 converged after 3 passes'),
+    })
     repo.write({[`${CONTRACTS}/a--b.yaml`]: 'checks: [no-such-program]'})
     const unknown = await repo.loop()
     expect([unknown.exit, statuses(unknown), unknown.cursor]).toEqual([3, ['unknown', 'green'], 'a'])
@@ -231,7 +234,11 @@ test('propose asks one question at a time, and records only when told to', async
 
 test('the budget holds across runs, and an outage is recorded as nothing', async () => {
   const repo = pipeline({proposer: 'exit 7'})
-  expect(await repo.loop('--dispatches', '2')).toMatchObject({exit: 3, reason: expect.stringContaining('exited with 7'), spent: {dispatches: 1}})
+  expect(await repo.loop('--dispatches', '2')).toMatchObject({
+    exit: 3,
+    reason: expect.stringContaining('exited with 7'),
+    spent: {dispatches: 1},
+  })
   repo.play({proposer: proposal()})
   expect(await repo.loop()).toMatchObject({exit: 3, spent: {dispatches: 2}, next: 'werk andon loop --dispatches 22'})
   expect([repo.calls('builder'), repo.headings()]).toEqual([0, ['Pass 1 (cycle 1)']])
