@@ -15,7 +15,10 @@ export default defineConfig({
       name: 'embedded-styles',
       enforce: 'pre',
       resolveId: (id, importer = '') => (id.endsWith('.css') ? `${resolve(dirname(importer), id)}.text` : undefined),
-      load: (id) => (id.endsWith('.css.text') ? `export default ${JSON.stringify(readFileSync(id.slice(0, -5), 'utf8'))}` : undefined),
+      load: (id) =>
+        id.endsWith('.css.text')
+          ? `export default ${JSON.stringify(readFileSync(id.slice(0, -5), 'utf8'))}`
+          : undefined,
     },
     {
       name: 'embedded-files',

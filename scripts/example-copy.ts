@@ -1,32 +1,34 @@
+// A copy of an example in a repository of its own, and werk typed into it as a person would.
 import {cpSync, mkdtempSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join, resolve} from 'node:path'
-import {type ExecaMethod, execa} from 'execa'
+import {execa} from 'execa'
 import {createRepo} from '../src/engine/git/create-repo.ts'
+import {shellQuote} from '../src/engine/words.ts'
+import {paint} from '../src/ui/text.ts'
 
 export const WERK = resolve('dist/werk')
-export const CHANGE = 'add a per-key rate limit to the search endpoint, covered by test/ratelimit.test.js'
-export const COMPILE = [
-  ...['plan', 'compile', CHANGE],
-  ...['ratelimit', 'search'].flatMap((name) => ['--check', `node --test test/${name}.test.js`]),
-  ...['--scope', 'src/**'],
-  ...['right', 'subtly-wrong', 'cannot-run'].flatMap((name) => ['--agent', name]),
-  ...['--referee', 'none'],
-]
 
 export interface ExampleCopy {
-  /** Holds the project and its slots, so that removing one folder removes it all. */
-  readonly folder: string
   readonly project: string
-  /** Runs a program in the project. */
-  readonly run: ExecaMethod
+  /** Ends the script unless werk exits as expected. */
+  type(args: readonly string[], expectedExit?: number): Promise<void>
 }
 
-/** A copy of example/, as a repository of its own. */
-export async function copyExample(): Promise<ExampleCopy> {
+export async function copyExample(source: string, name: string, firstCommit: string): Promise<ExampleCopy> {
   const folder = mkdtempSync(join(tmpdir(), 'werk-example-'))
-  const project = join(folder, 'search-api')
-  cpSync('example', project, {recursive: true})
-  await createRepo(project, 'A search endpoint, and a failing test for its rate limit')
-  return {folder, project, run: execa({cwd: project, env: {WERK_CACHE_DIR: join(folder, 'cache')}})}
+  const project = join(folder, name)
+  cpSync(source, project, {recursive: true})
+  await createRepo(project, firstCommit)
+  // Its slots go beside the copy, so that removing one folder removes it all.
+  const env = {WERK_CACHE_DIR: join(folder, 'cache')}
+  return {
+    project,
+    async type(args, expectedExit = 0): Promise<void> {
+      console.log(`\n${paint('cyan', `$ werk ${args.map(shellQuote).join(' ')}`)}`)
+      const stdio = ['ignore', 'inherit', 'inherit'] as const
+      const {exitCode = 1} = await execa(WERK, args, {cwd: project, env, stdio, reject: false})
+      if (exitCode !== expectedExit) process.exit(exitCode || 1)
+    },
+  }
 }

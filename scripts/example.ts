@@ -1,24 +1,36 @@
 // `npm start`: runs the main job on a copy of example/.
 import {shellQuote} from '../src/engine/words.ts'
-import {paint} from '../src/ui/text.ts'
-import {CHANGE, COMPILE, copyExample, WERK} from './example-copy.ts'
+import {copyExample, WERK} from './example-copy.ts'
 
-const {project, run} = await copyExample()
+const CHANGE = 'add a per-key rate limit to the search endpoint, covered by test/ratelimit.test.js'
+const CHECKS = ['node --test test/ratelimit.test.js', 'node --test test/search.test.js']
+const BUILDERS = ['right', 'subtly-wrong', 'cannot-run']
 
-async function type(...args: string[]): Promise<void> {
-  console.log(`\n${paint('cyan', `$ werk ${args.map(shellQuote).join(' ')}`)}`)
-  const {exitCode = 1} = await run({stdio: 'inherit', reject: false})(WERK, args)
-  if (exitCode !== 0) process.exit(exitCode)
-}
+const {project, type} = await copyExample(
+  'example',
+  'search-api',
+  'A search endpoint, and a failing test for its rate limit',
+)
 
 console.log(`The example is a copy of example/ in ${project}.
 Its three builders are scripts, not models: one is right, one is subtly wrong, and one cannot run.
 They really edit the code, and werk really measures them.`)
 
-await type(...COMPILE)
-await type('plan', 'run')
-await type('plan', 'land')
-await type('plan', 'report')
+const flags = (name: string, values: readonly string[]): string[] => values.flatMap((value) => [name, value])
+await type([
+  'plan',
+  'compile',
+  CHANGE,
+  ...flags('--check', CHECKS),
+  '--scope',
+  'src/**',
+  ...flags('--agent', BUILDERS),
+  '--referee',
+  'none',
+])
+await type(['plan', 'run'])
+await type(['plan', 'report'])
+await type(['plan', 'land'])
 
 console.log(`
 To switch to a real agent, install Claude Code, log in, and leave out the flags:

@@ -6,7 +6,16 @@ import {beatsPage} from '../../src/ui/report/beats.ts'
 import {runPage} from '../../src/ui/report/run.ts'
 import {evidence, gap, ledgerFiles, tierOne} from '../support/ledgers.ts'
 import {CHECK, project, RIGHT, verdict, WRONG} from '../support/plans.ts'
-import {CHROMIUM, expectFitting, expectHostileTextToStayText, expectSound, expectWhole, fileOf, open, openPanel} from '../support/reports.ts'
+import {
+  CHROMIUM,
+  expectFitting,
+  expectHostileTextToStayText,
+  expectSound,
+  expectWhole,
+  fileOf,
+  open,
+  openPanel,
+} from '../support/reports.ts'
 import {createRepo} from '../support/sandbox.ts'
 
 const declare = (beats) => ({'.claude/takt.local.md': `\`\`\`json\n${JSON.stringify({beats})}\n\`\`\`\n`})
@@ -65,7 +74,8 @@ describe.runIf(CHROMIUM)('in Chromium', {timeout: 240_000}, () => {
 
     // By keyboard alone: to the failed cell, into its details, and back.
     const focused = () => page.evaluate(() => document.activeElement.hash ?? document.activeElement.id)
-    for (let presses = 0; presses < 20 && (await focused()) !== '#cell-c2.a1'; presses++) await page.keyboard.press('Tab')
+    for (let presses = 0; presses < 20 && (await focused()) !== '#cell-c2.a1'; presses++)
+      await page.keyboard.press('Tab')
     await page.keyboard.press('Enter')
     await expect.poll(focused, {timeout: 20_000}).toBe('cell-c2.a1')
     expect(await openPanel(page).innerText()).toMatch(/Exit 1.*it is 41/s)
@@ -81,7 +91,11 @@ describe.runIf(CHROMIUM)('in Chromium', {timeout: 240_000}, () => {
     await expectHostileTextToStayText(runPage, report, ['state', 'outcome', 'status', 'verdict', 'stage', 'criteria'])
 
     const [winner, loser] = report.candidates
-    const rivals = Array.from({length: 15}, (_, at) => ({...loser, id: `c${at + 2}`, files: at === 14 ? winner.files : loser.files}))
+    const rivals = Array.from({length: 15}, (_, at) => ({
+      ...loser,
+      id: `c${at + 2}`,
+      files: at === 14 ? winner.files : loser.files,
+    }))
     const crowded = await open(fileOf(runPage({...report, candidates: [winner, ...rivals]})))
     const {y, height} = await crowded.locator('.grid').boundingBox()
     expect(y + height).toBeLessThan(800)
@@ -95,7 +109,13 @@ describe.runIf(CHROMIUM)('in Chromium', {timeout: 240_000}, () => {
       {id: 'tested', commands: ['git push'], require: '.takt/tested', proof: 'npm test', reason: 'Test first.'},
       {id: 'ui', paths: ['*.tsx'], require: '.takt/design', reason: 'Design first.'},
       {id: 'polish', skills: ['polish'], require: '.takt/design', reason: 'Design first.'},
-      {id: 'frozen', paths: ['db/**'], require: 'docs/db.md', reason: 'Later.', when: {path: 'r.json', equals: {on: true}}},
+      {
+        id: 'frozen',
+        paths: ['db/**'],
+        require: 'docs/db.md',
+        reason: 'Later.',
+        when: {path: 'r.json', equals: {on: true}},
+      },
     ]
     const repo = createRepo({...declare(beats), '.takt/tested': ''})
     const report = await repo.json(['takt', 'report'])
@@ -106,12 +126,19 @@ describe.runIf(CHROMIUM)('in Chromium', {timeout: 240_000}, () => {
     ])
     const page = await open(report.out)
     expect(await page.locator('h1').innerText()).toBe('2 of 4 beats are blocked, holding back *.tsx, polish.')
-    expect(await page.locator('.beat > .card .state').allInnerTexts()).toEqual(['✗ blocked', '✗ blocked', '✓ satisfied', '– not in force'])
+    expect(await page.locator('.beat > .card .state').allInnerTexts()).toEqual([
+      '✗ blocked',
+      '✗ blocked',
+      '✓ satisfied',
+      '– not in force',
+    ])
     await expect.poll(() => page.locator('path').count(), {timeout: 20_000}).toBe(4)
     await expectSound(page)
     await expectHostileTextToStayText(beatsPage, report, ['state', 'requireKind'])
 
-    repo.write(declare(Array.from({length: 200}, (_, at) => ({...beats[1], id: `b${at}`, require: `.takt/m${at >> 2}`}))))
+    repo.write(
+      declare(Array.from({length: 200}, (_, at) => ({...beats[1], id: `b${at}`, require: `.takt/m${at >> 2}`}))),
+    )
     const crowded = await open((await repo.json(['takt', 'report'])).out)
     await expectFitting(crowded)
     await expectWhole(crowded)
@@ -121,8 +148,13 @@ describe.runIf(CHROMIUM)('in Chromium', {timeout: 240_000}, () => {
     const repo = createRepo(
       ledgerFiles({
         'evidence/hung': evidence('unknown', {title: 'the tribunal hung'}),
-        'evidence/held': tierOne('red', {title: 'no such edge', wire: 'b->c'}) + 'It claims\nan edge.\n\n```\ncall(b)\n```\n',
-        'gaps/wide': gap({stage: 'b', blast_radius: 'hard-to-reverse', proposal: `'{"fix": "Add it", "files_touched": ["b.js"]}'`}),
+        'evidence/held':
+          tierOne('red', {title: 'no such edge', wire: 'b->c'}) + 'It claims\nan edge.\n\n```\ncall(b)\n```\n',
+        'gaps/wide': gap({
+          stage: 'b',
+          blast_radius: 'hard-to-reverse',
+          proposal: `'{"fix": "Add it", "files_touched": ["b.js"]}'`,
+        }),
         'gaps/fixed': gap({status: 'closed', resolved_by: '"[[evidence/retired]]"'}),
       }),
     )

@@ -75,7 +75,9 @@ export async function expectWhole(page) {
 /** The page does not scroll sideways, and its figure starts on the first screen. */
 export async function expectFitting(page) {
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0)
-  expect(await page.evaluate(() => document.querySelector('.figure').getBoundingClientRect().top + scrollY)).toBeLessThan(500)
+  expect(
+    await page.evaluate(() => document.querySelector('.figure').getBoundingClientRect().top + scrollY),
+  ).toBeLessThan(500)
 }
 
 /** Renders `value` with markup after every text in it, but for the keys in `words`, whose values are werk's own. */
@@ -85,7 +87,11 @@ export async function expectHostileTextToStayText(pageOf, value, words) {
     if (Array.isArray(data)) return data.map((item) => poisoned(item, key))
     if (typeof data !== 'object' || data === null) return data
     const isRecordOfWords = words.includes(key) && Object.values(data).every((each) => typeof each === 'string')
-    return Object.fromEntries(Object.entries(data).map(([name, each]) => (isRecordOfWords ? [name + HOSTILE, each] : [name, poisoned(each, name)])))
+    return Object.fromEntries(
+      Object.entries(data).map(([name, each]) =>
+        isRecordOfWords ? [name + HOSTILE, each] : [name, poisoned(each, name)],
+      ),
+    )
   }
   const page = await open(fileOf(pageOf(poisoned(value))), {viewport: {width: 390, height: 800}})
   expect(await page.locator('img, .injected, [onerror], a:not([href^="#"])').count()).toBe(0)
@@ -102,5 +108,7 @@ export const openPanel = (page) => page.locator('.panel:visible')
 async function violationsIn(page, selector) {
   const options = {resultTypes: ['violations'], preload: false}
   const {violations} = await page.evaluate(([within, how]) => globalThis.axe.run(within, how), [selector, options])
-  return violations.flatMap(({id, nodes}) => nodes.slice(0, 3).map(({html, failureSummary}) => `${id}: ${html.slice(0, 150)} ${failureSummary}`))
+  return violations.flatMap(({id, nodes}) =>
+    nodes.slice(0, 3).map(({html, failureSummary}) => `${id}: ${html.slice(0, 150)} ${failureSummary}`),
+  )
 }

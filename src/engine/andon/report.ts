@@ -34,6 +34,8 @@ export async function boardReportOf(andon: Andon): Promise<BoardReport> {
     gaps: byPriority(ledger.gaps)
       .map((gap) => ({...gap, isDeferred: deferred.has(gap.slug), stopsLine: stopping.has(gapTarget(gap))}))
       .sort((a, b) => Number(a.isDeferred) - Number(b.isDeferred)),
-    evidence: [...Map.groupBy(ledger.evidence, ({wire}) => wire).values()].flatMap((docs) => oldestFirst(docs).reverse()),
+    evidence: [...Map.groupBy(ledger.evidence, ({wire}) => wire).values()].flatMap((docs) =>
+      oldestFirst(docs).reverse(),
+    ),
   }
 }

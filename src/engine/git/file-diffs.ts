@@ -50,7 +50,10 @@ function pathIn(header: readonly string[]): string {
   if (moved !== undefined) return unquoted(moved)
   // Without hunks there is only "a/PATH b/PATH", whose halves are equally long.
   const [both = ''] = header
-  return unquoted((after('+++ ') ?? after('--- ') ?? both.slice((both.length + 1) / 2)).replace(/\t.*/, '')).replace(/^[ab]\//, '')
+  return unquoted((after('+++ ') ?? after('--- ') ?? both.slice((both.length + 1) / 2)).replace(/\t.*/, '')).replace(
+    /^[ab]\//,
+    '',
+  )
 }
 
 function noteOn(line: string): string | string[] {
@@ -66,6 +69,8 @@ function unquoted(path: string): string {
   if (!path.startsWith('"')) return path
   const bytes = Buffer.from(path.slice(1, -1))
     .toString('latin1')
-    .replace(/\\(?:([0-7]{3})|(.))/g, (_, octal, char) => (octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPES[char] ?? char)))
+    .replace(/\\(?:([0-7]{3})|(.))/g, (_, octal, char) =>
+      octal ? String.fromCharCode(Number.parseInt(octal, 8)) : (ESCAPES[char] ?? char),
+    )
   return Buffer.from(bytes, 'latin1').toString()
 }

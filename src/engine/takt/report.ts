@@ -23,7 +23,9 @@ export interface BeatsReport extends TaktStatus {
 export async function beatsReportOf(folder: string): Promise<BeatsReport> {
   const declarations = await declarationsAround(folder)
   const status = statusIn(declarations)
-  const placed = declarations.flatMap(({project, beats}) => beats.map((beat) => ({beat, project}))).map((each, at) => ({...each, at}))
+  const placed = declarations
+    .flatMap(({project, beats}) => beats.map((beat) => ({beat, project})))
+    .map((each, at) => ({...each, at}))
   const groups = Map.groupBy(placed, ({beat, project}) => [project.root, beat.marker, beat.requireKind].join('\0'))
   const markers = [...groups.values()].flatMap((group) => {
     const first = group.find(({beat}) => beat.proof !== undefined) ?? group[0]

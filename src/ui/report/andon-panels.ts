@@ -16,11 +16,15 @@ export function panelsOf(board: BoardReport): Panel[] {
   const stopsBy = {target: Map.groupBy(stops, ({target}) => target), doc: Map.groupBy(stops, ({doc}) => doc)}
   const stopNotes = (those: BoardReport['stops'] = []): Content =>
     those.map(({why, remedy}) => [note('red', html`<b>It stops the line:</b> ${why}.`), advice(remedy)])
-  const gapsOf = Map.groupBy(gaps.filter(({isOpen}) => isOpen), ({stage}) => stage)
+  const gapsOf = Map.groupBy(
+    gaps.filter(({isOpen}) => isOpen),
+    ({stage}) => stage,
+  )
   const evidenceOf = Map.groupBy(evidence, ({wire}) => wire)
   const deciding = new Set(wires.map((row) => row.evidence?.slug))
   const slugs = new Set(evidence.map(({slug}) => slug))
-  const evidenceLink = (slug: string | undefined): Content => slug && (slugs.has(slug) ? link(idOf('evidence', slug), slug) : slug)
+  const evidenceLink = (slug: string | undefined): Content =>
+    slug && (slugs.has(slug) ? link(idOf('evidence', slug), slug) : slug)
 
   return [
     ...stream.map(({title, description, body, paths, confidence}, at) => ({
@@ -30,7 +34,10 @@ export function panelsOf(board: BoardReport): Panel[] {
       body: [
         prose(description),
         facts({Files: codes(paths), Confidence: confidence}),
-        part('Open gaps', some(gapsOf.get(title), (gap) => [link(idOf('gap', gap.slug), gap.title), ' ', state(gapMark(gap))])),
+        part(
+          'Open gaps',
+          some(gapsOf.get(title), (gap) => [link(idOf('gap', gap.slug), gap.title), ' ', state(gapMark(gap))]),
+        ),
         part('From the ledger', prose(body)),
       ],
     })),
@@ -41,11 +48,19 @@ export function panelsOf(board: BoardReport): Panel[] {
       mark: wireMark(row),
       body: [
         stopNotes(stopsBy.target.get(row.wire)),
-        row.status === 'no-evidence' && remark('Nobody has tried to prove it. That differs from unknown, where a try showed nothing.'),
+        row.status === 'no-evidence' &&
+          remark('Nobody has tried to prove it. That differs from unknown, where a try showed nothing.'),
         row.why && note('yellow', `Its evidence ${row.why}.`),
         row.stale && note('yellow', 'Its stages have changed since it was measured.'),
         facts({'Decided by': evidenceLink(row.evidence?.slug)}),
-        part('Evidence, newest first', some(evidenceOf.get(row.wire), (doc) => [link(idOf('evidence', doc.slug), doc.title), ' ', state(evidenceMark(doc))])),
+        part(
+          'Evidence, newest first',
+          some(evidenceOf.get(row.wire), (doc) => [
+            link(idOf('evidence', doc.slug), doc.title),
+            ' ',
+            state(evidenceMark(doc)),
+          ]),
+        ),
       ],
     })),
     ...evidence.map((doc) => ({
@@ -120,7 +135,10 @@ export function docLink(doc: string, target: string): Content {
 
 function some<T>(items: readonly T[] = [], show: (item: T) => Content): Content {
   const rest = items.length - MOST_LISTED
-  return [list(items.slice(0, MOST_LISTED).map(show)), rest > 0 && remark(`The table on the page has the other ${rest}.`)]
+  return [
+    list(items.slice(0, MOST_LISTED).map(show)),
+    rest > 0 && remark(`The table on the page has the other ${rest}.`),
+  ]
 }
 
 function proposalRow([key, value]: readonly [string, unknown]): Content {

@@ -25,13 +25,18 @@ export function andonPage(board: BoardReport): Page {
     name: board.ledger,
     mark: markOf(board),
     answer: board.summary,
-    numbers: neverRun ? [] : [
-      [`${proven.length} of ${wires.length}`, 'wires proven'],
-      [openGaps.length, openGaps.length === 1 ? 'open gap' : 'open gaps'],
-      [holds.length, holds.length === 1 ? 'hold' : 'holds'],
-      [counters.cyclesConverged, counters.cyclesConverged === 1 ? 'cycle converged' : 'cycles converged'],
-    ],
-    figure: board.stream.length > 0 ? stream(board) : nothing('There is no stream yet', ['To see what andon would find, run ', code('werk andon preflight'), '.']),
+    numbers: neverRun
+      ? []
+      : [
+          [`${proven.length} of ${wires.length}`, 'wires proven'],
+          [openGaps.length, openGaps.length === 1 ? 'open gap' : 'open gaps'],
+          [holds.length, holds.length === 1 ? 'hold' : 'holds'],
+          [counters.cyclesConverged, counters.cyclesConverged === 1 ? 'cycle converged' : 'cycles converged'],
+        ],
+    figure:
+      board.stream.length > 0
+        ? stream(board)
+        : nothing('There is no stream yet', ['To see what andon would find, run ', code('werk andon preflight'), '.']),
     warnings: board.warnings,
     next: board.next,
     sections: neverRun ? [] : sectionsOf(board),
@@ -48,7 +53,10 @@ function markOf({neverRun, stops, cursor}: BoardReport): Mark {
 }
 
 function stream(board: BoardReport): Content {
-  const gapsOf = Map.groupBy(board.gaps.filter(({isOpen}) => isOpen), ({stage}) => stage)
+  const gapsOf = Map.groupBy(
+    board.gaps.filter(({isOpen}) => isOpen),
+    ({stage}) => stage,
+  )
   const evidenceOf = Map.groupBy(board.evidence, ({wire}) => wire)
   const rows = new Map(board.wires.map((row) => [row.wire, row]))
   const stopped = new Set(board.stops.flatMap(({target, doc}) => [target, doc]))
@@ -66,7 +74,10 @@ function stream(board: BoardReport): Content {
       ${row && wireOf(row, evidenceOf.get(row.wire) ?? [], stopped)}</li>`
   })
   const {length} = columns
-  return scroller('The stream', html`<ol class="stream${length <= MOST_STAGES_ACROSS && ' across'}" style="--stages:${length}">${columns}</ol>`)
+  return scroller(
+    'The stream',
+    html`<ol class="stream${length <= MOST_STAGES_ACROSS && ' across'}" style="--stages:${length}">${columns}</ol>`,
+  )
 }
 
 function wireOf(row: WireRow, evidence: readonly Evidence[], stopped: ReadonlySet<string>): Content {
@@ -81,7 +92,9 @@ function wireOf(row: WireRow, evidence: readonly Evidence[], stopped: ReadonlySe
         id: idOf('evidence', doc.slug),
         title: doc.title,
         detail: howOf(doc),
-        mark: decides(doc) ? evidenceMark(doc) : {...evidenceMark(doc), word: `${evidenceMark(doc).word}, set aside`, tone: 'dim'},
+        mark: decides(doc)
+          ? evidenceMark(doc)
+          : {...evidenceMark(doc), word: `${evidenceMark(doc).word}, set aside`, tone: 'dim'},
         style: stopped.has(`evidence/${doc.slug}`) ? 'loud' : undefined,
       }),
     )
@@ -100,14 +113,61 @@ function chips(kind: 'gaps' | 'evidence', owner: string, cards: readonly Content
 function sectionsOf(board: BoardReport): NonNullable<Page['sections']> {
   const {stops, wires, gaps, evidence, decisions, counters} = board
   const gapRows = (isOpen: boolean): Content[][] =>
-    gaps.filter((gap) => gap.isOpen === isOpen).map((gap) => [link(idOf('gap', gap.slug), gap.title), gap.stage, gap.kind, state(gapMark(gap))])
+    gaps
+      .filter((gap) => gap.isOpen === isOpen)
+      .map((gap) => [link(idOf('gap', gap.slug), gap.title), gap.stage, gap.kind, state(gapMark(gap))])
   const mix = Object.entries(board.strategyMix).flatMap(([key, amount]) => (amount > 0 ? `${key} ×${amount}` : []))
   return [
-    ['What stops the line', table('Stops', ['Where', 'Why'], stops.map(({target, doc, why}) => [docLink(doc, target), why]))],
-    ['Wires', table('Wires', ['Wire', 'State', 'Decided by'], wires.map((row) => [link(idOf('wire', row.wire), row.wire), state(wireMark(row)), row.evidence && [link(idOf('evidence', row.evidence.slug), row.evidence.title), row.why && `, which ${row.why}`]]))],
+    [
+      'What stops the line',
+      table(
+        'Stops',
+        ['Where', 'Why'],
+        stops.map(({target, doc, why}) => [docLink(doc, target), why]),
+      ),
+    ],
+    [
+      'Wires',
+      table(
+        'Wires',
+        ['Wire', 'State', 'Decided by'],
+        wires.map((row) => [
+          link(idOf('wire', row.wire), row.wire),
+          state(wireMark(row)),
+          row.evidence && [
+            link(idOf('evidence', row.evidence.slug), row.evidence.title),
+            row.why && `, which ${row.why}`,
+          ],
+        ]),
+      ),
+    ],
     ['Open gaps', table('Open gaps', ['Gap', 'Stage', 'Kind', 'Blast radius'], gapRows(true))],
-    ['Decided by a person', table('Decisions', ['Decision', 'About', 'By', 'Reason', 'Until'], decisions.map(({kind, target, by, reason, until}) => [state(unsure(DECIDED[kind])), code(target), ...[by, reason, until].map((each) => String(each ?? ''))]))],
-    ['Evidence', table('Evidence', ['Evidence', 'Wire', 'Verdict', 'How', 'Date'], evidence.map((doc) => [link(idOf('evidence', doc.slug), doc.title), doc.wire, state(evidenceMark(doc)), howOf(doc), dayOf(doc)]))],
+    [
+      'Decided by a person',
+      table(
+        'Decisions',
+        ['Decision', 'About', 'By', 'Reason', 'Until'],
+        decisions.map(({kind, target, by, reason, until}) => [
+          state(unsure(DECIDED[kind])),
+          code(target),
+          ...[by, reason, until].map((each) => String(each ?? '')),
+        ]),
+      ),
+    ],
+    [
+      'Evidence',
+      table(
+        'Evidence',
+        ['Evidence', 'Wire', 'Verdict', 'How', 'Date'],
+        evidence.map((doc) => [
+          link(idOf('evidence', doc.slug), doc.title),
+          doc.wire,
+          state(evidenceMark(doc)),
+          howOf(doc),
+          dayOf(doc),
+        ]),
+      ),
+    ],
     ['Closed gaps', table('Closed gaps', ['Gap', 'Stage', 'Kind', 'State'], gapRows(false))],
     [
       'The loop',

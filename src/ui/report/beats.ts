@@ -6,7 +6,23 @@ import {absent, bad, good, type Mark, unsure} from '../marks.ts'
 import styles from './beats.css' with {type: 'text'}
 import {type Content, html, idOf} from './kit/html.ts'
 import type {Page, Panel} from './kit/page.ts'
-import {card, code, codes, facts, graph, link, list, note, nothing, part, prose, remark, state, table, type Wire} from './kit/parts.ts'
+import {
+  card,
+  code,
+  codes,
+  facts,
+  graph,
+  link,
+  list,
+  note,
+  nothing,
+  part,
+  prose,
+  remark,
+  state,
+  table,
+  type Wire,
+} from './kit/parts.ts'
 
 const BEAT_MARKS = {blocked: bad('blocked'), satisfied: good('satisfied'), 'not-in-force': absent('not in force')}
 const CALLS = {paths: 'Writes', skills: 'Dispatches', commands: 'Commands'} as const
@@ -22,12 +38,15 @@ export function beatsPage(report: BeatsReport): Page {
     kind: 'Beats',
     name: someOf(report.files, 2) || 'no declaration',
     ...answerOf(report, blocked),
-    numbers: beats.length === 0 ? [] : [
-      [blocked.length, 'blocked'],
-      [beats.filter(({state}) => state === 'satisfied').length, 'satisfied'],
-      [beats.filter(({state}) => state === 'not-in-force').length, 'not in force'],
-      [`${missing.length} of ${report.markers.length}`, 'markers missing'],
-    ],
+    numbers:
+      beats.length === 0
+        ? []
+        : [
+            [blocked.length, 'blocked'],
+            [beats.filter(({state}) => state === 'satisfied').length, 'satisfied'],
+            [beats.filter(({state}) => state === 'not-in-force').length, 'not in force'],
+            [`${missing.length} of ${report.markers.length}`, 'markers missing'],
+          ],
     figure: beats.length === 0 ? noBeats(report) : figure(report, beats),
     sections: [
       [
@@ -49,11 +68,15 @@ export function beatsPage(report: BeatsReport): Page {
 }
 
 function answerOf({beats, pausedUntil}: BeatsReport, blocked: readonly Placed[]): {mark: Mark; answer: string} {
-  if (beats.length === 0) return {mark: absent('no beats'), answer: 'No beats are declared, so takt holds nothing back.'}
+  if (beats.length === 0)
+    return {mark: absent('no beats'), answer: 'No beats are declared, so takt holds nothing back.'}
   if (pausedUntil !== null)
     return {mark: unsure('paused'), answer: `The guards are paused until ${pausedUntil}, so nothing is held back.`}
   if (blocked.length === 0) return {mark: good('clear'), answer: 'No beat is blocked, so takt holds nothing back now.'}
-  const calls = someOf([...new Set(blocked.flatMap(({paths, skills, commands}) => [...commands, ...skills, ...paths]))], 3)
+  const calls = someOf(
+    [...new Set(blocked.flatMap(({paths, skills, commands}) => [...commands, ...skills, ...paths]))],
+    3,
+  )
   const amount = `${blocked.length} of ${count(beats.length, 'beat')} ${blocked.length === 1 ? 'is' : 'are'} blocked`
   return {mark: bad('blocked'), answer: `${amount}, holding back ${calls}.`}
 }
@@ -71,7 +94,9 @@ function figure({markers, pausedUntil}: BeatsReport, beats: readonly Placed[]): 
   const rows = markers
     .map((marker, at) => ({marker, id: idOf('marker', at), own: beatsOf(marker, beats)}))
     .toSorted((a, b) => Number(b.own.some(isBlocked)) - Number(a.own.some(isBlocked)))
-  const wires = rows.flatMap(({id, own}) => own.map((beat): Wire => [id, idOf('beat', beat.at), BEAT_MARKS[beat.state].tone]))
+  const wires = rows.flatMap(({id, own}) =>
+    own.map((beat): Wire => [id, idOf('beat', beat.at), BEAT_MARKS[beat.state].tone]),
+  )
   const body = rows.map(
     ({marker, id, own}) => html`<div class="marker">
       ${card({id, title: marker.path, mark: markerMark(marker), detail: marker.producer, style: marker.exists ? undefined : 'dashed'})}
@@ -86,7 +111,10 @@ function beatRow(beat: Placed, isPaused: boolean): Content {
   const isDenied = isBlocked(beat) && !isPaused
   const calls = Object.entries(CALLS).map(([key, name]) => {
     const patterns = beat[key as keyof typeof CALLS]
-    return patterns.length > 0 && html`<p><small>${name}</small> ${codes(patterns.slice(0, 6))}${patterns.length > 6 && ` and ${patterns.length - 6} more`}</p>`
+    return (
+      patterns.length > 0 &&
+      html`<p><small>${name}</small> ${codes(patterns.slice(0, 6))}${patterns.length > 6 && ` and ${patterns.length - 6} more`}</p>`
+    )
   })
   return html`<div class="beat ${mark.tone}">${card({id: idOf('beat', beat.at), title: beat.id, mark, style: isBlocked(beat) ? 'loud' : undefined})}
     <div class="calls">${calls}${state(isDenied ? bad('denied') : {...good('not held back'), tone: mark.tone === 'green' ? 'green' : 'dim'})}</div></div>`
@@ -100,7 +128,10 @@ function markerPanel(marker: Marker, at: number, beats: readonly Placed[]): Pane
     mark: markerMark(marker),
     body: [
       part('What produces it', prose(marker.producer)),
-      part('Required by', list(beatsOf(marker, beats).map((beat) => [beatLink(beat), ' ', state(BEAT_MARKS[beat.state])]))),
+      part(
+        'Required by',
+        list(beatsOf(marker, beats).map((beat) => [beatLink(beat), ' ', state(BEAT_MARKS[beat.state])])),
+      ),
     ],
   }
 }
@@ -120,13 +151,27 @@ function beatPanel({markers}: BeatsReport, beat: Placed): Panel {
       part(
         'What it requires',
         facts({
-          Marker: link(idOf('marker', markers.findIndex((marker) => marker.beats.includes(at))), beat.marker),
+          Marker: link(
+            idOf(
+              'marker',
+              markers.findIndex((marker) => marker.beats.includes(at)),
+            ),
+            beat.marker,
+          ),
           As: {any: 'a file or a folder', file: 'a file', dir: 'a folder'}[beat.requireKind],
           Proof: proof && code(proof),
           'Only when': when && [code(when.path), ' has ', code(JSON.stringify(when.equals))],
         }),
       ),
-      part('What it gates', facts({Writes: codes(beat.paths), Dispatches: codes(beat.skills), Commands: codes(beat.commands), Tools: beat.tools.join(', ')})),
+      part(
+        'What it gates',
+        facts({
+          Writes: codes(beat.paths),
+          Dispatches: codes(beat.skills),
+          Commands: codes(beat.commands),
+          Tools: beat.tools.join(', '),
+        }),
+      ),
       remark(['Declared in ', code(beat.file)]),
     ],
   }

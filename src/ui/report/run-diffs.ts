@@ -15,8 +15,10 @@ export function diffsOf(run: RunReport, leader: CandidateReport | undefined): Co
   if (leader === undefined || leader.files.length === 0) return undefined
   const rivals = run.candidates.filter((each) => each !== leader && each.files.length > 0)
   const paths = [...new Set([leader, ...rivals].flatMap(({files}) => files.map(({path}) => path)))]
-  const nameOf = (candidate: CandidateReport): Content => html`<b>${candidate.id}</b> ${state(candidateMark(candidate, run))}`
-  const fileOf = ({files}: CandidateReport, path: string): FileDiff | undefined => files.find((file) => file.path === path)
+  const nameOf = (candidate: CandidateReport): Content =>
+    html`<b>${candidate.id}</b> ${state(candidateMark(candidate, run))}`
+  const fileOf = ({files}: CandidateReport, path: string): FileDiff | undefined =>
+    files.find((file) => file.path === path)
   const isAgreed = (path: string): boolean => rivals.every((rival) => isSame(fileOf(rival, path), fileOf(leader, path)))
   const [agreed, disputed] = [paths.filter(isAgreed), paths.filter((path) => !isAgreed(path))]
 
@@ -33,17 +35,24 @@ export function diffsOf(run: RunReport, leader: CandidateReport | undefined): Co
   })
   const isCut = paths.length > MOST_FILES || run.candidates.some((each) => each.files.some(({omitted}) => omitted > 0))
   return [
-    switcher(`Beside ${leader.id}`, rivals.map((rival) => [rival.id, nameOf(rival)]), files),
+    switcher(
+      `Beside ${leader.id}`,
+      rivals.map((rival) => [rival.id, nameOf(rival)]),
+      files,
+    ),
     rivals.length > 0 && remark(`≠ marks a changed line that ${leader.id} does not have.`),
-    isCut && remark(['Not all of it fits here. For a whole diff: ', command(`werk plan diff ${run.runId} --candidate ${leader.id}`)]),
+    isCut &&
+      remark([
+        'Not all of it fits here. For a whole diff: ',
+        command(`werk plan diff ${run.runId} --candidate ${leader.id}`),
+      ]),
   ]
 }
 
 function changesOf(file: FileDiff | undefined, other: FileDiff | undefined, otherId: string): Content {
   if (file === undefined) return remark('Not changed.')
   const {lines, omitted, notes} = file
-  if (isSame(file, other))
-    return remark(`The same change as ${otherId}.`)
+  if (isSame(file, other)) return remark(`The same change as ${otherId}.`)
   const shared = other?.omitted === 0 ? new Set(other.lines) : undefined
   const rows = lines.map((line) => {
     const differs = shared !== undefined && /^[+-]/.test(line) && !shared.has(line)

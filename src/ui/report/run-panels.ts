@@ -32,11 +32,24 @@ export function candidatePanel(run: RunReport, candidate: CandidateReport): Pane
     mark,
     body: [
       note(mark.tone, reason),
-      id === run.winner && part('Why it won', list([...run.reasons, run.comparison && `The referee: ${run.comparison}`])),
+      id === run.winner &&
+        part('Why it won', list([...run.reasons, run.comparison && `The referee: ${run.comparison}`])),
       part('Checks', list(checkRows)),
-      referee && part('Referee', state(VERDICT_MARKS[referee.verdict]), prose(referee.note), list(referee.perCriterion.map(opinion))),
+      referee &&
+        part(
+          'Referee',
+          state(VERDICT_MARKS[referee.verdict]),
+          prose(referee.note),
+          list(referee.perCriterion.map(opinion)),
+        ),
       candidate.gate && part('Gate', gateRows(candidate.gate)),
-      mutants && part('Mutants', 'unmeasured' in mutants ? remark(mutants.unmeasured) : [`${mutants.survived} of ${mutants.total} survived. `, codes(mutants.places)]),
+      mutants &&
+        part(
+          'Mutants',
+          'unmeasured' in mutants
+            ? remark(mutants.unmeasured)
+            : [`${mutants.survived} of ${mutants.total} survived. `, codes(mutants.places)],
+        ),
       part('Changed files that judge it', codes(changedTests)),
       part('Fails the tests of', failsTestsOf.join(', ')),
       part(
@@ -109,8 +122,15 @@ export function baseMark({base}: RunReport, criterion: string): Mark {
   return {...CHECK_MARKS[status], tone: 'dim'}
 }
 
-export function sizeOf({diff}: {readonly diff?: {readonly added: number; readonly removed: number} | undefined}): Content {
-  return diff && html`<span class="lines"><span class="green">+${diff.added}</span> <span class="red">−${diff.removed}</span></span>`
+export function sizeOf({
+  diff,
+}: {
+  readonly diff?: {readonly added: number; readonly removed: number} | undefined
+}): Content {
+  return (
+    diff &&
+    html`<span class="lines"><span class="green">+${diff.added}</span> <span class="red">−${diff.removed}</span></span>`
+  )
 }
 
 function checkLine({status, command, ms}: CheckReport): Content {
@@ -120,7 +140,10 @@ function checkLine({status, command, ms}: CheckReport): Content {
 function checkWithOutput(check: CheckReport): Content {
   const {status, exit, tail, log} = check
   const printed = [output(tail), tail && remark(['The whole log, in the folder of the run: ', code(log)])]
-  return [html`<p>${checkLine(check)}</p>`, folded(`Exit ${exit}, ${tail ? 'last lines of output' : 'no output'}`, printed, status !== 'passed')]
+  return [
+    html`<p>${checkLine(check)}</p>`,
+    folded(`Exit ${exit}, ${tail ? 'last lines of output' : 'no output'}`, printed, status !== 'passed'),
+  ]
 }
 
 function opinion({id, met, evidence}: Review['perCriterion'][number]): Content {

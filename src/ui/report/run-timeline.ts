@@ -14,7 +14,9 @@ export function timelineOf({candidates, earlier, spent}: RunReport): Content {
   const {starts, total} = withoutPauses(lanes.flatMap(({steps}) => steps))
   const bar = (step: Step): Content => {
     const {stage, ms, usd, isFair} = step
-    const words = [STAGE_WORDS[stage], duration(ms), usd && costOf({usd}, spent), !isFair && '(no fair try)'].filter(Boolean).join(' ')
+    const words = [STAGE_WORDS[stage], duration(ms), usd && costOf({usd}, spent), !isFair && '(no fair try)']
+      .filter(Boolean)
+      .join(' ')
     const place = `left:${share((starts.get(step) ?? 0) / total)};width:${share(ms / total)}`
     return html`<span class="bar ${isFair ? stage : 'unfair'}" style="${place}" title="${words}">${words}</span>`
   }
@@ -24,7 +26,9 @@ export function timelineOf({candidates, earlier, spent}: RunReport): Content {
   )
   const rest = spent.usd - lanes.reduce((sum, {usd = 0}) => sum + usd, 0)
   const axis = html`<div class="axis">${TICKS.map((tick) => html`<span>${duration(total * tick)}</span> `)}</div>`
-  const key = Object.entries({...STAGE_WORDS, unfair: 'no fair try'}).map(([kind, word]) => html`<span class="bar ${kind}">${word}</span> `)
+  const key = Object.entries({...STAGE_WORDS, unfair: 'no fair try'}).map(
+    ([kind, word]) => html`<span class="bar ${kind}">${word}</span> `,
+  )
   return [
     scroller(
       'Timeline',

@@ -83,7 +83,8 @@ function answerOf(run: RunReport): {readonly mark: Mark; readonly answer: string
   const sentence = (lead: string, why?: string): string =>
     why ? `${lead}: ${firstSentence(why).replace(/^[A-Z](?=[a-z]* )/, (first) => first.toLowerCase())}.` : `${lead}.`
   const [why] = reasons
-  const victory = (lead: string, verb: string): string => why?.startsWith('Over ') ? `${verb} over ${why.slice('Over '.length)}` : sentence(lead, why)
+  const victory = (lead: string, verb: string): string =>
+    why?.startsWith('Over ') ? `${verb} over ${why.slice('Over '.length)}` : sentence(lead, why)
   const answers: Record<RunReport['state'], readonly [Mark, string]> = {
     compiled: [absent('not run'), 'The plan is compiled, and nothing has been built yet.'],
     running: [unsure('running'), `The run is under way, with ${count(candidates.length, 'candidate')}.`],
@@ -92,7 +93,12 @@ function answerOf(run: RunReport): {readonly mark: Mark; readonly answer: string
     halted: [bad('no winner'), sentence('There is no winner', halt?.reason)],
     done: [good('done'), 'The run is done, with nothing to land.'],
     won: [chosen('won'), victory(`${winner} wins`, `${winner} wins`)],
-    landed: [chosen('landed'), landed === winner ? victory(`${landed} landed`, `${landed} landed, having won`) : `${landed} was landed by choice.`],
+    landed: [
+      chosen('landed'),
+      landed === winner
+        ? victory(`${landed} landed`, `${landed} landed, having won`)
+        : `${landed} was landed by choice.`,
+    ],
     undone: [absent('undone'), 'A candidate was landed, and that was undone.'],
   }
   const [mark, answer] = answers[run.state]
@@ -119,7 +125,8 @@ function grid(run: RunReport, candidates: readonly CandidateReport[], label: str
   const body = html`<table class="grid${isDense && ' dense'}">
     <thead><tr><th scope="col">Candidate</th>${heads}<th scope="col">Diff and cost</th></tr></thead>
     <tbody>${base.length > 0 && before}${candidates.map((candidate) => row(run, candidate))}</tbody></table>`
-  if (candidates.length === 0) return list(criteria.map(({id, criterion}) => [link(idOf('criterion', id), id), ' ', criterion]))
+  if (candidates.length === 0)
+    return list(criteria.map(({id, criterion}) => [link(idOf('criterion', id), id), ' ', criterion]))
   const hasExcluded = candidates.some(({outcome}) => outcome === 'unmeasured')
   return [
     scroller(label, body),

@@ -4,6 +4,7 @@ import {plain} from '../../text.ts'
 class Html {
   constructor(readonly markup: string) {}
 }
+
 export type {Html}
 
 /** What a template takes. A string is always text, and what is absent is left out. */
@@ -33,6 +34,8 @@ export function joined(items: readonly Content[], separator: Content): Content[]
 
 /** An id that can stand in an address. Different names never share one. */
 export function idOf(kind: string, ...names: readonly (string | number)[]): string {
-  const safe = names.map((name) => String(name).replace(/[^A-Za-z\d-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`))
+  const safe = names.map((name) =>
+    String(name).replace(/[^A-Za-z\d-]/g, (char) => `_${char.charCodeAt(0).toString(16)}_`),
+  )
   return `${kind}-${safe.join('.')}`
 }

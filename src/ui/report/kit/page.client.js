@@ -37,7 +37,8 @@ function watchSwitcher(switcher) {
   const buttons = all('.choices button', switcher)
   const choose = (chosen) => {
     for (const button of buttons) button.ariaPressed = String(button === chosen)
-    for (const view of all('[data-views]', switcher)) view.hidden = !view.dataset.views.split(' ').includes(chosen.value)
+    for (const view of all('[data-views]', switcher))
+      view.hidden = !view.dataset.views.split(' ').includes(chosen.value)
   }
   for (const button of buttons) button.addEventListener('click', () => choose(button))
   if (buttons.length > 0) choose(buttons[0])

@@ -59,11 +59,15 @@ export function output(text: string | undefined): Content {
 /** Of Markdown it shows code, headings and emphasis. Links, images and tags stay as they were typed. */
 export function prose(markdown: string | null | undefined, most = LONGEST_TEXT): Content {
   const inline = (text: string): Content =>
-    text.replace(SOFT_BREAK, ' ').split(/(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+)/m).map((part, at) => {
-      if (at % 2 === 0) return part
-      return part.startsWith('`') ? code(part.slice(1, -1)) : html`<b>${part.replace(/^#+ |^\*\*|\*\*$/g, '')}</b>`
-    })
-  return clip(markdown ?? '', most).replaceAll('\r\n', '\n')
+    text
+      .replace(SOFT_BREAK, ' ')
+      .split(/(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+)/m)
+      .map((part, at) => {
+        if (at % 2 === 0) return part
+        return part.startsWith('`') ? code(part.slice(1, -1)) : html`<b>${part.replace(/^#+ |^\*\*|\*\*$/g, '')}</b>`
+      })
+  return clip(markdown ?? '', most)
+    .replaceAll('\r\n', '\n')
     .split(/^```.*$/m)
     .map((part, at) => (at % 2 === 1 ? output(part) : part.trim() && html`<p class="prose">${inline(part.trim())}</p>`))
 }
@@ -119,9 +123,14 @@ export function table(label: string, heads: readonly string[], rows: readonly (r
 }
 
 /** Buttons that choose which of the `view`s in `body` is shown. The first is chosen at first. */
-export function switcher(label: string, choices: readonly (readonly [key: string, name: Content])[], body: Content): Html {
+export function switcher(
+  label: string,
+  choices: readonly (readonly [key: string, name: Content])[],
+  body: Content,
+): Html {
   const buttons = choices.map(
-    ([key, name], at) => html`<button type="button" value="${idOf('view', key)}" aria-pressed="${String(at === 0)}">${name}</button>`,
+    ([key, name], at) =>
+      html`<button type="button" value="${idOf('view', key)}" aria-pressed="${String(at === 0)}">${name}</button>`,
   )
   return html`<div class="switcher">${choices.length > 1 && html`<p class="choices" role="group" aria-label="${label}"><span>${label}</span>${buttons}</p>`}${body}</div>`
 }
