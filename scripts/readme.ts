@@ -19,7 +19,7 @@ if (executablePath === undefined) throw new Error('The picture needs Chromium or
 
 const {stdout} = await execa(process.execPath, ['scripts/example.ts'])
 const readme = readFileSync('README.md', 'utf8')
-const printed = find(/(?<=^\$ werk plan run\n).*?\n(?=\n\$ werk)/ms, stdout)
+const printed = find(/(?<=^\$ werk plan run\n).*?\n(?=\nPhases )/ms, stdout)
 writeFileSync(
   'README.md',
   readme.replace(find(RUN_IN_README, readme), () => printed),
@@ -31,5 +31,8 @@ await page.goto(find(/file:\S+/, stdout))
 // Down to the end of the first file of the diffs.
 const {y = 0, height = 0} = (await page.locator('.file').first().boundingBox()) ?? {}
 await page.setViewportSize({width: 1280, height: Math.ceil(y + height + 8)})
-await page.screenshot({path: 'docs/report.png'})
+// WebP is a third of the size of a PNG, and only the browser's own protocol offers it.
+const session = await page.context().newCDPSession(page)
+const {data} = await session.send('Page.captureScreenshot', {format: 'webp', quality: 75})
+writeFileSync('docs/report.webp', data, 'base64')
 remove(dirname(find(/(?<=example\/ in ).*(?=\.$)/m, stdout)))

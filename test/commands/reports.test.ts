@@ -148,8 +148,7 @@ describe.runIf(CHROMIUM)('in Chromium', {timeout: 240_000}, () => {
     const repo = createRepo(
       ledgerFiles({
         'evidence/hung': evidence('unknown', {title: 'the tribunal hung'}),
-        'evidence/held':
-          tierOne('red', {title: 'no such edge', wire: 'b->c'}) + 'It claims\nan edge.\n\n```\ncall(b)\n```\n',
+        'evidence/held': `${tierOne('red', {title: 'no such edge', wire: 'b->c'})}It claims\nan edge.\n\n\`\`\`\ncall(b)\n\`\`\`\n`,
         'gaps/wide': gap({
           stage: 'b',
           blast_radius: 'hard-to-reverse',

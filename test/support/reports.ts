@@ -2,7 +2,7 @@ import {writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {pathToFileURL} from 'node:url'
 import axe from 'axe-core'
-import {chromium} from 'playwright-core'
+import {type Browser, chromium} from 'playwright-core'
 import {afterAll, expect, onTestFinished} from 'vitest'
 import {findChromium} from '../../src/engine/browser/chromium.ts'
 import {renderPage} from '../../src/ui/report/kit/page.ts'
@@ -18,7 +18,7 @@ const VIEWS = [
 ]
 const HOSTILE = `"'></title></style></script><img src=x onerror=alert(1) class=injected>\u202e[a](javascript:x) &lt;`
 
-let browser
+let browser: Promise<Browser> | undefined
 afterAll(async () => (await browser)?.close())
 
 /** The file in a page that notes every request, error and dialog in `trouble`. */

@@ -94,7 +94,7 @@ function wireOf(row: WireRow, evidence: readonly Evidence[], stopped: ReadonlySe
         detail: howOf(doc),
         mark: decides(doc)
           ? evidenceMark(doc)
-          : {...evidenceMark(doc), word: `${evidenceMark(doc).word}, set aside`, tone: 'dim'},
+          : {...evidenceMark(doc), word: `${evidenceMark(doc).word}, not deciding`, tone: 'dim'},
         style: stopped.has(`evidence/${doc.slug}`) ? 'loud' : undefined,
       }),
     )
