@@ -49,3 +49,10 @@ export const scriptArgFlag = Flags.custom<Record<string, string>>({
     throw new Errors.CLIError('It takes NAME=VALUE, with only letters, digits and ._/,=:@+- in the value')
   },
 })({multiple: true, multipleNonGreedy: true})
+
+export const pluginsFlag = Flags.string({
+  summary: 'A plugin, or a folder of plugins, whose beats.json counts (default: plugins/)',
+  helpValue: 'DIR',
+  multiple: true,
+  multipleNonGreedy: true,
+})

@@ -26,6 +26,8 @@ const DECISIONS: readonly Decision[] = [
   ['hook install'],
   ['gate install', '--remove'],
   ['plan approve'],
+  ['plan beats', '--write'],
+  ['plan compile', '--write-beats'],
   ['plan land', '--vouch'],
   ...['override', 'defer', 'open', 'settle', 'revoke', 'retire', 'answer'].map((verb): Decision => [`andon ${verb}`]),
   ['andon loop', '--yes'],

@@ -1,11 +1,13 @@
 import {Args, Flags} from '@oclif/core'
 import {MOST_CANDIDATES} from '../../engine/config/limits.ts'
 import {EXIT} from '../../engine/errors.ts'
+import {emitBeats, pluginFoldersOf} from '../../engine/plan/beats/emit.ts'
 import {type Compiled, compileChange} from '../../engine/plan/compile/compile.ts'
 import {compileSpec} from '../../engine/plan/compile/spec.ts'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {loadRun, repoOfRuns} from '../../engine/plan/runs.ts'
+import {renderEmission} from '../../ui/plan/beats.ts'
 import {renderCompiled} from '../../ui/plan/compile.ts'
-import {agentFlag, budgetUsdFlag, minutesFlag, refereeFlag} from '../plan-args.ts'
+import {agentFlag, budgetUsdFlag, minutesFlag, pluginsFlag, refereeFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
 const MANY = {multiple: true, multipleNonGreedy: true} as const
@@ -46,6 +48,8 @@ export default class Compile extends WerkCommand {
     'budget-usd': budgetUsdFlag,
     minutes: minutesFlag,
     'in-session': Flags.boolean({summary: 'Have you or your interactive agent build, in slots that werk opens'}),
+    'write-beats': Flags.boolean({summary: "Also write the run's takt beats, which the hook then enforces"}),
+    plugins: {...pluginsFlag, dependsOn: ['write-beats']},
     strict: Flags.boolean({summary: 'Reject a spec for a warning too', dependsOn: ['spec']}),
     'probe-checks': Flags.boolean({
       summary: "Run the spec's checks now, and reject it if one cannot run",
@@ -75,6 +79,7 @@ export default class Compile extends WerkCommand {
     const {args, flags} = await this.parse(Compile)
     if (flags.spec !== undefined && args.change !== undefined) this.error('Give a change or --spec, not both')
     const repo = repoOfRuns(process.cwd())
+    const pluginFolders = pluginFoldersOf(repo, flags.plugins)
     const compiled = await this.interruptible((signal): Promise<Compiled> => {
       if (flags.spec !== undefined)
         return compileSpec(repo, flags.spec, {strict: flags.strict, probeChecks: flags['probe-checks'], signal})
@@ -96,6 +101,10 @@ export default class Compile extends WerkCommand {
         onProgress: this.narrate,
       })
     })
-    this.report(compiled, renderCompiled, 'workflow' in compiled ? EXIT.done : EXIT.refused)
+    if (!('workflow' in compiled)) return this.report(compiled, renderCompiled, EXIT.refused)
+    if (!flags['write-beats']) return this.report(compiled, renderCompiled)
+    const takt = emitBeats(repo, {workflow: loadRun(repo, compiled.runId).workflow, pluginFolders, isApproved: true})
+    const render = (): string => `${renderCompiled(compiled)}\n\n${renderEmission(takt)}`
+    this.report({...compiled, takt}, render, takt.outcome === 'refused' ? EXIT.refused : EXIT.done)
   }
 }

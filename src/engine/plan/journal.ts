@@ -5,6 +5,7 @@ import {maskSecrets} from '../secrets.ts'
 import {writeOnce} from '../store/files.ts'
 import {appendToJournal} from '../store/journal.ts'
 import {clip} from '../words.ts'
+import {createMarker, withdrawMarker} from './beats/markers.ts'
 import type {Step} from './plan.ts'
 import {type Run, saveState} from './runs.ts'
 import type {Phase} from './workflow.ts'
@@ -54,13 +55,15 @@ export function journal(run: Run, {span, node, status, step, detail}: JournalEve
   }
 }
 
-/** Opens or closes a phase, if the plan has it and it is not so already. */
+/** Opens or closes a phase, if the plan has it and it is not so already. A closed phase has its takt marker. */
 export function markPhase(run: Run, step: Step | Phase, status: 'opened' | 'closed'): void {
   const phase = typeof step === 'string' ? run.plan.phases[step] : step
   if (phase === undefined || run.state.phases[phase.id] === status) return
   if (status === 'closed' && run.state.phases[phase.id] === undefined) markPhase(run, step, 'opened')
   const {id, kind, pattern, fanOut} = phase
   journal(run, {span: `phase ${id}`, node: id, status, step, detail: {kind, pattern, fanOut}})
+  if (status === 'closed') createMarker(run, phase)
+  else if (run.state.phases[id] === 'closed') withdrawMarker(run, phase)
   saveState(run, {phases: {...run.state.phases, [id]: status}})
 }
 

@@ -6,6 +6,13 @@ export type Backend = (typeof BACKENDS)[number]
 /** A workflow backend has to own up to this. Under werk the gap is closed, since werk starts every agent itself. */
 export const UNHOOKED = 'workflow-tool-unhooked'
 
+/** What each kind means when werk runs it. */
+export const BACKEND_MEANINGS: Readonly<Record<Backend, string>> = {
+  matrix: 'werk starts a fresh process for each dispatch, and runs unattended',
+  workflow: 'werk starts a fresh process for each dispatch, and no phase may write to your checkout',
+  'in-session': 'werk opens the slots and prints the briefs; you or your own agent build, and werk measures',
+}
+
 export interface BackendReason {
   readonly id: string
   readonly when: string

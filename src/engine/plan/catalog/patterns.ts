@@ -1,4 +1,7 @@
-// The patterns that a phase may name. The ids and figures are those of the arbeitsplan plugin.
+// The patterns that a phase may name. The ids, widths and tiers are those of the arbeitsplan plugin.
+
+export const FIGURES = ['width', 'tier', 'stops', 'cost'] as const
+export type Figure = (typeof FIGURES)[number]
 
 export interface Pattern {
   readonly id: string
@@ -8,8 +11,12 @@ export interface Pattern {
   readonly stops: string
   /** In dispatches. */
   readonly cost: string
-  /** What the plugin's catalog says that the figures rest on. werk has not measured them with a model. */
+  /** The figures that werk's tests count in real runs. The others are reasoned: no real model has been tried. */
+  readonly measured: readonly Figure[]
+  /** What the plugin's catalog says that the pattern as a whole rests on. */
   readonly evidence: 'measured' | 'reasoned'
+  /** How to have werk do it. Null if it does not. */
+  readonly command: string | null
 }
 
 export interface RejectedPattern {
@@ -25,8 +32,10 @@ export const PATTERNS: readonly Pattern[] = [
     width: '3; 2 cannot break a tie, and above 5 little is gained',
     tier: 'sonnet; opus where design judgement decides',
     stops: 'after one pass; only new angles may follow',
-    cost: 'N builders and up to N referees',
+    cost: 'N builders, up to N referees, and 1 to compare those that are accepted',
+    measured: ['stops', 'cost'],
     evidence: 'measured',
+    command: 'werk plan compile "CHANGE" --candidates 3',
   },
   {
     id: 'blind-referee',
@@ -34,8 +43,10 @@ export const PATTERNS: readonly Pattern[] = [
     width: 'one for each candidate',
     tier: 'sonnet',
     stops: 'after one pass',
-    cost: '1 for each candidate that passed its checks',
+    cost: '1 for each distinct diff that passed its checks',
+    measured: ['stops', 'cost'],
     evidence: 'measured',
+    command: 'werk plan compile "CHANGE" --referee claude',
   },
   {
     id: 'escalating-batch',
@@ -44,7 +55,9 @@ export const PATTERNS: readonly Pattern[] = [
     tier: "the phase's own",
     stops: 'when the breaker trips',
     cost: '1 for each member of a batch',
+    measured: [],
     evidence: 'measured',
+    command: 'werk plan run --widen',
   },
   {
     id: 'per-batch-breaker',
@@ -53,7 +66,9 @@ export const PATTERNS: readonly Pattern[] = [
     tier: 'no model',
     stops: 'when under two thirds of a batch are usable',
     cost: 'nothing',
+    measured: ['stops'],
     evidence: 'measured',
+    command: 'werk plan run',
   },
   {
     id: 'select-then-synthesize',
@@ -62,7 +77,9 @@ export const PATTERNS: readonly Pattern[] = [
     tier: 'sonnet',
     stops: 'after one try; unless it beats the winner, the winner lands',
     cost: 'at most 1, and its referee',
+    measured: ['stops'],
     evidence: 'measured',
+    command: 'werk plan compile --spec FILE',
   },
   {
     id: 'self-consistency-vote',
@@ -71,7 +88,9 @@ export const PATTERNS: readonly Pattern[] = [
     tier: 'sonnet',
     stops: 'at a majority',
     cost: '3',
+    measured: [],
     evidence: 'measured',
+    command: null,
   },
   {
     id: 'tribunal',
@@ -80,7 +99,9 @@ export const PATTERNS: readonly Pattern[] = [
     tier: 'sonnet; opus for the judge',
     stops: 'after one pass',
     cost: '3 or 4',
+    measured: [],
     evidence: 'measured',
+    command: null,
   },
   {
     id: 'map-reduce-disjoint',
@@ -89,7 +110,9 @@ export const PATTERNS: readonly Pattern[] = [
     tier: 'haiku for mechanical work, else sonnet',
     stops: 'after one pass',
     cost: '1 for each partition, and the sample that is read twice',
+    measured: ['stops', 'cost'],
     evidence: 'measured',
+    command: 'werk plan compile --spec FILE',
   },
   {
     id: 'calibrate-then-measure',
@@ -98,7 +121,9 @@ export const PATTERNS: readonly Pattern[] = [
     tier: "the phase's own",
     stops: 'if the test misses what it is meant to catch',
     cost: '1',
+    measured: ['stops', 'cost'],
     evidence: 'measured',
+    command: 'werk plan compile "CHANGE" --protect TEST',
   },
   {
     id: 'ablation-matrix',
@@ -107,7 +132,9 @@ export const PATTERNS: readonly Pattern[] = [
     tier: "each cell's own",
     stops: 'after one sweep',
     cost: '1 process for each cell',
+    measured: ['stops', 'cost'],
     evidence: 'measured',
+    command: 'werk plan matrix FILE',
   },
   {
     id: 'script-step',
@@ -116,7 +143,9 @@ export const PATTERNS: readonly Pattern[] = [
     tier: 'no model',
     stops: 'on an unexpected exit or output',
     cost: 'nothing',
+    measured: ['stops'],
     evidence: 'reasoned',
+    command: 'werk plan compile --spec FILE',
   },
   {
     id: 'gated-disjoint-waves',
@@ -125,7 +154,9 @@ export const PATTERNS: readonly Pattern[] = [
     tier: 'opus to build and referee; sonnet to review and fix',
     stops: 'at a red gate',
     cost: '1 for each row, review and fix',
+    measured: [],
     evidence: 'measured',
+    command: null,
   },
 ]
 

@@ -45,7 +45,7 @@ export async function compileSpec(repo: Repo, file: string, scrutiny: Scrutiny):
 }
 
 /** Comments and trailing commas are allowed, as in other JSON that people type. */
-function readSpec(file: string): unknown {
+export function readSpec(file: string): unknown {
   const text = readText(file, {maxMegabytes: 1})
   if (text === undefined)
     throw new WerkError(`There is no file ${file}`, {

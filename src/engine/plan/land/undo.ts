@@ -3,6 +3,7 @@ import {type ObjectStore, openStore} from '../../git/object-store.ts'
 import {snapshot} from '../../git/snapshot.ts'
 import {lockCheckout, type Move, type Transition} from '../../git/transition.ts'
 import {carryOver, changesBetween, treeOf} from '../../git/trees.ts'
+import {withdrawMarker} from '../beats/markers.ts'
 import {journal, phaseId} from '../journal.ts'
 import {type Run, saveState} from '../runs.ts'
 import {indexMove} from './commit.ts'
@@ -27,6 +28,7 @@ export async function undoRun(run: Run, signal: AbortSignal): Promise<Undone> {
   const paths = (await changesBetween(store, transition.files.from, transition.files.to)).map(({path}) => path)
   recordUndoing(run)
   journal(run, {span: 'execute_tool undo_landing', node: candidate, status: 'accepted', step: 'land', detail: {paths}})
+  if (run.plan.phases.land) withdrawMarker(run, run.plan.phases.land)
   const {[phaseId(run, 'land')]: _, ...phases} = run.state.phases
   saveState(run, {status: 'undone', landing: undefined, underway: undefined, phases})
   return {

@@ -1,0 +1,39 @@
+// The takt markers of a run: a file for each phase that is closed.
+import {join, resolve} from 'node:path'
+import {isWithin, statOf} from '../../project/links.ts'
+import {remove, writeOnce} from '../../store/files.ts'
+import {fileNameOf} from '../../store/names.ts'
+import {MARKER_FOLDER} from '../../takt/beat.ts'
+import {readBeats} from '../../takt/read-beats.ts'
+import type {Run} from '../runs.ts'
+import type {Phase} from '../workflow.ts'
+import {declaredAt} from './declared.ts'
+
+export function markerFolder({repo, id}: Pick<Run, 'repo' | 'id'>): string {
+  return join(repo.root, MARKER_FOLDER, id)
+}
+
+export function createMarker(run: Run, phase: Phase): void {
+  const marker = ownMarker(run, phase)
+  if (marker === undefined) return
+  writeOnce(join(markerFolder(run), '.gitignore'), '*\n')
+  const receipt = {version: 1, writtenBy: 'werk plan', phase: phase.id, at: new Date().toISOString()}
+  writeOnce(marker, `${JSON.stringify(receipt)}\n`)
+}
+
+/** For a phase that was closed and no longer is. */
+export function withdrawMarker(run: Run, phase: Phase): void {
+  const marker = ownMarker(run, phase)
+  if (marker !== undefined && statOf(marker)?.isFile()) remove(marker)
+}
+
+/** Whoever wrote the plan chose these names. They must not stand in for a proof, nor disturb a marker that is there. */
+function ownMarker(run: Run, phase: Phase): string | undefined {
+  const {root} = run.repo
+  const folder = markerFolder(run)
+  const marker = join(folder, fileNameOf(phase.marker))
+  const {beats} = readBeats(declaredAt(run.repo)?.json, [root])
+  const needsProof = beats.some((beat) => beat.proof !== undefined && isWithin(marker, resolve(root, beat.marker)))
+  const isObstructed = [join(root, MARKER_FOLDER), folder].some((path) => statOf(path)?.isDirectory() === false)
+  return needsProof || isObstructed ? undefined : marker
+}
