@@ -10,7 +10,7 @@ import {holderOf} from '../slots/holds.ts'
 import {diskUse, freeSlot, isInUse, pooledSlots} from '../slots/inventory.ts'
 import {remove} from '../store/files.ts'
 import {editsOf} from './amend.ts'
-import {markerFolder} from './beats/markers.ts'
+import {hasOwnMarkers, markerFolder} from './beats/markers.ts'
 import {benchOf} from './run/session.ts'
 import {lockRun, type Run, runIds} from './runs.ts'
 import {type RunView, viewOf} from './view.ts'
@@ -90,7 +90,7 @@ function leftoversOf(run: Run, {candidates}: SweepRequest): Found[] {
   const stored: Found[] = candidates
     ? [
         {kind: 'objects', path: store.objects},
-        {kind: 'markers', path: markerFolder(run)},
+        ...(hasOwnMarkers(run) ? [{kind: 'markers', path: markerFolder(run)} as const] : []),
         {kind: 'run', path: run.dir},
       ]
     : [{kind: 'logs', path: join(run.dir, 'logs')}]

@@ -13,6 +13,11 @@ export function markerFolder({repo, id}: Pick<Run, 'repo' | 'id'>): string {
   return join(repo.root, MARKER_FOLDER, id)
 }
 
+/** A marker of somebody else's may have the same name as that folder. */
+export function hasOwnMarkers(run: Run): boolean {
+  return statOf(join(markerFolder(run), '.gitignore')) !== undefined
+}
+
 export function createMarker(run: Run, phase: Phase): void {
   const marker = ownMarker(run, phase)
   if (marker === undefined) return
