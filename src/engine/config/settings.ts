@@ -18,14 +18,19 @@ const agent = typedObject({
   use: word('claude', 'codex', 'gemini').optional(),
   model: name.optional(),
   shell: word('confined', 'unconfined').optional(),
+  silenceSeconds: z.number().positive().optional(),
   command: command.optional(),
 })
-  .refine((entry) => entry.command === undefined || (entry.use ?? entry.model ?? entry.shell) === undefined, {
-    message: 'an agent with a "command" takes no "use", "model" or "shell"',
-  })
+  .refine(
+    (entry) =>
+      entry.command === undefined || (entry.use ?? entry.model ?? entry.shell ?? entry.silenceSeconds) === undefined,
+    {
+      message: 'an agent with a "command" takes no "use", "model", "shell" or "silenceSeconds"',
+    },
+  )
   .refine((entry) => Object.values(entry).some((value) => value !== undefined), {
     // Or a wrongly indented script would quietly become a paid model.
-    message: 'an agent needs a "command", or "use: claude"',
+    message: 'an agent needs a "command", or a "use" of claude, codex or gemini',
   })
 
 const settingsSchema = typedObject({
@@ -38,9 +43,7 @@ const settingsSchema = typedObject({
     minutes: z.int().positive().optional(),
   }).prefault({}),
   setup: z.union([z.literal(false), command], {error: 'expected a command, or false for none'}).optional(),
-  env: z
-    .record(z.string().regex(/^\w+$/), z.union([z.string(), z.number(), z.boolean()]).transform(String))
-    .default({}),
+  env: z.record(z.string().regex(/^\w+$/), z.string()).default({}),
   browser: name.optional(),
   before: command.optional(),
   after: command.optional(),

@@ -39,17 +39,12 @@ export async function referee(site: Site, hearing: Hearing): Promise<Heard> {
     measurements: describeMeasurements(hearing),
     diff: fenced(fitDiff(await readablePatch(site.pool.store, base.tree, tree)), 'diff'),
   })
-  const outcome = await consult(site, {
-    name: `${name}.referee`,
-    agent,
-    role: REFEREE,
-    brief,
-    slot,
-    wantedUsd: hearing.wantedUsd,
-  })
-  if ('answer' in outcome) return {usd: outcome.usd, review: tidy(outcome.answer)}
+  const {wantedUsd} = hearing
+  const outcome = await consult(site, {name: `${name}.referee`, agent, role: REFEREE, brief, slot, wantedUsd})
+  const cost = {usd: outcome.usd, uncounted: outcome.uncounted}
+  if ('answer' in outcome) return {...cost, review: tidy(outcome.answer)}
   if (outcome.setback.kind === 'budget') return outcome
-  return {usd: outcome.usd, setback: {...outcome.setback, reason: `its referee failed: ${outcome.setback.reason}`}}
+  return {...cost, setback: {...outcome.setback, reason: `its referee failed: ${outcome.setback.reason}`}}
 }
 
 function describeMeasurements({measurement, probe}: Hearing): string {

@@ -6,11 +6,14 @@ import type {Candidate} from '../contest/records.ts'
 import {type Bench, freshLog} from '../contest/site.ts'
 import {EXIT, WerkError} from '../errors.ts'
 import type {Revision} from '../git/trees.ts'
+import {leftOutOf} from '../slots/left-out.ts'
 import {leaseNamedSlot} from '../slots/pool.ts'
 import {captureSlot, prepareSlot} from '../slots/prepare.ts'
+import type {LeftOut} from '../slots/start.ts'
 import {sha256} from '../store/hash.ts'
 import {contender, findCandidate} from './candidates.ts'
 import {journal, phaseId} from './journal.ts'
+import {explainingPrunedBase} from './pruned.ts'
 import {baseOf, recordCandidate, recordName, savePatch, startOf} from './record.ts'
 import {benchOf} from './run/session.ts'
 import {HOME_POINTER, type Run, saveState} from './runs.ts'
@@ -38,13 +41,9 @@ export async function openSlot(run: Run, bench: Bench, id: string, revision: Rev
   const known = run.state.opened[id]
   if (known !== undefined && existsSync(known.path)) return known.path
   using slot = await leaseNamedSlot(bench.pool, `open-${id}-${sha256(run.dir).slice(0, 8)}`)
-  const prepared = await prepareSlot(slot, {
-    revision,
-    usersOwn: baseOf(run),
-    head: startOf(run).commit,
-    signal: bench.signal,
-    setupLog: freshLog(bench, `${id}.open.setup`),
-  })
+  const setupLog = freshLog(bench, `${id}.open.setup`)
+  const filling = {revision, usersOwn: baseOf(run), head: startOf(run).commit, signal: bench.signal, setupLog}
+  const prepared = await explainingPrunedBase(run, () => prepareSlot(slot, filling))
   // A broken install may be the very thing to mend.
   const {tree} = revision
   const start = 'start' in prepared ? prepared.start : {tree, afterSetup: tree, provided: [...bench.pool.included]}
@@ -59,14 +58,15 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
   const bench = await benchOf(run, settings, new AbortController().signal)
   const before = run.state
   for (const candidate of run.state.candidates) {
-    const {id, angle, agent, batch, phase, from, mustBeat, usd, ms} = candidate
-    const tree = await editsOf(run, bench, id)
-    if (tree === undefined) continue
+    const {id, angle, agent, batch, phase, from, mustBeat, usd, uncounted, ms} = candidate
+    const amendment = await amendmentOf(run, bench, id)
+    if (amendment === undefined) continue
+    const {tree, leftOut} = amendment
 
     if (candidate.build !== undefined) await recordCandidate(run, bench.pool.store, candidate)
     const {rationale = '', commit, amendedFrom = commit} = candidate.build ?? {}
-    const build = {...(await buildOf(bench, startOf(run), tree)), rationale, amendedFrom}
-    const amended: Candidate = {id, angle, agent, batch, phase, from, mustBeat, usd, ms, build}
+    const build = {...(await buildOf(bench, startOf(run), tree)), leftOut, rationale, amendedFrom}
+    const amended: Candidate = {id, angle, agent, batch, phase, from, mustBeat, usd, uncounted, ms, build}
     await savePatch(run, bench.pool.store, recordName(amended), tree)
     const detail = {commit: build.commit, amendedFrom}
     journal(run, {
@@ -84,8 +84,17 @@ export async function takeAmendments(run: Run, settings: Settings): Promise<bool
   return run.state !== before
 }
 
-/** What an opened checkout holds, if that is not in the record yet. */
-export async function editsOf(run: Run, bench: Bench, id: string): Promise<string | undefined> {
+/** The first opened checkout with edits that have not been measured. */
+export async function editedCheckout(run: Run): Promise<string | undefined> {
+  const opened = Object.entries(run.state.opened)
+  if (opened.length === 0) return undefined
+  const bench = await benchOf(run, loadSettings(run.repo), new AbortController().signal)
+  for (const [id, {path}] of opened) if (await amendmentOf(run, bench, id)) return path
+  return undefined
+}
+
+/** What an opened checkout holds now. Undefined if it is gone, or holds the candidate as it is. */
+async function amendmentOf(run: Run, bench: Bench, id: string): Promise<{tree: string; leftOut: LeftOut} | undefined> {
   const opened = run.state.opened[id]
   if (opened === undefined || !existsSync(opened.path)) return undefined
   using slot = await leaseNamedSlot(bench.pool, opened.slot)
@@ -98,5 +107,6 @@ export async function editsOf(run: Run, bench: Bench, id: string): Promise<strin
   }
   const tree = await captureSlot(slot, opened.start, run.state.probe && noiseOf(bench, run.state.probe))
   const {build} = findCandidate(run, id)
-  return (build ? [build.tree, build.handedIn] : [opened.start.tree]).includes(tree) ? undefined : tree
+  const isKnown = (build ? [build.tree, build.handedIn] : [opened.start.tree]).includes(tree)
+  return isKnown ? undefined : {tree, leftOut: await leftOutOf(slot, opened.start)}
 }

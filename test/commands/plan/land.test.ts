@@ -48,10 +48,10 @@ describe('land', () => {
       other: `${RIGHT}; touch src/other`,
     })
     await repo.compile()
-    await expectRefusal(repo, ['land'], 'no-winner')
+    await expectRefusal(repo, ['land'], 'no-winner', 3)
     await repo.json(['plan', 'run'])
     await expectRefusal(repo, ['land', '--candidate', 'c1', '--vouch'], 'candidate-rejected')
-    await expectRefusal(repo, ['land', '--candidate', 'c2', '--vouch'], 'not-built')
+    await expectRefusal(repo, ['land', '--candidate', 'c2', '--vouch'], 'not-built', 3)
     await expectRefusal(repo, ['land', '--candidate', 'c3', '--vouch'], 'candidate-rejected')
     await expectRefusal(repo, ['land', '--candidate', 'c9'], 'no-candidate', 2)
     expect(await repo.json(['plan', 'land', '--candidate', 'c5'])).toMatchObject({
@@ -147,7 +147,8 @@ describe('when the checkout has moved', () => {
 
   test('an edit made while it measures is measured too', async () => {
     const repo = project({right: RIGHT}, {settings: {checks: {confine: false}}})
-    await repo.contest({checks: [`${CHECK} && test ! -e poison && { test ! -e edit || touch ${repo.root}/poison; }`]})
+    repo.env.CHECKOUT = repo.root
+    await repo.contest({checks: [`${CHECK} && test ! -e poison && { test ! -e edit || touch $CHECKOUT/poison; }`]})
     repo.write({edit: ''})
     expect(await repo.json(['plan', 'land'])).toMatchObject({error: {code: 'landing-failed'}})
     expect(repo.read('src/value.txt')).toBe('1\n')

@@ -11,6 +11,16 @@ import {PROJECT} from '../../support/sandbox.ts'
 const NODE_TEST = "require('node:test')('sum', () => require('node:assert').equal(1 + 1, ANSWER))"
 const node = (more, script = 'node --test') => ({'package.json': json({scripts: {test: script}}), ...more})
 
+// The JVM builds take their plugins and JUnit from Debian's packages, so that they need no registry.
+const DEBIAN_MAVEN = '/usr/share/maven-repo'
+const JUNIT = '/usr/share/java/junit4.jar'
+const JUNIT_TEST = [
+  'src/test/java/ATest.java',
+  'public class ATest { @org.junit.Test public void sum() { org.junit.Assert.assertEquals(ANSWER, 1 + 1); } }',
+]
+const plugin = (name, version) =>
+  `<plugin><artifactId>maven-${name}-plugin</artifactId><version>${version}</version></plugin>`
+
 // In `test`, ANSWER is 2 or 3. `empty` stands in for it where there are to be no tests; null removes it.
 const STACKS = [
   {
@@ -100,6 +110,28 @@ const STACKS = [
     test: ['test/a_test.exs', 'defmodule ATest do\n use ExUnit.Case\n test "sum", do: assert(1 + 1 == ANSWER)\nend\n'],
     empty: null,
   },
+  {
+    name: 'Maven',
+    needs: ['mvn', `${DEBIAN_MAVEN}/org/apache/maven/plugins/maven-surefire-plugin/2.22.3`, JUNIT],
+    files: {
+      '.mvn/maven.config': `--offline\n-Dmaven.repo.local=${DEBIAN_MAVEN}\n`,
+      'pom.xml': `<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>a</artifactId><version>1</version>
+        <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
+        <dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version></dependency></dependencies>
+        <build><plugins>${plugin('resources', '3.3.0')}${plugin('compiler', '3.10.1')}${plugin('surefire', '2.22.3')}</plugins></build></project>`,
+    },
+    test: JUNIT_TEST,
+    empty: 'public class ATest { @org.junit.Ignore @org.junit.Test public void sum() {} }',
+  },
+  {
+    name: 'Gradle',
+    needs: ['gradle', JUNIT],
+    files: {
+      'build.gradle': `apply plugin: 'java'\ndependencies { testImplementation files('${JUNIT}', '/usr/share/java/hamcrest.jar') }\n`,
+    },
+    test: JUNIT_TEST,
+    empty: null,
+  },
   {name: 'Make', needs: ['make'], files: {'test/a.txt': ''}, test: ['Makefile', 'test:\n\ttest 2 = ANSWER\n']},
   {name: 'just', needs: ['just'], files: {}, test: ['justfile', 'test:\n  test 2 = ANSWER\n']},
   {
@@ -114,15 +146,18 @@ const STACKS = [
 const isThere = (tool) =>
   tool.includes(' ')
     ? execaSync('sh', ['-c', `${tool} --version`], {reject: false}).exitCode === 0
-    : findProgram(tool) !== undefined
+    : tool.startsWith('/')
+      ? existsSync(tool)
+      : findProgram(tool) !== undefined
 
 describe.each(STACKS)('$name', ({needs, files, test: [path, source], empty}) => {
-  test.runIf(needs.every(isThere))('passes, fails, and is unmeasured without tests', async () => {
+  test.runIf(needs.every(isThere))('passes, fails, and is unmeasured without tests', {timeout: 300_000}, async () => {
     const repo = gatedRepo(
-      {...files, '.gitignore': 'target\nCargo.lock\n_build\n', [path]: source.replace('ANSWER', '2')},
+      {...files, '.gitignore': 'target\nCargo.lock\n_build\nbuild\n.gradle\n', [path]: source.replace('ANSWER', '2')},
       null,
     )
     repo.env.PATH += `:${PROJECT}/node_modules/.bin`
+    repo.env.JAVA_TOOL_OPTIONS = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC' // Starts a JVM in half the time.
     // The toolchains that live in the real home folder, and Go's compiled standard library.
     const homes = {RUSTUP_HOME: '.rustup', PYENV_ROOT: '.pyenv', GOCACHE: '.cache/go-build'}
     for (const [name, folder] of Object.entries(homes)) {
@@ -148,4 +183,15 @@ test('a dependency that was never installed is not held against the code', async
   const manifest = {scripts: {test: 'node -e "require(\'left-pad\')"'}, dependencies: {'left-pad': '*'}}
   const {stages} = await gatedRepo({'package.json': json(manifest)}, null).verify()
   expect(stages[2]).toMatchObject({status: 'unmeasured', reason: 'left-pad is not installed'})
+})
+
+// The real `dotnet test` needs NuGet to run any test. The first output is what it prints for a project without tests.
+test.each([
+  ['  Determining projects to restore...', 'unmeasured'],
+  ['Passed!  - Failed:     0, Passed:     2, Skipped:     0, Total:     2', 'pass'],
+])('dotnet test that prints %j is %s', async (output, status) => {
+  const repo = gatedRepo({'A.csproj': 'xunit', 'tools/dotnet': `#!/bin/sh\necho '${output}'\n`}, null)
+  repo.sh('chmod +x tools/dotnet')
+  repo.env.PATH = `${repo.root}/tools:${repo.env.PATH}`
+  expect((await repo.verify()).stages[2].status).toBe(status)
 })

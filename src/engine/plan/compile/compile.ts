@@ -1,10 +1,11 @@
 import {randomBytes} from 'node:crypto'
 import {cpSync, existsSync} from 'node:fs'
 import {join} from 'node:path'
-import {DEFAULT_AGENT, DEFAULT_MODEL, resolveAgent} from '../../agents/agent.ts'
+import {DEFAULT_MODEL, defaultAgent, resolveAgent} from '../../agents/agent.ts'
 import type {Cost} from '../../agents/role.ts'
 import {MOST_CANDIDATES} from '../../config/limits.ts'
 import {loadSettings, type Settings} from '../../config/settings.ts'
+import {commandsOf} from '../../contest/task.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {filesIn} from '../../git/files.ts'
 import {settledHead} from '../../git/head.ts'
@@ -14,14 +15,17 @@ import {remove, writeAtomically} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {castOf, isNoReferee} from '../cast.ts'
 import {RUNS_FOLDER} from '../folder.ts'
+import {planOf} from '../plan.ts'
 import {validateWorkflow} from '../rules/validate.ts'
 import {createRun, keepOutOfGit, runDir} from '../runs.ts'
 import {modelSchema, parseWorkflow} from '../workflow.ts'
 import {workflowOf} from './draft.ts'
 import {tidyGlobs} from './globs.ts'
-import {scopeChange, scoperLogs} from './scoper.ts'
+import {requirePortable} from './portable.ts'
+import {scopeChange} from './scoper.ts'
 import {shapeOf} from './shape.ts'
 import {type PlanSummary, summarize} from './summary.ts'
+import {lockCompile, scoperLogs} from './workspace.ts'
 
 const DEFAULT_CANDIDATES = 3
 const SCOPER_USD = 2
@@ -72,16 +76,20 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
     tidy('--changes-tests', request.changesTests),
   ]
   const {checks, testWriter, signal, onProgress, model = DEFAULT_MODEL} = request
-  const {builders = settings.plan.agents ?? [DEFAULT_AGENT], referee = settings.plan.referee ?? DEFAULT_AGENT} = request
+  const {builders = settings.plan.agents ?? [defaultAgent()], referee = settings.plan.referee ?? defaultAgent()} =
+    request
   const {usd = settings.plan.budgetUsd, minutes = settings.plan.minutes} = request
   const chosen = request.candidates ?? settings.plan.candidates
   const candidates = chosen ?? Math.min(Math.max(DEFAULT_CANDIDATES, builders.length), MOST_CANDIDATES)
   // Every name is checked before a model is paid.
   const names = [...builders, ...(isNoReferee(referee) ? [] : [referee]), ...(testWriter ? [testWriter] : [])]
-  const [agent = resolveAgent(DEFAULT_AGENT, settings)] = names.map((name) => resolveAgent(name, settings, model))
+  const [agent = resolveAgent(defaultAgent(), settings)] = names.map((name) => resolveAgent(name, settings, model))
+
+  requirePortable(repo, checks)
 
   const runId = newRunId(repo)
   const needsScoper = checks.length === 0 || scope.length === 0
+  using _alive = needsScoper ? await lockCompile(repo, runId) : undefined
   if (needsScoper) onProgress(`${agent.name} is reading the repository`)
   const maxUsd = Math.min(usd ?? SCOPER_USD, SCOPER_USD)
   const onAction = (action: string): void => onProgress(`  ${action}`)
@@ -127,7 +135,12 @@ export async function storeWorkflow(
 ): Promise<PlanSummary | Rejection> {
   const {problems, warnings} = validateWorkflow(value, files)
   if (problems.length > 0) return {problems}
-  const cast = castOf(parseWorkflow(value), settings)
+  const workflow = parseWorkflow(value)
+  requirePortable(repo, [
+    ...commandsOf(planOf(workflow).task),
+    ...workflow.phases.flatMap(({script}) => script?.command ?? []),
+  ])
+  const cast = castOf(workflow, settings)
   const summary = await summarize(createRun(repo, value), cast, settings, files, scoping)
   const advice = warnings.map(({rule, where, message}) => `${where}: [${rule}] ${message}`)
   return {...summary, warnings: [...advice, ...summary.warnings]}

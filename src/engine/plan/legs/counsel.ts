@@ -11,6 +11,7 @@ import {maskSecrets} from '../../secrets.ts'
 import {readText} from '../../store/files.ts'
 import {clip, count} from '../../words.ts'
 import {allCandidates, leaderOf} from '../candidates.ts'
+import {requirePortable} from '../compile/portable.ts'
 import {journal} from '../journal.ts'
 import {startOf} from '../record.ts'
 import {routeOfRun} from '../rounds.ts'
@@ -94,6 +95,10 @@ async function ask(session: Session, phase: Phase, role: CounselRole, agent: Age
 /** Criteria cannot move once there is work to be judged by them. */
 function adopt({run, save}: Session, {acceptance}: Counsel, isByPerson: boolean): string {
   if (acceptance === undefined || allCandidates(run).some(({build}) => build)) return 'the criteria stay'
+  requirePortable(
+    run.repo,
+    acceptance.flatMap(({check}) => check ?? []),
+  )
   const others = run.state.paused.filter((name) => name !== CONTRACT_COMMANDS)
   save({acceptance, probe: undefined, paused: isByPerson ? [...others, CONTRACT_COMMANDS] : others})
   return count(acceptance.length, 'criterion', 'criteria')
