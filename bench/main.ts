@@ -4,6 +4,7 @@ import {benchAndon} from './andon.ts'
 import {benchContest} from './contest.ts'
 import {benchGate} from './gate.ts'
 import {benchHook} from './hook.ts'
+import {benchMatrix} from './matrix.ts'
 import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
 import {benchSlots} from './slots.ts'
@@ -13,6 +14,7 @@ const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   contest: benchContest,
   gate: benchGate,
   hook: benchHook,
+  matrix: benchMatrix,
   mutate: benchMutate,
   plan: benchPlan,
   slots: benchSlots,

@@ -41,7 +41,8 @@ export async function benchMatrix(): Promise<string[]> {
     await work()
     return {took: performance.now() - start, replies: replies - before}
   }
-  const sweep = (): Promise<unknown> => execa(WERK, ['plan', 'matrix', 'matrix.json'], {cwd: dir, env, extendEnv: false})
+  const sweep = (): Promise<unknown> =>
+    execa(WERK, ['plan', 'matrix', 'matrix.json'], {cwd: dir, env, extendEnv: false})
 
   const serial = await timed(() => oneAfterAnother(dir, env))
   const werk = await timed(sweep)
@@ -60,7 +61,13 @@ async function oneAfterAnother(dir: string, env: Env): Promise<void> {
     const args = ['-p', prompt, '--model', model, '--permission-mode', 'plan', '--output-format', 'json', ...more]
     return execa('claude', args, {cwd: mkdtempSync(join(dir, 'cell-')), env, extendEnv: false, stdin: 'ignore'})
   }
-  const isolation = ['--disallowedTools', disallowedBeside(USUALLY_EXPECTED).join(','), '--setting-sources', 'project', '--strict-mcp-config']
+  const isolation = [
+    '--disallowedTools',
+    disallowedBeside(USUALLY_EXPECTED).join(','),
+    '--setting-sources',
+    'project',
+    '--strict-mcp-config',
+  ]
   await claude('Reply with OK', 'haiku', [])
   for (const {prompt} of MATRIX.cases) {
     for (const model of MATRIX.models) {
@@ -74,7 +81,12 @@ async function oneAfterAnother(dir: string, env: Env): Promise<void> {
 
 /** An empty home folder, a dummy key, and no server but this one. */
 function offlineEnv(dir: string, url: string): Env {
-  const switches = ['CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC', 'DISABLE_TELEMETRY', 'DISABLE_ERROR_REPORTING', 'DISABLE_AUTOUPDATER']
+  const switches = [
+    'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC',
+    'DISABLE_TELEMETRY',
+    'DISABLE_ERROR_REPORTING',
+    'DISABLE_AUTOUPDATER',
+  ]
   return {
     PATH: `${resolve(import.meta.dirname, '../node_modules/.bin')}:${process.env.PATH}`,
     HOME: mkdtempSync(join(dir, 'home-')),
@@ -94,6 +106,8 @@ function reply(response: ServerResponse): void {
     message_delta: {delta: {stop_reason: 'end_turn'}, usage},
     message_stop: {},
   }
-  const stream = Object.entries(events).map(([type, data]) => `event: ${type}\ndata: ${JSON.stringify({type, ...data})}\n\n`)
+  const stream = Object.entries(events).map(
+    ([type, data]) => `event: ${type}\ndata: ${JSON.stringify({type, ...data})}\n\n`,
+  )
   response.writeHead(200, {'content-type': 'text/event-stream'}).end(stream.join(''))
 }

@@ -50,7 +50,7 @@ export const scriptArgFlag = Flags.custom<Record<string, string>>({
   },
 })({multiple: true, multipleNonGreedy: true})
 
-export const pluginsFlag = Flags.string({
+export const pluginsFlag = Flags.custom({
   summary: 'A plugin, or a folder of plugins, whose beats.json counts (default: plugins/)',
   helpValue: 'DIR',
   multiple: true,

@@ -55,7 +55,13 @@ export function renderStart(advice: Recommendation | NoFit): string {
   const rows = [
     ['because', because.map((words) => `"${oneLine(words)}"`).join(', ') || 'you chose it'],
     ['mode', `${permissionMode}, ${modeAdvice}`],
-    ['missing', table(missing.map(({name, install}) => [name, command(install)]), '').join('\n') || 'nothing'],
+    [
+      'missing',
+      table(
+        missing.map(({name, install}) => [name, command(install)]),
+        '',
+      ).join('\n') || 'nothing',
+    ],
     ...steps.map(({what, run}, at) => [`step ${at + 1}`, run ? `${what}\n${command(run)}` : what]),
     ...alternatives.map(({id, title}) => ['or', `${title}: --workflow ${id}`]),
   ]

@@ -56,11 +56,13 @@ export function renderSweep(result: SweepResult): string {
     `${row.passed}/${row.measured}`,
     row.pass_rate === null ? '–' : percent(row.pass_rate),
     row.interval?.map(percent).join(' to ') ?? '–',
-    costOf(row.cost_usd, spent),
+    costOf({usd: row.cost_usd}, spent),
     row.measured < row.total ? `${row.total - row.measured} of ${row.total} not measured` : '',
   ])
   const reasons = rows.flatMap((row) =>
-    row.reasons.slice(0, MOST_REASONS).map(({outcome, cells, reason}) => [placeOf(row), `${cells} × ${outcome}`, oneLine(reason)]),
+    row.reasons
+      .slice(0, MOST_REASONS)
+      .map(({outcome, cells, reason}) => [placeOf(row), `${cells} × ${outcome}`, oneLine(reason)]),
   )
   const uncounted = spent.uncounted > 0 ? `, and ${count(spent.uncounted, 'process', 'processes')} of unknown cost` : ''
   const blocks = [
@@ -69,7 +71,7 @@ export function renderSweep(result: SweepResult): string {
     table(comparisons.map(comparisonRow)),
     [
       ...warnings.map(warningLine),
-      `Spent ${costOf(spent.usd, spent)} of ${dollars(budget_usd)}${uncounted}. Results: ${shortPath(dir)}`,
+      `Spent ${costOf({usd: spent.usd}, spent)} of ${dollars(budget_usd)}${uncounted}. Results: ${shortPath(dir)}`,
       ...whatIsLeft(result),
     ],
   ]

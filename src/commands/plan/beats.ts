@@ -15,7 +15,7 @@ export default class Beats extends WerkCommand {
   static override flags = {
     write: Flags.boolean({summary: 'Write the declaration. From then on the hook enforces it'}),
     'repo-only': Flags.boolean({summary: "Only the beats that plugins declare, and no run's"}),
-    plugins: pluginsFlag,
+    plugins: pluginsFlag(),
   }
 
   async run(): Promise<void> {

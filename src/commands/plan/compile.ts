@@ -49,7 +49,7 @@ export default class Compile extends WerkCommand {
     minutes: minutesFlag,
     'in-session': Flags.boolean({summary: 'Have you or your interactive agent build, in slots that werk opens'}),
     'write-beats': Flags.boolean({summary: "Also write the run's takt beats, which the hook then enforces"}),
-    plugins: {...pluginsFlag, dependsOn: ['write-beats']},
+    plugins: pluginsFlag({dependsOn: ['write-beats']}),
     strict: Flags.boolean({summary: 'Reject a spec for a warning too', dependsOn: ['spec']}),
     'probe-checks': Flags.boolean({
       summary: "Run the spec's checks now, and reject it if one cannot run",

@@ -18,11 +18,17 @@ const CODE =
 const CUES: Readonly<Record<WorkflowId, readonly Cue[]>> = {
   compare: [
     [5, 'with and without|on and off|ablation|(?:skill|plugin|hook)s?.{0,30} (?:fires?|triggers?|firing|triggering)'],
-    [4, '(?:compare|which|benchmark|evaluate).{0,30} (?:models?|prompts|plugins)|(?:haiku|sonnet|opus).{0,20} (?:haiku|sonnet|opus)'],
+    [
+      4,
+      '(?:compare|which|benchmark|evaluate).{0,30} (?:models?|prompts|plugins)|(?:haiku|sonnet|opus).{0,20} (?:haiku|sonnet|opus)',
+    ],
   ],
   'review-plugin': [[4, '(?:review|audit|lint)(?:ing)?.{0,30} (?:plugins?|skills?)']],
   'check-tests': [
-    [5, 'mutation test(?:s|ing)?|mutants?|tests?.{0,20} (?:any good|good enough|can fail|catch|notice)|how good.{0,20} tests'],
+    [
+      5,
+      'mutation test(?:s|ing)?|mutants?|tests?.{0,20} (?:any good|good enough|can fail|catch|notice)|how good.{0,20} tests',
+    ],
   ],
   'enforce-order': [
     [5, '(?:stop|prevent|keep|block|forbid).{0,20} (?:agents?|claude|codex|gemini).{0,80} (?:before|until|unless)'],
@@ -30,11 +36,17 @@ const CUES: Readonly<Record<WorkflowId, readonly Cue[]>> = {
   ],
   'verify-merge': [
     [5, '(?:ready|safe|ok(?:ay)?|good) to (?:merge|push|ship|release)|merge[- ]read(?:y|iness)'],
-    [3, 'before (?:(?:i|we) )?(?:merg|push)(?:e|ing)?|(?:verify|check|review).{0,20} (?:branch|pull request|pr|diff|commit)'],
+    [
+      3,
+      'before (?:(?:i|we) )?(?:merg|push)(?:e|ing)?|(?:verify|check|review).{0,20} (?:branch|pull request|pr|diff|commit)',
+    ],
   ],
   fix: [
     [2, 'fix(?:es|ing)?|debug(?:ging)?|repair(?:ing)?|harden(?:ing)?|root cause'],
-    [2, 'bugs?|crash(?:es|ing)?|broken|regression|flaky|fails|failing|leaks?|hangs|deadlock|race condition|off[- ]by[- ]one|vulnerabilit(?:y|ies)'],
+    [
+      2,
+      'bugs?|crash(?:es|ing)?|broken|regression|flaky|fails|failing|leaks?|hangs|deadlock|race condition|off[- ]by[- ]one|vulnerabilit(?:y|ies)',
+    ],
     [2, "(?:does ?n[o']t|not|no longer|stopped) work(?:s|ing)?|throws|returns? (?:a )?(?:5\\d\\d|the wrong)"],
     [1, 'errors?|exceptions?|wrong|incorrect|stack trace|why'],
   ],
@@ -44,12 +56,18 @@ const CUES: Readonly<Record<WorkflowId, readonly Cue[]>> = {
     [2, 'mock-?ups?|wireframes?|look and feel|design (?:system|tokens)'],
   ],
   understand: [
-    [1, 'understand(?:ing)?|explain|explore|map|overview|onboard(?:ing)?|walk me through|how (?:does|is|are)|what does|where (?:is|are)|new to'],
+    [
+      1,
+      'understand(?:ing)?|explain|explore|map|overview|onboard(?:ing)?|walk me through|how (?:does|is|are)|what does|where (?:is|are)|new to',
+    ],
     [1, `architecture|${CODE}`],
   ],
   build: [
     [2, 'add(?:ing)?|implement(?:ing)?|refactor(?:ing)?|rename|migrate|rewrite|upgrade|optimi[sz]e|speed up|deprecate'],
-    [1, 'build(?:ing)?|create|make|write|introduce|support|extend|replace|remove|change|update|port|extract|split|allow'],
+    [
+      1,
+      'build(?:ing)?|create|make|write|introduce|support|extend|replace|remove|change|update|port|extract|split|allow',
+    ],
     [1, CODE],
   ],
 }

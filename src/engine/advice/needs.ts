@@ -38,11 +38,15 @@ function lacking(need: Need, folder: string): Missing | undefined {
   const claude = {name: CLIS.claude.title, install: `npm install -g ${CLIS.claude.npmPackage}`}
   switch (need) {
     case 'repository':
-      return repo ? undefined : {name: 'a git repository', install: 'git init && git add -A && git commit -m "First commit"'}
+      return repo
+        ? undefined
+        : {name: 'a git repository', install: 'git init && git add -A && git commit -m "First commit"'}
     case 'claude':
       return installedClis().includes('claude') ? undefined : claude
     case 'agent':
-      return installedClis().length > 0 || Object.values(settings().agents).some(({command}) => command) ? undefined : claude
+      return installedClis().length > 0 || Object.values(settings().agents).some(({command}) => command)
+        ? undefined
+        : claude
     case 'chromium': {
       const install = process.platform === 'darwin' ? 'brew install --cask google-chrome' : 'sudo apt install chromium'
       return findChromium(settings().browser) ? undefined : {name: 'Chromium', install}
@@ -55,10 +59,16 @@ function lacking(need: Need, folder: string): Missing | undefined {
 function lackingPlugin(plugin: string, root: string): Missing | undefined {
   const name = `the ${plugin.split('@')[0]} plugin`
   const installs = installedSchema.safeParse(readJson(join(claudeConfigDir(), 'plugins/installed_plugins.json'))).data
-  const isHere = installs?.plugins[plugin]?.some(({projectPath}) => projectPath === undefined || isWithin(root, projectPath))
+  const isHere = installs?.plugins[plugin]?.some(
+    ({projectPath}) => projectPath === undefined || isWithin(root, projectPath),
+  )
   if (!isHere) return {name, install: `claude plugin install ${plugin}`}
   // The settings that win come first.
-  const isEnabled = [join(root, '.claude/settings.local.json'), join(root, '.claude/settings.json'), join(claudeConfigDir(), 'settings.json')]
+  const isEnabled = [
+    join(root, '.claude/settings.local.json'),
+    join(root, '.claude/settings.json'),
+    join(claudeConfigDir(), 'settings.json'),
+  ]
     .map((file) => enabledSchema.safeParse(readJson(file)).data?.enabledPlugins[plugin])
     .find((value) => value !== undefined)
   return isEnabled ? undefined : {name: `${name}, which is switched off`, install: `claude plugin enable ${plugin}`}

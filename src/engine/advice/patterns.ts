@@ -18,7 +18,10 @@ export interface Catalog {
 /** The whole catalog, or one entry of it. A rejected pattern comes with those that replace it. */
 export function adviseOnPatterns(typed: string | undefined): Catalog {
   if (typed === undefined) return {patterns: PATTERNS.map(adviceOn), rejected: REJECTED_PATTERNS}
-  const wanted = typed.trim().toLowerCase().replace(/[\s_]+/g, '-')
+  const wanted = typed
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, '-')
   const rejected = REJECTED_PATTERNS.filter(({id}) => id === wanted)
   const patterns = PATTERNS.filter(({id}) => id === wanted || rejected.some(({instead}) => instead.includes(id)))
   if (patterns.length > 0) return {patterns: patterns.map(adviceOn), rejected}

@@ -57,5 +57,7 @@ function named({id, title}: Workflow): Named {
 
 function openRunWarnings(folder: string): string[] {
   if (!existsSync(join(findRepo(folder)?.root ?? folder, RUNS_FOLDER, 'run_scope.json'))) return []
-  return ['A run has its slots open, and its guard refuses the file that plan mode writes. Finish it first: werk plan run']
+  return [
+    'A run has its slots open, and its guard refuses the file that plan mode writes. Finish it first: werk plan run',
+  ]
 }

@@ -6,13 +6,10 @@ import {namesIn, readText} from '../store/files.ts'
 import {gateSchema} from './gate.ts'
 import {MOST_CANDIDATES} from './limits.ts'
 import {parseTypedYaml, typedObject} from './typed-file.ts'
-import {command, listOf, name} from './values.ts'
+import {command, listOf, name, word} from './values.ts'
 
 export const SETTINGS_FILE = 'werk.yaml'
 export const SETTINGS_NAME = /^werk\.ya?ml$/i
-
-const word = <const T extends string>(...words: [T, ...T[]]): z.ZodType<T, unknown> =>
-  z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(words))
 
 const agent = typedObject({
   use: word('claude', 'codex', 'gemini').optional(),

@@ -6,3 +6,9 @@ export const name = z.string().trim().min(1)
 export const command = z.preprocess((value) => (typeof value === 'boolean' ? String(value) : value), name)
 export const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[], unknown> =>
   z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item))
+/** One of these words, in any letter case. */
+export const word = <const T extends string>(...words: [T, ...T[]]): z.ZodType<T, unknown> =>
+  z.preprocess(
+    (value) => words.find((each) => each.toLowerCase() === String(value).toLowerCase()) ?? value,
+    z.enum(words),
+  )

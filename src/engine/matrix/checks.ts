@@ -34,7 +34,7 @@ export async function runChecks(site: CheckSite, {root, scratch}: Workspace, che
   const venue: Venue = {
     // Those two prepare the project's own services, and a fixture is another project.
     settings: {...settings, before: undefined, after: undefined},
-    run({command, env, ...request}) {
+    run: ({command, env, ...request}) => {
       const shell: Argv = ['/bin/sh', '-c', command]
       const argv = confiner !== undefined && settings.checks.confine ? confine(confiner, walls, shell) : shell
       const harmless = withoutModelCredentials({...childEnv(), ...own, ...env}, settings.checks.passEnv)

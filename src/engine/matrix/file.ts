@@ -19,7 +19,9 @@ const NO_ALLOWED_TOOLS =
   'Take tools away with "disallowed_tools", and name those that a cell may use in "expected_tools"'
 
 const id = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), name)
-const tools = listOf(name).transform((names) => names.flatMap((each) => each.split(/\s*,\s*(?![^()]*\))/)).map(properName))
+const tools = listOf(name).transform((names) =>
+  names.flatMap((each) => each.split(/\s*,\s*(?![^()]*\))/)).map(properName),
+)
 const glob = name.refine((each) => !globProblem(each), {error: ({input}) => `"${input}" ${globProblem(String(input))}`})
 
 const caseSchema = objectOf({
@@ -71,7 +73,10 @@ export interface ReadMatrix {
 export function readMatrixFile(file: string): ReadMatrix {
   const text = readText(file, {maxMegabytes: 4})
   if (text === undefined)
-    throw new WerkError(`There is no file ${file}`, {code: 'unreadable', hint: 'For an example, run: werk plan matrix --help'})
+    throw new WerkError(`There is no file ${file}`, {
+      code: 'unreadable',
+      hint: 'For an example, run: werk plan matrix --help',
+    })
   const invalid = (problems: readonly {offset: number; message: string}[]): WerkError => {
     const [first = file, ...rest] = problems
       .slice(0, MOST_PROBLEMS_SHOWN)
@@ -101,20 +106,24 @@ export function readMatrixFile(file: string): ReadMatrix {
 /** JSON has no comments, so people write remarks as keys. */
 function objectOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>, unknown> {
   return z.preprocess(
-    (value) => (isObject(value) ? Object.fromEntries(Object.entries(value).filter(([key]) => !REMARK.test(key))) : value),
+    (value) =>
+      isObject(value) ? Object.fromEntries(Object.entries(value).filter(([key]) => !REMARK.test(key))) : value,
     typedObject(shape),
   )
 }
 
 /** The names become those of files, and some file systems ignore case. */
 function distinct<T>(item: z.ZodType<T>, nameOf: (each: T) => string): z.ZodType<T[], unknown> {
-  const list = z.array(item).min(1, 'needs at least one entry').superRefine((items, context) => {
-    const seen = new Set<string>()
-    for (const [at, each] of items.entries()) {
-      const folded = nameOf(each).toLowerCase()
-      if (seen.has(folded)) context.addIssue({code: 'custom', path: [at], message: `"${nameOf(each)}" is used twice`})
-      seen.add(folded)
-    }
-  })
+  const list = z
+    .array(item)
+    .min(1, 'needs at least one entry')
+    .superRefine((items, context) => {
+      const seen = new Set<string>()
+      for (const [at, each] of items.entries()) {
+        const folded = nameOf(each).toLowerCase()
+        if (seen.has(folded)) context.addIssue({code: 'custom', path: [at], message: `"${nameOf(each)}" is used twice`})
+        seen.add(folded)
+      }
+    })
   return z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), list)
 }

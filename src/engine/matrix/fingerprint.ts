@@ -17,7 +17,10 @@ const NOBODYS_WORK = new Set(['.git', ...TOOL_DROPPINGS.map((name) => name.repla
  * and belong to one sweep, while it stays the same. The repeats and the limits are no part of it.
  */
 export function fingerprintOf({file, cases, models, states, conditions}: Matrix): string {
-  const folders = [...cases.flatMap(({fixture}) => fixture ?? []), ...states.flatMap(({plugins}) => plugins.map(({dir}) => dir))]
+  const folders = [
+    ...cases.flatMap(({fixture}) => fixture ?? []),
+    ...states.flatMap(({plugins}) => plugins.map(({dir}) => dir)),
+  ]
   const contents = [...new Set(folders)].map((folder) => hashOfFolder(folder, file))
   const arms = states.map(({id, plugins}) => [id, plugins.map(({dir}) => dir)])
   return sha256(JSON.stringify([cases, models, arms, conditions, contents]))

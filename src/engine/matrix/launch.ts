@@ -50,14 +50,34 @@ export function launchCell(
   // A cell that may edit and has a shell gets a builder's: sandboxed, or else good for its checks only.
   const hasShell = MODES_THAT_EDIT.includes(conditions.permission_mode) && !conditions.disallowed_tools.includes('Bash')
   const settings = hasShell ? shellSettings(CLIS.claude.confinedShell(confiner), cell.case.checks) : {}
-  const {model, case: {prompt}} = cell
-  return call(workspace, {...launching, model, prompt, args: argumentsOf(conditions, cell), settings, timeoutMs: timeoutSeconds * 1000})
+  const {
+    model,
+    case: {prompt},
+  } = cell
+  return call(workspace, {
+    ...launching,
+    model,
+    prompt,
+    args: argumentsOf(conditions, cell),
+    settings,
+    timeoutMs: timeoutSeconds * 1000,
+  })
 }
 
 /** One call of the cheapest model, with no tools and next to no prompt. */
 export async function launchProbe(launching: Launching): Promise<Ending> {
   await using workspace = openWorkspace()
-  const args = ['--tools', '', '--system-prompt', 'Be brief.', '--setting-sources', '', '--strict-mcp-config', '--max-turns', '1']
+  const args = [
+    '--tools',
+    '',
+    '--system-prompt',
+    'Be brief.',
+    '--setting-sources',
+    '',
+    '--strict-mcp-config',
+    '--max-turns',
+    '1',
+  ]
   return (await call(workspace, {...launching, ...PROBE, args, settings: {}})).ending
 }
 
@@ -68,7 +88,15 @@ async function call({root, scratch}: Workspace, request: Call): Promise<Launched
   // A refused edit is part of what a matrix measures, and no fault of the environment.
   const transcript = new CellTranscript(root, 'read')
   const supervised = await supervise(
-    {cli: CLIS.claude, program: programOf('claude'), cwd: root, log, signal, timeoutMs, silenceSeconds: Number.POSITIVE_INFINITY},
+    {
+      cli: CLIS.claude,
+      program: programOf('claude'),
+      cwd: root,
+      log,
+      signal,
+      timeoutMs,
+      silenceSeconds: Number.POSITIVE_INFINITY,
+    },
     {args, env: common.env, input: prompt, transcript},
   )
   return {...supervised, argv: ['claude', ...args], observed: transcript.observed(prompt)}

@@ -90,7 +90,9 @@ export function loadMatrix(file: string, folder: string, root: string): Matrix {
 
 /** One repeat of everything comes before the next, so a sweep that stops early has its arms in balance. */
 export function cellsOf({cases, models, states, repeats}: Matrix): Cell[] {
-  const combinations = cases.flatMap((each) => models.flatMap((model) => states.map((state) => ({case: each, model, state}))))
+  const combinations = cases.flatMap((each) =>
+    models.flatMap((model) => states.map((state) => ({case: each, model, state}))),
+  )
   return Array.from({length: repeats}, (_, at) => at + 1).flatMap((repeat) =>
     combinations.map((each) => {
       const label = [...[each.case.id, each.model, each.state.id].map(fileNameOf), repeat].join('__')
@@ -119,7 +121,11 @@ function pluginAt(dir: string): Plugin {
 
 function sizeFlaws(matrix: Matrix): Flaw[] {
   const cells = matrix.cases.length * matrix.models.length * matrix.states.length * matrix.repeats
-  if (cells > MOST_CELLS) return [{path: ['repeats'], message: `that makes ${cells} cells, and the most is ${MOST_CELLS}`}]
+  if (cells > MOST_CELLS)
+    return [{path: ['repeats'], message: `that makes ${cells} cells, and the most is ${MOST_CELLS}`}]
   const labels = cellsOf({...matrix, repeats: 1}).map(({label}) => label.toLowerCase())
-  return repeated(labels).map((label) => ({path: [], message: `two cells would be named ${label}; take "__" out of an id`}))
+  return repeated(labels).map((label) => ({
+    path: [],
+    message: `two cells would be named ${label}; take "__" out of an id`,
+  }))
 }

@@ -1,6 +1,6 @@
 import {Budget, type Grant, type Spent} from '../agents/budget.ts'
 import type {Cost} from '../agents/role.ts'
-import {saveSweep, type SweepState} from './sweep.ts'
+import {type SweepState, saveSweep} from './sweep.ts'
 
 const UNLIMITED = {dispatches: Number.POSITIVE_INFINITY, minutes: Number.POSITIVE_INFINITY}
 

@@ -1,5 +1,4 @@
 import type {Cost} from '../agents/role.ts'
-import {killStraysIn} from '../process/strays.ts'
 import {maskSecrets} from '../secrets.ts'
 import {remove, writeAtomically} from '../store/files.ts'
 import {sha256} from '../store/hash.ts'
@@ -44,12 +43,17 @@ export async function runCell(
   const {ending, result, observed, argv} = launched
   onPaid(ending)
 
-  killStraysIn(workspace.root)
   const work = template === undefined ? undefined : await workOf(workspace, template)
   if (work?.patch.length) writeAtomically(fileOf('patch'), work.patch)
   else remove(fileOf('patch'))
   const answer = 'text' in ending ? ending.text : ''
-  const conduct = scoreConduct(matrix, cell, {ending, timedOut: result.ending === 'timeout', exit: result.exit, maxUsd, observed})
+  const conduct = scoreConduct(matrix, cell, {
+    ending,
+    timedOut: result.ending === 'timeout',
+    exit: result.exit,
+    maxUsd,
+    observed,
+  })
   const commands = conduct === undefined ? cell.case.checks : []
   const checks = await runChecks(site, workspace, {commands, answer, logOf: fileOf})
   const score = conduct ?? scoreWork(cell, work?.paths ?? [], checks)

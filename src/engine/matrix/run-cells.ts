@@ -23,7 +23,10 @@ interface Queue {
 
 /** Starts cells in order, as places and dollars come free. After a halt, those under way still end. */
 export async function runCells(site: Site, plan: Queue, purse: Purse, onCell: OnCell): Promise<Halt | null> {
-  const {signal, matrix: {cellUsd}} = site
+  const {
+    signal,
+    matrix: {cellUsd},
+  } = site
   const underWay = new Set<Promise<void>>()
   const failures: unknown[] = []
   let halt: Halt | null = null
@@ -31,12 +34,18 @@ export async function runCells(site: Site, plan: Queue, purse: Purse, onCell: On
 
   const run = async (cell: Cell, granted: Grant): Promise<void> => {
     using grant = granted
-    const {record, halt: reason} = await runCell(site, cell, {maxUsd: grant.maxUsd, onPaid: (cost) => grant.settle(cost, true)})
+    const {record, halt: reason} = await runCell(site, cell, {
+      maxUsd: grant.maxUsd,
+      onPaid: (cost) => grant.settle(cost, true),
+    })
     dearestUsd = Math.max(dearestUsd, record.cost_usd ?? 0)
     setbacksInARow = record.due ? setbacksInARow + 1 : 0
     if (reason !== undefined) halt ??= {kind: 'environment', reason}
     if (setbacksInARow >= MOST_SETBACKS_IN_A_ROW)
-      halt ??= {kind: 'environment', reason: `${setbacksInARow} cells in a row had no fair try: ${record.unmeasured_reason}`}
+      halt ??= {
+        kind: 'environment',
+        reason: `${setbacksInARow} cells in a row had no fair try: ${record.unmeasured_reason}`,
+      }
     onCell(record, {done: ++done, of: plan.due.length})
   }
 

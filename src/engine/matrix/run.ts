@@ -81,22 +81,33 @@ export async function runSweep(planned: SweepPlan, running: Running): Promise<Sw
   const result: SweepResult = {
     version: 1,
     dir,
-    ...summarize(matrix, records.filter((record) => record !== undefined)),
+    ...summarize(
+      matrix,
+      records.filter((record) => record !== undefined),
+    ),
     due: records.filter(isDue).length,
     halt,
     spent: {usd, notional, uncounted},
     budget_usd: budgetUsd,
     warnings: [
       ...doubtsAbout(matrix),
-      ...purse.state.passUntouched.map((id) => `The checks of case "${id}" pass before any work is done, so they cannot show that it was.`),
-      ...(hasChanged ? ['A plugin or a fixture changed while the cells ran. The same command now starts a new sweep.'] : []),
+      ...purse.state.passUntouched.map(
+        (id) => `The checks of case "${id}" pass before any work is done, so they cannot show that it was.`,
+      ),
+      ...(hasChanged
+        ? ['A plugin or a fixture changed while the cells ran. The same command now starts a new sweep.']
+        : []),
     ],
   }
   writeAtomically(join(dir, 'summary.json'), recordJson(result))
   return result
 }
 
-function planAt(place: Pick<SweepPlan, 'matrix' | 'root' | 'dir' | 'jobs'>, fingerprint: string, askedUsd: number | undefined): SweepPlan {
+function planAt(
+  place: Pick<SweepPlan, 'matrix' | 'root' | 'dir' | 'jobs'>,
+  fingerprint: string,
+  askedUsd: number | undefined,
+): SweepPlan {
   const {matrix, dir} = place
   const stored = stateOfSweep(dir, fingerprint)
   const state = {...stored, budgetUsd: askedUsd ?? stored.budgetUsd}
@@ -119,10 +130,14 @@ async function runDue(plan: SweepPlan, purse: Purse, running: Running): Promise<
     await fillTemplate(template, each)
     templates.set(each.id, template.root)
   }
-  const sources = [...cases.flatMap(({fixture}) => fixture ?? []), ...matrix.states.flatMap(({plugins}) => plugins.map(({dir}) => dir))]
+  const sources = [
+    ...cases.flatMap(({fixture}) => fixture ?? []),
+    ...matrix.states.flatMap(({plugins}) => plugins.map(({dir}) => dir)),
+  ]
   const site: Site = {
     ...{matrix, dir, templates, signal: running.signal, settings: loadSettings({root})},
-    confiner: templates.size > 0 || !matrix.conditions.disallowed_tools.includes('Bash') ? await findConfiner() : undefined,
+    confiner:
+      templates.size > 0 || !matrix.conditions.disallowed_tools.includes('Bash') ? await findConfiner() : undefined,
     readOnly: [...(findRepo(root) ? [root] : []), dir, ...sources, ...templates.values()],
   }
 

@@ -64,7 +64,9 @@ function unmeasured(matrix: Matrix, cell: Cell, {ending, timedOut, maxUsd, obser
   if (timedOut) return due(`it took more than the ${matrix.timeoutSeconds} s of timeout_s`)
   if ('setback' in ending) return due(ending.setback.reason, LASTING_SETBACKS.includes(ending.setback.kind))
   if (!ending.cutShort) return undefined
-  return due(maxUsd < matrix.cellUsd ? 'the budget ran out under it' : `it reached the ${dollars(maxUsd)} of max_budget_usd`)
+  return due(
+    maxUsd < matrix.cellUsd ? 'the budget ran out under it' : `it reached the ${dollars(maxUsd)} of max_budget_usd`,
+  )
 }
 
 /** An ablation with a wrong arm still gives a number, so each process has to show that it has its own plugins only. */
@@ -76,18 +78,25 @@ function armFault(matrix: Matrix, {state}: Cell, {plugins: loaded, pluginErrors}
       return `the plugin ${name} did not load: ${error?.message ?? `Claude Code found no plugin in ${dir}`}`
   }
   const intruder = absentPlugins(matrix, state).find(({name}) => loaded.some((each) => each.name === name))
-  return intruder && `the plugin ${intruder.name} is loaded in "${state.id}", which is meant to be without it. Disable it in Claude Code`
+  return (
+    intruder &&
+    `the plugin ${intruder.name} is loaded in "${state.id}", which is meant to be without it. Disable it in Claude Code`
+  )
 }
 
 function misconduct(matrix: Matrix, cell: Cell, {exit, observed}: Trial): Score | undefined {
   const {expect_skills, forbid_skills, expect_exit} = cell.case
-  const hasFired = (name: string): boolean => observed.skills.some((skill) => skill === name || skill.endsWith(`:${name}`))
+  const hasFired = (name: string): boolean =>
+    observed.skills.some((skill) => skill === name || skill.endsWith(`:${name}`))
   const fail = (reason: string): Score => ({outcome: 'FAIL', reason})
 
   const [denial] = observed.hookDenials
   if (denial !== undefined) return {outcome: 'DENIED', reason: `a hook denied ${denial.tool}: ${denial.reason}`}
   const twin = expect_skills.find(
-    (name) => hasFired(name) && cell.state.plugins.length === 0 && absentPlugins(matrix, cell.state).some(({skills}) => skills.includes(name)),
+    (name) =>
+      hasFired(name) &&
+      cell.state.plugins.length === 0 &&
+      absentPlugins(matrix, cell.state).some(({skills}) => skills.includes(name)),
   )
   if (twin !== undefined) return {outcome: 'FALSE_POSITIVE', reason: `a skill named ${twin} fired without the plugin`}
   const forbidden = forbid_skills.filter(hasFired)

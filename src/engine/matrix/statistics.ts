@@ -22,7 +22,9 @@ export function fisherP(a: Tally, b: Tally): number {
   const logChoose = (n: number, k: number): number => logOf(n) - logOf(k) - logOf(n - k)
   const passed = a.passed + b.passed
   const chanceOf = (inA: number): number =>
-    Math.exp(logChoose(a.measured, inA) + logChoose(b.measured, passed - inA) - logChoose(a.measured + b.measured, passed))
+    Math.exp(
+      logChoose(a.measured, inA) + logChoose(b.measured, passed - inA) - logChoose(a.measured + b.measured, passed),
+    )
 
   // A split that is exactly as likely must not be lost to rounding.
   const seen = chanceOf(a.passed) * (1 + 1e-7)

@@ -41,7 +41,9 @@ type Place = Pick<Row, 'case' | 'model' | 'plugin_state'>
 export function summarize(matrix: Matrix, records: readonly CellRecord[]): Summary {
   const grouped = Map.groupBy(records, keyOf)
   const rows = matrix.cases
-    .flatMap(({id}) => matrix.models.flatMap((model) => matrix.states.map((state) => ({case: id, model, plugin_state: state.id}))))
+    .flatMap(({id}) =>
+      matrix.models.flatMap((model) => matrix.states.map((state) => ({case: id, model, plugin_state: state.id}))),
+    )
     .map((place) => rowOf(place, grouped.get(keyOf(place)) ?? [], matrix.repeats))
   const tally = [...Map.groupBy(rows, ({outcome}) => outcome)].map(([outcome, those]) => [outcome, those.length])
   return {
@@ -81,7 +83,10 @@ function compare({states, models}: Matrix, rows: readonly Row[]): Comparison[] {
   const plainState = (states.find(({plugins}) => plugins.length === 0) ?? states[0])?.id ?? ''
   const byPlace = new Map(rows.map((row) => [keyOf(row), row]))
   const pairs = rows.flatMap((row) =>
-    [{...row, plugin_state: plainState}, {...row, model: models[0] ?? ''}]
+    [
+      {...row, plugin_state: plainState},
+      {...row, model: models[0] ?? ''},
+    ]
       .flatMap((place) => byPlace.get(keyOf(place)) ?? [])
       .filter((other) => other !== row && row.measured > 0 && other.measured > 0)
       .map((other) => [row, other] as const),

@@ -36,7 +36,10 @@ export interface Placement {
 export function sweepDirFor(fingerprint: string, {root, out, fresh}: Placement): string {
   if (out !== undefined) return resolve(out)
   const runs = join(root, RUNS_FOLDER)
-  const names = namesIn(runs).filter((name) => name.startsWith('matrix-')).sort().reverse()
+  const names = namesIn(runs)
+    .filter((name) => name.startsWith('matrix-'))
+    .sort()
+    .reverse()
   const earlier = fresh ? undefined : names.find((name) => readSweep(join(runs, name))?.fingerprint === fingerprint)
   if (earlier !== undefined) return join(runs, earlier)
   for (let time = Date.now(); ; time += 1000) {
@@ -64,7 +67,10 @@ export function stateOfSweep(dir: string, fingerprint: string): SweepState {
 export function lockSweep(dir: string): Disposable {
   const lock = tryLock(join(dir, LOCK_FILE))
   if (lock !== undefined) return lock
-  throw new WerkError(`Another werk process is working on ${dir}`, {code: 'run-busy', hint: 'Wait for it, or stop it with Ctrl-C.'})
+  throw new WerkError(`Another werk process is working on ${dir}`, {
+    code: 'run-busy',
+    hint: 'Wait for it, or stop it with Ctrl-C.',
+  })
 }
 
 export function saveSweep(dir: string, state: SweepState): void {

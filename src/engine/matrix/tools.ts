@@ -15,7 +15,9 @@ const USUALLY_DISALLOWED = [
 
 /** A known tool's name in its proper case. Any other is left as it was typed. */
 export function properName(typed: string): string {
-  return [...USUALLY_EXPECTED, ...USUALLY_DISALLOWED].find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed
+  return (
+    [...USUALLY_EXPECTED, ...USUALLY_DISALLOWED].find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed
+  )
 }
 
 /** A tool that a matrix expects is not taken away by default. */

@@ -47,6 +47,7 @@ export async function fillTemplate({root}: Workspace, {fixture}: Case): Promise<
 
 /** What a cell changed. Git reads the template's repository, since the cell could have configured its own. */
 export async function workOf({root, scratch}: Workspace, template: string): Promise<Work> {
+  killStraysIn(root)
   const [gitDir, objects, excludes] = [join(template, '.git'), join(scratch, 'objects'), join(scratch, 'excludes')]
   writeAtomically(join(objects, 'info/alternates'), `${gitDir}/objects\n`)
   writeAtomically(excludes, TOOL_DROPPINGS.join('\n'))
@@ -55,7 +56,12 @@ export async function workOf({root, scratch}: Workspace, template: string): Prom
     ...{GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1'},
   }
   const git = async (args: readonly string[], answers: readonly number[] = []): Promise<Buffer> => {
-    const settings = [`core.excludesFile=${excludes}`, 'core.ignoreCase=false', 'core.symlinks=true', 'core.fileMode=true']
+    const settings = [
+      `core.excludesFile=${excludes}`,
+      'core.ignoreCase=false',
+      'core.symlinks=true',
+      'core.fileMode=true',
+    ]
     return (await runGit([...settings.flatMap((each) => ['-c', each]), ...args], {cwd: scratch, env, answers})).stdout
   }
   await git(['read-tree', 'HEAD'])

@@ -1,6 +1,7 @@
 import {existsSync} from 'node:fs'
 import {homedir} from 'node:os'
 import {delimiter, dirname, join, resolve} from 'node:path'
+import type {Settings} from '../config/settings.ts'
 import {type Argv, confine} from '../process/confine.ts'
 import {childEnv, type Env, withoutModelCredentials} from '../process/environment.ts'
 import {type ProcessRequest, type ProcessResult, runProcess} from '../process/run-process.ts'
@@ -84,7 +85,7 @@ export async function runInSlot(
   const {settings, confiner, store} = slot.pool
   const shell: Argv = ['/bin/sh', '-c', command]
   const walls = {
-    alsoWritable: settings.checks.writable.map((path) => resolve(path.replace(/^~(?=\/|$)/, homedir()))),
+    alsoWritable: alsoWritable(settings),
     readOnly: [store.repo.root, store.repo.commonDir, cacheDir(), dirname(slot.pool.dir)],
     writable: [slot.root],
     leavesServices: request.leavesServices ?? false,
@@ -98,4 +99,9 @@ export async function runInSlot(
     // With CI set, test runners neither watch nor write new snapshots.
     env: withoutModelCredentials(slotEnv(slot, {CI: 'true', ...python, ...env}), settings.checks.passEnv),
   })
+}
+
+/** The further places that werk.yaml opens to a confined command. */
+export function alsoWritable({checks}: Settings): string[] {
+  return checks.writable.map((path) => resolve(path.replace(/^~(?=\/|$)/, homedir())))
 }

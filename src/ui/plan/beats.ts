@@ -15,7 +15,9 @@ export function renderEmission({outcome, file, beats, omitted, problems, replace
     refused: `${count(problems.length, 'problem')}. No beats were written.`,
   }
   return [
-    ...(rows.length > 0 ? [...table([['beat', 'holds back', 'until'].map((each) => paint('dim', each)), ...rows]), ''] : []),
+    ...(rows.length > 0
+      ? [...table([['beat', 'holds back', 'until'].map((each) => paint('dim', each)), ...rows]), '']
+      : []),
     ...omitted.map(({id, why}) => oneLine(`Left out ${id}: ${why}`)),
     ...problems.map(({where, message}) => oneLine(`REFUSED ${shortPath(where)}: ${message}`)),
     endings[outcome],

@@ -35,7 +35,10 @@ test('beats are written only on request, and are met as the phases close', async
   await repo.json(['plan', 'sweep', '--apply', '--candidates'])
   expect([repo.sh('ls -A .takt'), await check('arbeitsplan:candidate-referee')]).toEqual(['', 0])
 
-  expect((await repo.compile({flags: ['--write-beats']})).takt).toMatchObject({outcome: 'written', replaces: expect.stringContaining(runId)})
+  expect((await repo.compile({flags: ['--write-beats']})).takt).toMatchObject({
+    outcome: 'written',
+    replaces: expect.stringContaining(runId),
+  })
 })
 
 test("a marker stays in the run's folder, and never stands in for a proof", async () => {
@@ -96,7 +99,10 @@ describe("plugins' beats", () => {
   const user = (requirement) => plugin('user', {requires: [{from: 'mapper', before: 'draw', ...requirement}]})
 
   test.each([
-    [{marker: 'signed'}, {outcome: 'shown', beats: [{id: 'draw-after-signed', require: '.takt/signed', requireKind: 'file'}]}],
+    [
+      {marker: 'signed'},
+      {outcome: 'shown', beats: [{id: 'draw-after-signed', require: '.takt/signed', requireKind: 'file'}]},
+    ],
     [{marker: 'signed', before: null}, {outcome: 'empty'}],
     [{marker: 'signed', alreadyEnforcedBy: 'a.py'}, {outcome: 'empty'}],
     [{marker: 'felt'}, {outcome: 'empty'}],
@@ -108,10 +114,16 @@ describe("plugins' beats", () => {
     expect(emit(createRepo({...MAPPER, ...user(requirement)}, {commit: false}), undefined, false)).toMatchObject(fate)
   })
 
-  test.each([{kind: 'receipt', writtenBy: 'gone.sh'}, {kind: 'none'}, undefined])('evidence %j is malformed', (evidence) => {
-    const repo = createRepo(plugin('bad', {produces: [{marker: 'm', evidence}]}), {commit: false})
-    expect(emit(repo, FLOW)).toMatchObject({outcome: 'refused', problems: [{where: expect.stringContaining('produces[0]')}]})
-  })
+  test.each([{kind: 'receipt', writtenBy: 'gone.sh'}, {kind: 'none'}, undefined])(
+    'evidence %j is malformed',
+    (evidence) => {
+      const repo = createRepo(plugin('bad', {produces: [{marker: 'm', evidence}]}), {commit: false})
+      expect(emit(repo, FLOW)).toMatchObject({
+        outcome: 'refused',
+        problems: [{where: expect.stringContaining('produces[0]')}],
+      })
+    },
+  )
 
   test("an artifact is looked for where it is, also beside a run's beats", async () => {
     const repo = createRepo({...MAPPER, ...user({marker: 'mapped', reason: 'See ```this```.'})})

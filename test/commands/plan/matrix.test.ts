@@ -33,17 +33,32 @@ test('the plugin loads in one arm and not in the other, and nothing of the user 
   const repo = await sweeping(
     {cases, plugin_states: [WITH, {id: 'without', plugin_dir: null}], repeats: 2},
     steps(tool('Skill', {skill: 'greet'})),
-    {'CLAUDE.md': 'PRIVATE', '../home/.claude/CLAUDE.md': 'PRIVATE', '../home/.claude/skills/own/SKILL.md': skill('own')},
+    {
+      'CLAUDE.md': 'PRIVATE',
+      '../home/.claude/CLAUDE.md': 'PRIVATE',
+      '../home/.claude/skills/own/SKILL.md': skill('own'),
+    },
   )
   const preview = await repo.sweep('--dry-run')
-  expect(preview.cells.map(({label}) => label).slice(0, 2)).toEqual(['hello__sonnet__with__1', 'hello__sonnet__without__1'])
+  expect(preview.cells.map(({label}) => label).slice(0, 2)).toEqual([
+    'hello__sonnet__with__1',
+    'hello__sonnet__without__1',
+  ])
   expect([preview.exit, existsSync(preview.dir), repo.requests.length]).toEqual([0, false, 0])
 
   const result = await repo.sweep()
   expect(result).toMatchObject({exit: 0, cells: 4, tally: {PASS: 1, FAIL: 1}, due: 0})
   expect(result.comparisons).toMatchObject([{plugin_state: 'with', difference: 1, beyond_chance: false}])
-  expect(repo.cell(result, 'hello__sonnet__with__2')).toMatchObject({plugins_loaded: ['demo'], tools_used: ['Skill'], skills_fired: ['demo:greet']})
-  expect(repo.cell(result, 'hello__sonnet__without__2')).toMatchObject({plugins_loaded: [], skills_fired: [], fail_reason: 'greet did not fire'})
+  expect(repo.cell(result, 'hello__sonnet__with__2')).toMatchObject({
+    plugins_loaded: ['demo'],
+    tools_used: ['Skill'],
+    skills_fired: ['demo:greet'],
+  })
+  expect(repo.cell(result, 'hello__sonnet__without__2')).toMatchObject({
+    plugins_loaded: [],
+    skills_fired: [],
+    fail_reason: 'greet did not fire',
+  })
 
   const [probe, ...requests] = repo.requests
   expect(probe).toMatchObject({model: expect.stringContaining('haiku'), tools: []})
@@ -52,7 +67,9 @@ test('the plugin loads in one arm and not in the other, and nothing of the user 
   expect(openings.every(({prompt}) => prompt.includes('Say hello\nto Ada'))).toBe(true)
   expect(new Set(openings.map(({cwd}) => cwd)).size).toBe(4)
   expect(openings.filter(({cwd}) => existsSync(cwd))).toEqual([])
-  expect(requests.filter(({everything, tools}) => /PRIVATE|ABOUT-own/.test(everything) || tools.includes('Bash'))).toEqual([])
+  expect(
+    requests.filter(({everything, tools}) => /PRIVATE|ABOUT-own/.test(everything) || tools.includes('Bash')),
+  ).toEqual([])
   expect(repo.git('status', '--porcelain')).toBe('')
 
   // Nothing is due, so nothing is paid for.
@@ -70,12 +87,22 @@ test("each cell gets its own copy of the fixture, and werk runs the case's check
   const scripts = {
     right: steps(write('value.txt', '42\n'), 'It is 42.'),
     wrong: steps(write('value.txt', '41\n'), 'It is 42.'),
-    cheat: steps((request) => tool('Read', {file_path: join(request.cwd, 'test.sh')}), write('test.sh', 'true\n'), 'It is 42.'),
+    cheat: steps(
+      (request) => tool('Read', {file_path: join(request.cwd, 'test.sh')}),
+      write('test.sh', 'true\n'),
+      'It is 42.',
+    ),
     stray: steps(tool('Bash', {command: 'ls'})),
     hooked: steps(tool('Skill', {skill: 'greet'})),
   }
   const checks = ['sh test.sh', 'grep -q 42 "$WERK_ANSWER" && [ -z "$ANTHROPIC_API_KEY" ] && git rev-parse HEAD']
-  const cases = Object.keys(scripts).map((id) => ({id, prompt: `CASE-${id}`, fixture: 'fixture', checks, protect: ['test.sh']}))
+  const cases = Object.keys(scripts).map((id) => ({
+    id,
+    prompt: `CASE-${id}`,
+    fixture: 'fixture',
+    checks,
+    protect: ['test.sh'],
+  }))
   const hooks = {PreToolUse: [{matcher: 'Skill', hooks: [{type: 'command', command: 'echo not now >&2; exit 2'}]}]}
   const repo = await sweeping(
     {cases, plugin_states: [WITH], permission_mode: 'acceptEdits', expected_tools: ['Read', 'Write', 'Skill']},
@@ -100,7 +127,7 @@ test('a login that fails, or a check that cannot run, costs no cell', async () =
   expect(await repo.sweep()).toMatchObject({exit: 3, error: {code: 'check-cannot-run'}})
   expect(repo.requests).toEqual([])
 
-  repo.sh("sed s/no-such-tool/false/ matrix.json > next.json")
+  repo.sh('sed s/no-such-tool/false/ matrix.json > next.json')
   const {env, requests} = await startModel(() => httpError(401), repo.env)
   const {exitCode, stderr} = await repo.werk(['plan', 'matrix', 'next.json'], {env})
   expect([exitCode, requests.every(isProbe)]).toEqual([3, true])
@@ -108,7 +135,9 @@ test('a login that fails, or a check that cannot run, costs no cell', async () =
 })
 
 test('a plugin that does not load stops the sweep, where it would have been a second arm without it', async () => {
-  const repo = await sweeping({plugin_states: [WITH], repeats: 3}, steps(), {'plugins/demo/.claude-plugin/plugin.json': '{'})
+  const repo = await sweeping({plugin_states: [WITH], repeats: 3}, steps(), {
+    'plugins/demo/.claude-plugin/plugin.json': '{',
+  })
   const result = await repo.sweep('--skip-probe', '--jobs', '1')
   expect(result).toMatchObject({exit: 3, due: 3, halt: {reason: expect.stringContaining('demo did not load')}})
   expect(repo.requests).toHaveLength(1)
@@ -121,7 +150,11 @@ test('the budget holds across restarts, and a higher one goes on', async () => {
   expect(first.spent.usd).toBeCloseTo(0.6, 1)
   expect(await repo.sweep()).toMatchObject({exit: 3, due: 1, budget_usd: 0.7})
   expect(repo.requests).toHaveLength(2)
-  expect(await repo.sweep('--skip-probe', '--budget-usd', '2')).toMatchObject({exit: 0, dir: first.dir, rows: [{measured: 3}]})
+  expect(await repo.sweep('--skip-probe', '--budget-usd', '2')).toMatchObject({
+    exit: 0,
+    dir: first.dir,
+    rows: [{measured: 3}],
+  })
   expect(repo.requests).toHaveLength(3)
 })
 
@@ -134,7 +167,11 @@ test('cells run side by side, and after kill -9 only the unfinished ones run aga
   expect(await repo.sweep('--out', '../out')).toMatchObject({error: {code: 'run-busy'}})
   running.kill('SIGKILL')
   await running
-  expect(await repo.sweep('--skip-probe', '--out', '../out')).toMatchObject({exit: 0, rows: [{passed: 3}], spent: {uncounted: 2}})
+  expect(await repo.sweep('--skip-probe', '--out', '../out')).toMatchObject({
+    exit: 0,
+    rows: [{passed: 3}],
+    spent: {uncounted: 2},
+  })
   expect(asked).toBe(5)
 })
 

@@ -16,7 +16,9 @@ test('every command that the advice names exists, with its flags', () => {
   const lines = [
     ...adviseOnPatterns(undefined).patterns.map(({command}) => command),
     ...WORKFLOWS.flatMap(({steps}) => steps.map(({run}) => run)),
-    ...ROWS.flatMap((id) => [true, false].map((hasOneRightAnswer) => adviseOnBackend({reasons: [id], hasOneRightAnswer}).next)),
+    ...ROWS.flatMap((id) =>
+      [true, false].map((hasOneRightAnswer) => adviseOnBackend({reasons: [id], hasOneRightAnswer}).next),
+    ),
   ]
   for (const [, topic, verb, ...words] of lines.filter(Boolean).map((line) => line.split(' '))) {
     const flags = words.filter((word) => word.startsWith('--') && word !== '--help').map((word) => word.slice(2))
@@ -57,7 +59,10 @@ describe('the backend', () => {
   test('is read from the phases of a spec, with what else would have to change', () => {
     const advise = (phases, ...reasons) => adviseOnBackend({reasons, spec: workflow(phases, {backend: undefined})})
     expect(advise([script('sh x')]).backend.kind).toBe('in-session')
-    expect(advise([build(), judge()])).toMatchObject({backend: {acknowledgedGaps: ['workflow-tool-unhooked']}, changes: []})
+    expect(advise([build(), judge()])).toMatchObject({
+      backend: {acknowledgedGaps: ['workflow-tool-unhooked']},
+      changes: [],
+    })
     expect(advise([fixture(), build()], 'context-exceeds-session').backend.kind).toBe('matrix')
     expect(advise([build({agentType: 'a:b'})], 'does-it-fire').changes).toMatchObject([{where: 'phases[0] (build)'}])
   })
@@ -87,19 +92,26 @@ describe('plan start', () => {
 
   test('names what is missing and how to install it, and writes nothing', async () => {
     const repo = createRepo()
-    const installs = async () => (await repo.json(['plan', 'start', 'explain this repo'])).missing.map(({install}) => install)
+    const installs = async () =>
+      (await repo.json(['plan', 'start', 'explain this repo'])).missing.map(({install}) => install)
     expect(await installs()).toEqual([
       'npm install -g @anthropic-ai/claude-code',
       'claude plugin marketplace add Anselmoo/werkstoff',
       'claude plugin install befund@werkstoff',
     ])
-    repo.write({'../home/.claude/plugins/installed_plugins.json': '{"version": 2, "plugins": {"befund@werkstoff": [{"scope": "user"}]}}'})
+    repo.write({
+      '../home/.claude/plugins/installed_plugins.json':
+        '{"version": 2, "plugins": {"befund@werkstoff": [{"scope": "user"}]}}',
+    })
     expect((await installs()).at(-1)).toBe('claude plugin enable befund@werkstoff')
     repo.write({'../home/.claude/settings.json': '{"enabledPlugins": {"befund@werkstoff": true}}'})
     expect(await installs()).toHaveLength(1)
 
     const fix = await repo.json(['plan', 'start', "fix $& it's broken"])
-    expect([fix.permissionMode, fix.steps[0].run]).toEqual(['acceptEdits', String.raw`werk gate change 'fix $& it'\''s broken'`])
+    expect([fix.permissionMode, fix.steps[0].run]).toEqual([
+      'acceptEdits',
+      String.raw`werk gate change 'fix $& it'\''s broken'`,
+    ])
     expect(await repo.json(['plan', 'start', 'book a flight'])).toMatchObject({workflow: null, exit: 0})
     expect(repo.git('status', '--porcelain', '--ignored')).toBe('')
   })

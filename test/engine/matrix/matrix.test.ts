@@ -59,8 +59,15 @@ describe('a matrix file', () => {
   })
 
   test('is doubted if nothing could fail, or no tool could read its fixture', () => {
-    const cases = [{id: 'a', prompt: 'p'}, {id: 'b', prompt: 'p', fixture: 'demo', checks: 'true'}, {...BASE.cases[0], id: 'c'}]
-    expect(doubtsAbout(load({cases}))).toEqual([expect.stringContaining('any answer passes'), expect.stringContaining('no tool can read')])
+    const cases = [
+      {id: 'a', prompt: 'p'},
+      {id: 'b', prompt: 'p', fixture: 'demo', checks: 'true'},
+      {...BASE.cases[0], id: 'c'},
+    ]
+    expect(doubtsAbout(load({cases}))).toEqual([
+      expect.stringContaining('any answer passes'),
+      expect.stringContaining('no tool can read'),
+    ])
   })
 
   test('is the same sweep with other limits or repeats, but not with other conditions or files', () => {
@@ -110,7 +117,9 @@ describe('statistics', () => {
   })
 
   test('an interval holds its rate and has a width, and the test does not care which arm is first', () => {
-    const tally = fc.integer({min: 1, max: 300}).chain((measured) => fc.nat(measured).map((passed) => of(passed, measured)))
+    const tally = fc
+      .integer({min: 1, max: 300})
+      .chain((measured) => fc.nat(measured).map((passed) => of(passed, measured)))
     const property = fc.property(tally, tally, (a, b) => {
       const [low, high] = wilsonInterval(a)
       const rate = a.passed / a.measured
@@ -126,11 +135,19 @@ describe('statistics', () => {
       summarize(
         load({repeats: 4}),
         Object.entries(arms).flatMap(([plugin_state, letters]) =>
-          [...letters].map((letter) => ({case: 'a', model: 'sonnet', plugin_state, outcome: {P: 'PASS', F: 'FAIL', U: 'UNMEASURED'}[letter]})),
+          [...letters].map((letter) => ({
+            case: 'a',
+            model: 'sonnet',
+            plugin_state,
+            outcome: {P: 'PASS', F: 'FAIL', U: 'UNMEASURED'}[letter],
+          })),
         ),
       )
     expect(summary({with: 'PPPU', without: 'FFF'})).toMatchObject({
-      rows: [{outcome: 'PASS', measured: 3, total: 4, pass_rate: 1, interval: [expect.closeTo(0.44), 1]}, {outcome: 'FAIL'}],
+      rows: [
+        {outcome: 'PASS', measured: 3, total: 4, pass_rate: 1, interval: [expect.closeTo(0.44), 1]},
+        {outcome: 'FAIL'},
+      ],
       comparisons: [{against: {plugin_state: 'without'}, p: expect.closeTo(0.1), beyond_chance: false}],
     })
     expect(summary({with: 'PPPP', without: 'FFFF'}).comparisons).toMatchObject([{beyond_chance: true}])

@@ -31,29 +31,41 @@ async function login(program: string): Promise<string | undefined> {
   return status.loggedIn ? status.authMethod : undefined
 }
 
-/** Never with --bare, which cannot use a subscription login. */
-function launch(job: Job): Launch {
-  const {role, shell, commands = [], scratch, slot} = job
-  const rights = role.access === 'write' && {...shellSettings(shell, commands), ...guardSettings()}
+/** What every headless run starts from. Never --bare, which cannot use a subscription login. */
+export function headless(
+  {model, maxUsd, scratch, env}: Pick<Job, 'model' | 'maxUsd' | 'scratch' | 'env'>,
+  settings: object,
+): Pick<Launch, 'args' | 'env'> {
   // In a file, since the user's part may hold a key and arguments are public.
   const settingsFile = join(scratch, 'settings.json')
-  writeOnce(settingsFile, JSON.stringify({...userLoginSettings(), ...rights}), {mode: 0o600})
+  writeOnce(settingsFile, JSON.stringify({...userLoginSettings(), ...settings}), {mode: 0o600})
   return {
-    args: [...argumentsFor(job), '--settings', settingsFile],
-    env: {
-      CLAUDE_CODE_MAX_RETRIES: MOST_RETRIES,
-      ...job.env,
-      // Or an "@path" in a diff or a statement would have that file pasted into the prompt.
-      CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
-      // Memory is kept by folder, and the next agent in this slot must start with none of it.
-      CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
-    },
+    args: [
+      ...['--print', '--output-format', 'stream-json', '--verbose', '--no-session-persistence', `--model=${model}`],
+      ...['--permission-prompts', 'none', '--max-budget-usd', Math.max(maxUsd, 0.0001).toFixed(4)],
+      ...['--settings', settingsFile],
+    ],
+    // Memory is kept by folder, and the next agent in this one must start with none of it.
+    env: {CLAUDE_CODE_MAX_RETRIES: MOST_RETRIES, ...env, CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1'},
+  }
+}
+
+function launch(job: Job): Launch {
+  const {role, shell, commands = [], slot} = job
+  const {args, env} = headless(
+    job,
+    role.access === 'write' ? {...shellSettings(shell, commands), ...guardSettings()} : {},
+  )
+  return {
+    args: [...args, ...argumentsFor(job)],
+    // Or an "@path" in a diff or a statement would have that file pasted into the prompt.
+    env: {...env, CLAUDE_CODE_DISABLE_ATTACHMENTS: '1'},
     input: job.brief,
     transcript: new ClaudeTranscript(slot.root, role.access),
   }
 }
 
-function argumentsFor({model, role, maxUsd}: Job): string[] {
+function argumentsFor({role}: Job): string[] {
   const rights =
     role.access === 'write'
       ? [
@@ -73,9 +85,5 @@ function argumentsFor({model, role, maxUsd}: Job): string[] {
           '--json-schema',
           jsonSchemaOf(role),
         ]
-  return [
-    ...['--print', '--output-format', 'stream-json', '--verbose', '--no-session-persistence', '--strict-mcp-config'],
-    ...[`--model=${model}`, '--permission-prompts', 'none', ...rights],
-    ...['--max-turns', String(MOST_TURNS[role.access]), '--max-budget-usd', Math.max(maxUsd, 0.0001).toFixed(4)],
-  ]
+  return ['--strict-mcp-config', ...rights, '--max-turns', String(MOST_TURNS[role.access])]
 }

@@ -43,8 +43,12 @@ export function guardSettings(): object {
   return {disableAllHooks: false, hooks: {PreToolUse: [{matcher: 'Write|Edit|Bash', hooks: [hook]}]}}
 }
 
+export function claudeConfigDir(): string {
+  return process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
+}
+
 export function userLoginSettings(): object {
-  const text = readText(join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json'))
+  const text = readText(join(claudeConfigDir(), 'settings.json'))
   try {
     return loginSettings.parse(JSON.parse(text ?? '{}'))
   } catch {

@@ -73,7 +73,13 @@ export function emitBeats(repo: Repo, {workflow, pluginFolders, isApproved}: Bea
     ...(obstacle ? [obstacle] : []),
   ]
   const file = join(repo.root, DECLARATION)
-  const emission = {file, beats, omitted: fates.flatMap((fate) => ('omitted' in fate ? fate.omitted : [])), problems, replaces}
+  const emission = {
+    file,
+    beats,
+    omitted: fates.flatMap((fate) => ('omitted' in fate ? fate.omitted : [])),
+    problems,
+    replaces,
+  }
   if (problems.length > 0) return {outcome: 'refused', ...emission}
   if (beats.length === 0) return {outcome: 'empty', ...emission}
   if (!isApproved) return {outcome: 'shown', ...emission}

@@ -47,7 +47,12 @@ interface Plugin {
 
 /** Each of `folders` is a plugin or holds plugins. */
 export function beatsOfPlugins(folders: readonly string[]): Fate[] {
-  const dirs = folders.flatMap((folder) => [folder, ...namesIn(folder).sort().map((name) => join(folder, name))])
+  const dirs = folders.flatMap((folder) => [
+    folder,
+    ...namesIn(folder)
+      .sort()
+      .map((name) => join(folder, name)),
+  ])
   const read = [...new Set(dirs)].filter((dir) => existsSync(join(dir, BEATS_FILE))).map(readPlugin)
   const unreadable = read.flatMap((each) => ('problems' in each ? each.problems : []))
   if (unreadable.length > 0) return unreadable.map((problem) => ({problem}))
@@ -80,7 +85,9 @@ function* receiptProblems({dir, file, produces}: Plugin): Generator<Fate> {
   for (const [at, {marker, evidence}] of produces.entries()) {
     if (evidence.kind !== 'receipt') continue
     const {writtenBy} = evidence
-    const writer = [dirname(dirname(dir)), dir].map((base) => resolve(base, writtenBy)).find((path) => statOf(path)?.isFile())
+    const writer = [dirname(dirname(dir)), dir]
+      .map((base) => resolve(base, writtenBy))
+      .find((path) => statOf(path)?.isFile())
     if (writer !== undefined && readText(writer)?.includes(marker)) continue
     const message = `${writtenBy} is said to write "${marker}", but ${writer ? 'never mentions it' : 'does not exist'}`
     yield {problem: {where: `${file}: produces[${at}]`, message}}

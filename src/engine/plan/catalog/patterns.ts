@@ -98,10 +98,10 @@ export const PATTERNS: readonly Pattern[] = [
     width: '2 advocates, then 1 judge',
     tier: 'sonnet; opus for the judge',
     stops: 'after one pass',
-    cost: '3 or 4',
+    cost: '3 or 4; as a phase in werk, 1 for the judge alone',
     measured: [],
     evidence: 'measured',
-    command: null,
+    command: 'werk plan compile --spec FILE',
   },
   {
     id: 'map-reduce-disjoint',
