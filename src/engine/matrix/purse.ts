@@ -29,6 +29,11 @@ export class Purse {
     return this.#budget.freeUsd
   }
 
+  /** With less left than a cell has been seen to cost, the next would be paid for and then cut short. */
+  covers(cellUsd: number): boolean {
+    return this.freeUsd >= Math.min(this.#state.dearestUsd, cellUsd)
+  }
+
   /** Undefined if nothing is left. */
   request(wantedUsd: number): Grant | undefined {
     const grant = this.#budget.request(wantedUsd)
@@ -39,7 +44,7 @@ export class Purse {
       if (!isOpen) return
       isOpen = false
       grant.settle(cost, wasFairTry)
-      this.save({running: this.#state.running - 1})
+      this.save({running: this.#state.running - 1, dearestUsd: Math.max(this.#state.dearestUsd, cost.usd ?? 0)})
     }
     return {maxUsd: grant.maxUsd, settle, [Symbol.dispose]: () => settle({}, false)}
   }

@@ -30,7 +30,8 @@ export async function runCells(site: Site, plan: Queue, purse: Purse, onCell: On
   const underWay = new Set<Promise<void>>()
   const failures: unknown[] = []
   let halt: Halt | null = null
-  let [done, setbacksInARow, dearestUsd] = [0, 0, 0]
+  let done = 0
+  let setbacksInARow = 0
 
   const run = async (cell: Cell, granted: Grant): Promise<void> => {
     using grant = granted
@@ -38,7 +39,6 @@ export async function runCells(site: Site, plan: Queue, purse: Purse, onCell: On
       maxUsd: grant.maxUsd,
       onPaid: (cost) => grant.settle(cost, true),
     })
-    dearestUsd = Math.max(dearestUsd, record.cost_usd ?? 0)
     setbacksInARow = record.due ? setbacksInARow + 1 : 0
     if (reason !== undefined) halt ??= {kind: 'environment', reason}
     if (setbacksInARow >= MOST_SETBACKS_IN_A_ROW)
@@ -53,8 +53,7 @@ export async function runCells(site: Site, plan: Queue, purse: Purse, onCell: On
     // A cell waits for its whole allowance while others may yet hand some back.
     while (underWay.size >= plan.jobs || (underWay.size > 0 && purse.freeUsd < cellUsd)) await Promise.race(underWay)
     if (halt !== null || signal.aborted || failures.length > 0) break
-    // With less than cells have been seen to cost, it would be paid for and then cut short.
-    const grant = purse.freeUsd < Math.min(dearestUsd, cellUsd) ? undefined : purse.request(cellUsd)
+    const grant = purse.covers(cellUsd) ? purse.request(cellUsd) : undefined
     if (grant === undefined) {
       halt = {kind: 'budget', reason: `the budget of ${dollars(plan.budgetUsd)} does not cover another cell`}
       break

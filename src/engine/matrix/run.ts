@@ -144,6 +144,6 @@ async function runDue(plan: SweepPlan, purse: Purse, running: Running): Promise<
   const passUntouched = new Set(purse.state.passUntouched)
   for (const each of cases) if (await passesUntouched(site, each)) passUntouched.add(each.id)
   purse.save({passUntouched: [...passUntouched]})
-  if (!running.skipProbe) await probeLogin(site, purse)
-  return runCells(site, plan, purse, running.onCell)
+  if (!running.skipProbe && purse.covers(matrix.cellUsd)) await probeLogin(site, purse)
+  return await runCells(site, plan, purse, running.onCell)
 }

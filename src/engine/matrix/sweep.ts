@@ -11,6 +11,8 @@ import {type CellRecord, cellRecordSchema} from './record.ts'
 
 export const SWEEP_FILE = 'sweep.json'
 const LOCK_FILE = 'lock'
+/** What a folder can hold before its sweep is first stored. */
+const FIRST_FILES = /^(?:lock(?:-journal)?|sweep\.json\.\d+\.tmp)$/
 
 const sweepSchema = z.object({
   version: z.literal(1),
@@ -18,6 +20,8 @@ const sweepSchema = z.object({
   spent: spentSchema,
   /** Processes under way. After a crash, nobody knows what they cost. */
   running: z.number(),
+  /** The most that one process has cost. */
+  dearestUsd: z.number(),
   /** What --budget-usd last said. */
   budgetUsd: z.number().optional(),
   /** The cases whose checks pass without any work. */
@@ -55,8 +59,8 @@ export function stateOfSweep(dir: string, fingerprint: string): SweepState {
     const {spent, running} = stored
     return {...stored, spent: {...spent, uncounted: spent.uncounted + running}, running: 0}
   }
-  if (namesIn(dir).every((name) => name === LOCK_FILE))
-    return {version: 1, fingerprint, spent: NOTHING_SPENT, running: 0, passUntouched: []}
+  if (namesIn(dir).every((name) => FIRST_FILES.test(name)))
+    return {version: 1, fingerprint, spent: NOTHING_SPENT, running: 0, dearestUsd: 0, passUntouched: []}
   throw new WerkError(`${dir} ${stored ? 'holds the results of another matrix' : 'is not empty'}`, {
     code: 'sweep-taken',
     reason: stored && 'The file, a plugin or a fixture has changed, so new cells could not be compared with those.',
