@@ -41,8 +41,12 @@ const CUES: Readonly<Record<WorkflowId, readonly Cue[]>> = {
       'before (?:(?:i|we) )?(?:merg|push)(?:e|ing)?|(?:verify|check|review).{0,20} (?:branch|pull request|pr|diff|commit)',
     ],
   ],
+  harden: [
+    [2, 'harden(?:ing)?|hand-?offs?'],
+    [1, 'pipelines?|stages|prove'],
+  ],
   fix: [
-    [2, 'fix(?:es|ing)?|debug(?:ging)?|repair(?:ing)?|harden(?:ing)?|root cause'],
+    [2, 'fix(?:es|ing)?|debug(?:ging)?|repair(?:ing)?|root cause'],
     [
       2,
       'bugs?|crash(?:es|ing)?|broken|regression|flaky|fails|failing|leaks?|hangs|deadlock|race condition|off[- ]by[- ]one|vulnerabilit(?:y|ies)',

@@ -80,8 +80,20 @@ export const WORKFLOWS = [
     ],
   },
   {
+    id: 'harden',
+    title: 'Harden a pipeline, handoff by handoff',
+    permissionMode: 'acceptEdits',
+    modeAdvice: 'or manual, and never plan: a proof has to run, and be recorded',
+    needs: ['repository', 'agent'],
+    steps: [
+      {what: 'Write down what one stage owes the next, as this says', run: 'werk andon verify --help'},
+      {what: 'Prove that handoff', run: 'werk andon verify FROM--TO --record'},
+      {what: 'See which handoffs are proven, and where the line is stopped', run: 'werk andon status'},
+    ],
+  },
+  {
     id: 'fix',
-    title: 'Fix a bug, or harden what is there',
+    title: 'Fix a bug',
     permissionMode: 'acceptEdits',
     modeAdvice: 'or manual, and never plan: finding a cause means running and changing things',
     needs: ['repository', 'agent'],

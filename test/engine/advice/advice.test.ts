@@ -75,7 +75,7 @@ describe('plan start', () => {
     ['build a feature', 'build'],
     ['which workflow fits fixing this bug?', 'fix'],
     ['the export doesn’t work since Tuesday', 'fix'],
-    ['harden the ingest pipeline', 'fix'],
+    ['harden the ingest pipeline', 'harden'],
     ['help me understand this repo', 'understand'],
     ['how does the cache work?', 'understand'],
     ['design a settings screen', 'design-ui'],
