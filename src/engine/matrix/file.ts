@@ -12,7 +12,7 @@ import {properName, USUALLY_EXPECTED} from './tools.ts'
 
 export const MOST_CELLS = 10_000
 const MOST_PROBLEMS_SHOWN = 10
-const REMARK = /^(?:[_$#/]|(?:comment|description|note|title)s?$)/i
+const REMARK = /^(?:[_$#/]|(?:comment|description|note|remark|title)s?$)/i
 const PERMISSION_MODES = ['acceptEdits', 'auto', 'bypassPermissions', 'manual', 'dontAsk', 'plan'] as const
 const NO_ALLOWED_TOOLS =
   '--allowedTools only spares a tool its permission prompt, and restricts nothing. ' +
@@ -33,7 +33,6 @@ const caseSchema = objectOf({
   fixture: name.optional(),
   checks: listOf(name).default([]),
   protect: listOf(glob).default([]),
-  allowed_tools: z.never(NO_ALLOWED_TOOLS).optional(),
 })
 
 const fileSchema = objectOf({
@@ -47,7 +46,6 @@ const fileSchema = objectOf({
   strict_mcp_config: z.boolean().default(true),
   expected_tools: tools.default(USUALLY_EXPECTED),
   disallowed_tools: tools.default([]),
-  allowed_tools: z.never(NO_ALLOWED_TOOLS).optional(),
   forbid_skills: listOf(name).default([]),
   max_budget_usd: z.number().positive().default(1),
   budget_usd: z.number().positive().default(20),
@@ -103,13 +101,14 @@ export function readMatrixFile(file: string): ReadMatrix {
   return {typed, errorOf}
 }
 
-/** JSON has no comments, so people write remarks as keys. */
+/** JSON has no comments, so people write remarks as keys. `allowed_tools` is rejected wherever it stands. */
 function objectOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>, unknown> {
-  return z.preprocess(
-    (value) =>
-      isObject(value) ? Object.fromEntries(Object.entries(value).filter(([key]) => !REMARK.test(key))) : value,
-    typedObject(shape),
-  )
+  return z.preprocess((value, context) => {
+    if (!isObject(value)) return value
+    const trap = Object.keys(value).find((key) => /^allowed[-_ ]?tools$/i.test(key))
+    if (trap !== undefined) context.addIssue({code: 'custom', path: [trap], message: NO_ALLOWED_TOOLS})
+    return Object.fromEntries(Object.entries(value).filter(([key]) => !REMARK.test(key) && key !== trap))
+  }, typedObject(shape))
 }
 
 /** The names become those of files, and some file systems ignore case. */
