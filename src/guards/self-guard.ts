@@ -31,6 +31,7 @@ const DECISIONS: readonly Decision[] = [
   ['plan land', '--vouch'],
   ...['override', 'defer', 'open', 'settle', 'revoke', 'retire', 'answer'].map((verb): Decision => [`andon ${verb}`]),
   ['andon loop', '--yes'],
+  ['andon loop', '--vouch'],
 ]
 
 /** A file or folder that decides what the guards do. */

@@ -86,8 +86,8 @@ export const WORKFLOWS = [
     modeAdvice: 'or manual, and never plan: a proof has to run, and be recorded',
     needs: ['repository', 'agent'],
     steps: [
-      {what: 'Write down what one stage owes the next, as this says', run: 'werk andon verify --help'},
-      {what: 'Prove that handoff', run: 'werk andon verify FROM--TO --record'},
+      {what: 'See whether the repository is ready for it', run: 'werk andon preflight'},
+      {what: 'Prove each handoff, and fix each gap', run: 'werk andon loop'},
       {what: 'See which handoffs are proven, and where the line is stopped', run: 'werk andon status'},
     ],
   },
