@@ -19,7 +19,11 @@ async function killedAt(repo, point, args) {
     '../count': '',
     '../shim/git': `#!/bin/sh
       PATH=\${PATH#*:} ${git} "$@"; status=$?
-      echo >> ${repo.dir}/count; case " $(($(wc -l < ${repo.dir}/count))) $* " in " $KILL_AT "*|*" $KILL_AT --"*) kill -9 $PPID; esac
+      echo >> ${repo.dir}/count
+      case $KILL_AT in
+        [0-9]*) [ $(wc -l < ${repo.dir}/count) -ge $KILL_AT ] && kill -9 $PPID;;
+        *) case " $* " in *" $KILL_AT --"*) kill -9 $PPID; esac
+      esac
       exit $status`,
   })
   const {signal} = await repo.werk(['plan', ...args], {
@@ -34,6 +38,8 @@ describe('after kill -9', () => {
   test('run resumes, and pays for no finished dispatch again', LONG, async () => {
     const repo = project({right: RIGHT, judge: verdict(), writer: `mkdir tests; echo '${CHECK}' > tests/a.sh`})
     const task = {checks: ['sh tests/a.sh'], flags: ['--test-writer', 'writer']}
+    // The points are counted with warm slots, as every later run has them.
+    await repo.contest(task)
     await repo.compile(task)
     await killedAt(repo, 9999, ['run'])
     for (const point of seeded(gitCommandsRun(repo), 24)) {
@@ -82,6 +88,7 @@ describe('after kill -9', () => {
       Object.assign(repo.env, {GIT_AUTHOR_DATE: '2020-01-01T00:00Z', GIT_COMMITTER_DATE: '2020-01-01T00:00Z'})
       await repo.contest({scope: ['**']})
       const files = () => repo.sh('find . -type f ! -path "./.git/*" ! -path "./analysis/*" -exec cksum {} + | sort')
+      for (const args of [['land', ...flags], ['undo']]) await repo.werk(['plan', ...args])
       const steps = []
       for (const args of [['land', ...flags], ['undo']]) {
         const before = files()
