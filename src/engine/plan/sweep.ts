@@ -9,12 +9,13 @@ import {holderOf} from '../slots/holds.ts'
 import {diskUse, freeSlot, isInUse, pooledSlots} from '../slots/inventory.ts'
 import {remove} from '../store/files.ts'
 import {editedCheckout} from './amend.ts'
+import {hasOwnMarkers, markerFolder} from './beats/markers.ts'
 import {abandonedCompiles} from './compile/workspace.ts'
 import {lockRun, type Run, runIds} from './runs.ts'
 import {type RunView, viewOf} from './view.ts'
 
 export interface Leftover {
-  readonly kind: 'slot' | 'logs' | 'run' | 'objects'
+  readonly kind: 'slot' | 'logs' | 'run' | 'objects' | 'markers'
   readonly path: string
   readonly bytes: number
 }
@@ -85,6 +86,7 @@ function leftoversOf(run: Run, {candidates}: SweepRequest): Found[] {
   const stored: Found[] = candidates
     ? [
         {kind: 'objects', path: store.objects},
+        ...(hasOwnMarkers(run) ? [{kind: 'markers', path: markerFolder(run)} as const] : []),
         {kind: 'run', path: run.dir},
       ]
     : [{kind: 'logs', path: join(run.dir, 'logs')}]
