@@ -1,6 +1,5 @@
 import * as z from 'zod'
 import {maskSecrets} from '../secrets.ts'
-import {pythonEnv} from '../slots/shell.ts'
 import {writeAtomically} from '../store/files.ts'
 import {clip} from '../words.ts'
 import type {Agent} from './agent.ts'
@@ -20,8 +19,7 @@ export async function dispatch<Answer>(
   assignment: Assignment,
 ): Promise<Dispatched<Answer>> {
   writeAtomically(assignment.log.replace(/\.log$/, '.brief.md'), maskSecrets(assignment.brief))
-  const python = role.access === 'write' ? await pythonEnv(assignment.slot, assignment.commands ?? []) : {}
-  const withRole = {...assignment, env: {...python, ...assignment.env, WERK_ROLE: role.name}}
+  const withRole = {...assignment, env: {...assignment.env, WERK_ROLE: role.name}}
   const ending = await (agent.kind === 'command'
     ? runCommandAgent(agent, role, withRole)
     : runCli(agent, role, withRole))

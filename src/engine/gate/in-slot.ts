@@ -2,6 +2,7 @@
 import {join} from 'node:path'
 import {isDeepStrictEqual} from 'node:util'
 import {describeReading, readFailedPreparation} from '../checks/finding.ts'
+import {requirePortable} from '../checks/portable.ts'
 import type {Job} from '../checks/stages.ts'
 import {loadSettings, parseSettings, SETTINGS_NAME, type Settings, settingsFileIn} from '../config/settings.ts'
 import {WerkError} from '../errors.ts'
@@ -110,6 +111,10 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
   const usersOwn = agents?.usersOwn ?? revision
   const prepared = await prepareSlot(slot, {revision, usersOwn, setupLog: join(logDir, 'setup.log'), signal})
   const gate = gateOf({root: slot.root, files: await pathsIn(store, tree)}, settings)
+  requirePortable(
+    repo,
+    gate.stages.flatMap(({jobs}) => jobs.map(({command}) => command)),
+  )
   if ('failure' in prepared) return unprepared(gate, prepared.failure)
 
   const conditions = {tree, toolchain: toolchainOf(gate, repo.root, ignored)}

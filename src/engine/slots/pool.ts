@@ -7,13 +7,13 @@ import type {ObjectStore} from '../git/object-store.ts'
 import {type Confiner, findConfiner} from '../process/confine.ts'
 import {killStraysIn} from '../process/strays.ts'
 import {learnSecretsIn} from '../secrets.ts'
-import {namesIn, remove} from '../store/files.ts'
+import {namesIn, readText, remove, writeAtomically} from '../store/files.ts'
 import {tryLock, waitForLock} from '../store/lock.ts'
-import {type EditableFinder, editableFinder} from '../toolchains/editable.ts'
 import {makePoolDir, projectName} from './cache.ts'
 import {holderOf} from './holds.ts'
 import {includedFiles} from './included-files.ts'
 import {type RepoTraits, traitsOf} from './own-repo.ts'
+import sitecustomize from './sitecustomize.py' with {type: 'text'}
 
 /** Builders' slots and measuring slots never mix, so no check runs where an agent has had a shell. */
 export type SlotKind = 'build' | 'measure'
@@ -28,7 +28,8 @@ export interface Pool {
   readonly traits: RepoTraits
   /** Ignored files that .worktreeinclude asks for. */
   readonly included: readonly string[]
-  readonly findEditable: EditableFinder
+  /** The folder that makes any Python import from its slot, where it would from the user's checkout. */
+  readonly pythonHook: string
   /** Keeps work that needs a core to the number of cores. */
   readonly onACore: LimitFunction
 }
@@ -49,14 +50,12 @@ export interface Slot extends Disposable {
 export async function openPool(store: ObjectStore, settings: Settings): Promise<Pool> {
   const {repo} = store
   const dir = makePoolDir(repo)
-  const [confiner, traits, included, findEditable] = await Promise.all([
-    findConfiner(),
-    traitsOf(repo),
-    includedFiles(repo),
-    editableFinder(repo.root),
-  ])
+  const pythonHook = join(dir, '.python')
+  const hookFile = join(pythonHook, 'sitecustomize.py')
+  if (readText(hookFile) !== sitecustomize) writeAtomically(hookFile, sitecustomize)
+  const [confiner, traits, included] = await Promise.all([findConfiner(), traitsOf(repo), includedFiles(repo)])
   learnSecretsIn(included.map((path) => join(repo.root, path)))
-  return {dir, store, settings, confiner, traits, included, findEditable, onACore: pLimit(availableParallelism())}
+  return {dir, store, settings, confiner, traits, included, pythonHook, onACore: pLimit(availableParallelism())}
 }
 
 /** Takes the first free slot of a kind. The lowest numbers are the warmest. */

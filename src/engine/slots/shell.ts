@@ -35,15 +35,9 @@ export function slotEnv(slot: Slot, own: Env = {}): Env {
   env.CARGO_BUILD_BUILD_DIR = env.CARGO_TARGET_DIR
   delete env.UV_PROJECT_ENVIRONMENT
 
-  return withVariables({...env, ...own, WERK_SLOT: slot.id}, pool.settings.env)
-}
-
-/** Puts the slot ahead of the user's checkout for each Python that these commands may start. */
-export async function pythonEnv(slot: Slot, commands: readonly string[]): Promise<Env> {
-  const {findEditable, settings} = slot.pool
-  const usersOwn = process.env.PYTHONPATH?.split(delimiter) ?? []
-  const editable = await findEditable(commands, withVariables(childEnv(), settings.env))
-  return editable.length === 0 ? {} : {PYTHONPATH: movedTo(slot, [...editable, ...usersOwn])}
+  const places = {WERK_SLOT: slot.id, WERK_SLOT_ROOT: root, WERK_CHECKOUT: pool.store.repo.root}
+  const all = withVariables({...env, ...own, ...places}, pool.settings.env)
+  return {...all, PYTHONPATH: [pool.pythonHook, ...(all.PYTHONPATH ? [all.PYTHONPATH] : [])].join(delimiter)}
 }
 
 /** A search path whose entries in the checkout are in the slot. A tool in an ignored folder is used where it is. */
@@ -78,10 +72,7 @@ export interface ShellRequest
 }
 
 /** Runs a command that may run a model's code: without model credentials, and confined where that is possible. */
-export async function runInSlot(
-  slot: Slot,
-  {command, folder = '.', env, ...request}: ShellRequest,
-): Promise<ProcessResult> {
+export function runInSlot(slot: Slot, {command, folder = '.', env, ...request}: ShellRequest): Promise<ProcessResult> {
   const {settings, confiner, store} = slot.pool
   const shell: Argv = ['/bin/sh', '-c', command]
   const walls = {
@@ -90,14 +81,13 @@ export async function runInSlot(
     writable: [slot.root],
     leavesServices: request.leavesServices ?? false,
   }
-  const python = await pythonEnv(slot, [command])
   return runProcess({
     ...request,
     argv:
       confiner !== undefined && settings.checks.confine && !request.isTrusted ? confine(confiner, walls, shell) : shell,
     cwd: join(slot.root, folder),
     // With CI set, test runners neither watch nor write new snapshots.
-    env: withoutModelCredentials(slotEnv(slot, {CI: 'true', ...python, ...env}), settings.checks.passEnv),
+    env: withoutModelCredentials(slotEnv(slot, {CI: 'true', ...env}), settings.checks.passEnv),
   })
 }
 

@@ -2,6 +2,7 @@ import {existsSync, rmSync} from 'node:fs'
 import {join} from 'node:path'
 import {describe, expect, test} from 'vitest'
 import {CHECK, gatedRepo, json, statuses} from '../../support/gates.ts'
+import {createRepo} from '../../support/sandbox.ts'
 
 describe('stages', () => {
   test('a bare project skips all four, says so, and earns nothing', async () => {
@@ -298,4 +299,10 @@ describe('memory', () => {
     expect(result.note.reason).toContain('changed state')
     expect(repo.read('state')).toBe('bad')
   })
+})
+
+test('a stage that names the checkout by its absolute path cannot speak for a commit', async () => {
+  const repo = createRepo()
+  repo.write({'werk.yaml': `gate: {unit: "test -f ${repo.root}/README.md"}`})
+  expect(await repo.json(['gate', 'verify', '--clean'])).toMatchObject({error: {code: 'absolute-check'}})
 })

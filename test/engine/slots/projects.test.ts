@@ -6,7 +6,7 @@ import {join} from 'node:path'
 import {describe, expect, test} from 'vitest'
 import {findProgram} from '../../../src/engine/process/environment.ts'
 import {CHECK, outcomes, project, RIGHT, WRONG} from '../../support/plans.ts'
-import {PROJECT} from '../../support/sandbox.ts'
+import {PROJECT, writeFiles} from '../../support/sandbox.ts'
 
 const RIGHT_WINS = ['accepted', 'rejected']
 const json = JSON.stringify
@@ -166,6 +166,34 @@ describe.runIf(findProgram('python3'))('Python', () => {
     ]
     const {candidates} = await repo.contest({checks})
     expect(candidates.map(({criteria}) => [...new Set(Object.values(criteria))])).toEqual([['met'], ['unmet']])
+  })
+
+  test.each([
+    ['a path file', (root) => ({'pkg.pth': `${root}/src`})],
+    [
+      "setuptools' import hook",
+      (root) => ({
+        'pkg.pth': 'import __editable___pkg_finder',
+        '__editable___pkg_finder.py': `import importlib.util, sys
+MAPPING = {name: "${root}/src/" + name + ".py" for name in ["value", "helper"]}
+def find_spec(name, *_):
+    return importlib.util.spec_from_file_location(name, MAPPING[name]) if name in MAPPING else None
+sys.meta_path.append(sys.modules[__name__])`,
+      }),
+    ],
+  ])('behind %s and a script, a module that a candidate deletes is gone', async (_, install) => {
+    const files = {
+      'src/value.py': 'N = 1',
+      'src/helper.py': '',
+      verify: '~/venv/bin/python -c "import os, helper, value; assert value.N == 42 and os.mine"',
+    }
+    const right = 'echo N = 42 > src/value.py'
+    const repo = project({right, deletes: `${right}; rm src/helper.py`}, {files})
+    const packages = repo.sh('python3 -m venv --without-pip ~/venv; echo ~/venv/lib/*/site-packages')
+    writeFiles(packages, install(repo.root))
+    repo.write({'../own/sitecustomize.py': 'import os; os.mine = True'})
+    const run = await repo.contest({checks: ['sh verify'], env: {PYTHONPATH: `${repo.dir}/own`}})
+    expect(run.candidates.map(({outcome}) => outcome)).toEqual(['accepted', 'rejected'])
   })
 })
 
