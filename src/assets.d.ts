@@ -14,6 +14,11 @@ declare module '*.mjs' {
   export default text
 }
 
+declare module '*.py' {
+  const text: string
+  export default text
+}
+
 declare module '*.client.js' {
   const text: string
   export default text
