@@ -52,7 +52,7 @@ export function renderSweep(result: SweepResult): string {
   const heads = ['case', 'model', 'plugins', 'outcome', 'passed', 'rate', '95% interval', 'cost', '']
   const lines = rows.map((row) => [
     ...[row.case, row.model, row.plugin_state].map(oneLine),
-    show(MARKS[row.outcome](row.outcome)),
+    show(outcomeMark(row.outcome)),
     `${row.passed}/${row.measured}`,
     row.pass_rate === null ? '–' : percent(row.pass_rate),
     row.interval?.map(percent).join(' to ') ?? '–',
@@ -78,30 +78,39 @@ export function renderSweep(result: SweepResult): string {
   return blocks.flatMap((block) => (block.length > 0 ? block.join('\n') : [])).join('\n\n')
 }
 
-function comparisonRow(comparison: Comparison): string[] {
-  const {against, difference, p, beyond_chance, model} = comparison
-  const other = against.model === model ? against.plugin_state : against.model
-  const points = Math.round(difference * 100)
-  const chance = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`
-  return [
-    placeOf(comparison),
-    oneLine(`against ${other}`),
-    `${points > 0 ? '+' : ''}${points} points`,
-    `${beyond_chance ? 'beyond chance' : 'may be chance'} (${chance})`,
-  ]
+export function outcomeMark(outcome: Row['outcome']): Mark {
+  return MARKS[outcome](outcome)
 }
 
-function whatIsLeft({halt, due}: SweepResult): string[] {
+function comparisonRow(comparison: Comparison): string[] {
+  return [placeOf(comparison), oneLine(`against ${rivalOf(comparison)}`), pointsOf(comparison), chanceOf(comparison)]
+}
+
+/** The one thing in which the other row differs. */
+export function rivalOf({against, model}: Comparison): string {
+  return against.model === model ? against.plugin_state : against.model
+}
+
+export function pointsOf({difference}: Comparison): string {
+  const points = Math.round(difference * 100)
+  return `${points > 0 ? '+' : ''}${points} points`
+}
+
+export function chanceOf({p, beyond_chance}: Comparison): string {
+  return `${beyond_chance ? 'beyond chance' : 'may be chance'} (${p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`})`
+}
+
+export function whatIsLeft({halt, due}: Pick<SweepResult, 'halt' | 'due'>): string[] {
   if (due === 0) return []
   const how = halt?.kind === 'budget' ? 'with a higher --budget-usd' : 'again'
   const stopped = halt ? [oneLine(`Stopped: ${halt.reason.replace(/\.$/, '')}.`)] : []
   return [...stopped, `${count(due, 'cell')} had no fair try. To go on, run the same command ${how}.`]
 }
 
-function placeOf(place: Pick<Row, 'case' | 'model' | 'plugin_state'>): string {
+export function placeOf(place: Pick<Row, 'case' | 'model' | 'plugin_state'>): string {
   return oneLine(`${place.case}, ${place.model}, ${place.plugin_state}`)
 }
 
-function percent(share: number): string {
+export function percent(share: number): string {
   return `${Math.round(share * 100)}%`
 }

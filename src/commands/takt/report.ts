@@ -1,3 +1,5 @@
+import {findRepo} from '../../engine/git/repo.ts'
+import {originsIn} from '../../engine/plan/beats/producers.ts'
 import {beatsReportOf} from '../../engine/takt/report.ts'
 import {beatsPage} from '../../ui/report/beats.ts'
 import {ReportCommand} from '../report-command.ts'
@@ -8,6 +10,8 @@ export default class Report extends ReportCommand {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Report)
-    this.publish(await beatsReportOf(process.cwd()), beatsPage, flags.out ?? this.usualFile('beats'))
+    const repo = findRepo(process.cwd())
+    const report = await beatsReportOf(process.cwd(), repo && originsIn(repo))
+    this.publish(report, beatsPage, flags.out ?? this.usualFile('beats'))
   }
 }

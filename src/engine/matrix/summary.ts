@@ -104,6 +104,6 @@ function compare({states, models}: Matrix, rows: readonly Row[]): Comparison[] {
   })
 }
 
-function keyOf(place: Place): string {
+export function keyOf(place: Place): string {
   return JSON.stringify([place.case, place.model, place.plugin_state])
 }

@@ -15,12 +15,19 @@ export interface Marker {
   readonly beats: readonly number[]
 }
 
+/** What runs and plugins know, and a declaration does not. */
+export interface Origins {
+  readonly producerOf: (marker: string) => string | undefined
+  /** The order that plugins ask for, and that cannot become a beat. */
+  readonly unenforced: readonly {readonly state: 'dropped' | 'refused'; readonly id: string; readonly why: string}[]
+}
+
 /** Its files are named from the folder that was asked about. */
-export interface BeatsReport extends TaktStatus {
+export interface BeatsReport extends TaktStatus, Pick<Origins, 'unenforced'> {
   readonly markers: readonly Marker[]
 }
 
-export async function beatsReportOf(folder: string): Promise<BeatsReport> {
+export async function beatsReportOf(folder: string, origins: Origins | undefined): Promise<BeatsReport> {
   const declarations = await declarationsAround(folder)
   const status = statusIn(declarations)
   const placed = declarations
@@ -32,17 +39,19 @@ export async function beatsReportOf(folder: string): Promise<BeatsReport> {
     if (first === undefined) return []
     const {beat, project} = first
     const exists = markerState(beat, project).state === 'satisfied'
-    return {path: beat.marker, exists, producer: producerOf(beat), beats: group.map(({at}) => at)}
+    return {path: beat.marker, exists, producer: producerOf(beat, origins), beats: group.map(({at}) => at)}
   })
   return {
     ...status,
     files: status.files.map((file) => relative(folder, file)),
     beats: status.beats.map((beat) => ({...beat, file: relative(folder, beat.file)})),
     markers,
+    unenforced: origins?.unenforced ?? [],
   }
 }
 
-function producerOf(beat: Beat): string {
+function producerOf(beat: Beat, origins: Origins | undefined): string {
   if (beat.proof !== undefined) return `${markCommand(beat)}, once "${beat.proof}" passes`
-  return isWithin(beat.marker, MARKER_FOLDER) ? markCommand(beat) : 'the step that writes it'
+  const byHand = isWithin(beat.marker, MARKER_FOLDER) ? markCommand(beat) : 'the step that writes it'
+  return origins?.producerOf(beat.marker) ?? byHand
 }

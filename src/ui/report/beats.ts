@@ -50,6 +50,10 @@ export function beatsPage(report: BeatsReport): Page {
     figure: beats.length === 0 ? noBeats(report) : figure(report, beats),
     sections: [
       [
+        'Asked for by plugins, and not enforced',
+        table('Not enforced', ['Requirement', 'State', 'Why'], report.unenforced.map((each) => [each.id, state((each.state === 'refused' ? bad : absent)(each.state)), each.why])),
+      ],
+      [
         'Every beat',
         table(
           'Beats',

@@ -47,13 +47,7 @@ interface Plugin {
 
 /** Each of `folders` is a plugin or holds plugins. */
 export function beatsOfPlugins(folders: readonly string[]): Fate[] {
-  const dirs = folders.flatMap((folder) => [
-    folder,
-    ...namesIn(folder)
-      .sort()
-      .map((name) => join(folder, name)),
-  ])
-  const read = [...new Set(dirs)].filter((dir) => existsSync(join(dir, BEATS_FILE))).map(readPlugin)
+  const read = readPlugins(folders)
   const unreadable = read.flatMap((each) => ('problems' in each ? each.problems : []))
   if (unreadable.length > 0) return unreadable.map((problem) => ({problem}))
   const plugins = read.filter((each) => 'name' in each)
@@ -61,6 +55,22 @@ export function beatsOfPlugins(folders: readonly string[]): Fate[] {
     ...receiptProblems(plugin),
     ...plugin.requires.map((requirement, at) => fateOf(requirement, `${plugin.file}: requires[${at}]`, plugins)),
   ])
+}
+
+/** By marker, the plugin that leaves it. */
+export function markersOfPlugins(folders: readonly string[]): Map<string, string> {
+  const plugins = readPlugins(folders).filter((each) => 'name' in each)
+  return new Map(plugins.flatMap(({name, produces}) => produces.map((product) => [placeOf(product, name), name])))
+}
+
+function readPlugins(folders: readonly string[]): ReturnType<typeof readPlugin>[] {
+  const dirs = folders.flatMap((folder) => [
+    folder,
+    ...namesIn(folder)
+      .sort()
+      .map((name) => join(folder, name)),
+  ])
+  return [...new Set(dirs)].filter((dir) => existsSync(join(dir, BEATS_FILE))).map(readPlugin)
 }
 
 function readPlugin(dir: string): Plugin | {readonly problems: Problem[]} {
@@ -112,10 +122,12 @@ function fateOf(requirement: Plugin['requires'][number], where: string, plugins:
   const {name, evidence} = product
   if (evidence.kind === 'none') return {omitted: {id, why: `${name} leaves nothing that shows it: ${evidence.why}`}}
 
-  const require =
-    evidence.kind === 'receipt'
-      ? `${MARKER_FOLDER}/${marker}`
-      : join(evidence.relativeTo ? `analysis/${name}` : '', evidence.path)
+  const require = placeOf({marker, evidence}, name)
   const why = reason || `${before} needs "${marker}", which ${name} produces.`
   return {beat: {id, ...dispatchesOf(before), require, requireKind: 'file', reason: why}}
+}
+
+function placeOf({marker, evidence}: Plugin['produces'][number], plugin: string): string {
+  if (evidence.kind !== 'artifact') return `${MARKER_FOLDER}/${marker}`
+  return join(evidence.relativeTo ? `analysis/${plugin}` : '', evidence.path)
 }
