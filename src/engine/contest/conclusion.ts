@@ -32,6 +32,8 @@ export const haltSchema = z.object({
   log: z.string().optional(),
   /** The changes to tests that a person has to read. */
   changes: z.string().optional(),
+  /** The candidate that a person has to read, or that a script failed on. */
+  candidate: z.string().optional(),
   /** What the run pauses before. It does so once. */
   before: z.string().optional(),
   /** Where people are to build the candidates. */
@@ -46,19 +48,15 @@ export function conclude(candidates: readonly Candidate[], rules: Rules, breaker
   const halt = (kind: Halt['kind'], reason: string): Conclusion => ({halt: {kind, reason}})
   const standings = candidates.map((candidate) => ({...candidate, ...standingOf(candidate, rules)}))
   const due = standings.filter((each) => each.due !== undefined)
-  const setBackBy = (kind: SetbackKind): string | undefined => due.find(({setback}) => setback?.kind === kind)?.reason
-
-  // These two pass. Picking now would throw away the candidates that they cut off.
-  if (setBackBy('stopped')) return halt('interrupted', 'Interrupted. What was finished is kept.')
-  const limit = setBackBy('usage-limit')
-  if (limit) return halt('usage-limit', `A usage limit was reached: ${limit}`)
+  const interruption = interruptionOf(candidates, rules)
+  if (interruption !== undefined) return {halt: interruption}
 
   const best = pick(candidates, rules)
   if (best !== undefined) return {pick: best}
 
-  const budget = setBackBy('budget')
+  const budget = setBackBy('budget', candidates, rules)
   if (budget) return halt('budget', `No winner yet, and ${budget}.`)
-  const login = setBackBy('login')
+  const login = setBackBy('login', candidates, rules)
   if (login) return halt('login', `ACQUISITION PROBLEM: ${login}`)
   const unjudged = due.filter((each) => each.due !== 'build')
   if (due.length === standings.length && unjudged.length === 0) {
@@ -67,8 +65,8 @@ export function conclude(candidates: readonly Candidate[], rules: Rules, breaker
   if (unjudged.length > 0) {
     return halt('environment', `ACQUISITION PROBLEM: ${idsOf(unjudged)} could not be judged: ${unjudged[0]?.reason}`)
   }
-  const waiting = standings.find(({needsPerson}) => needsPerson)
-  if (waiting !== undefined) return halt('needs-person', `Only a person can accept ${waiting.id}: ${waiting.reason}.`)
+  const waiting = waitingForPerson(candidates, rules)
+  if (waiting !== undefined) return {halt: waiting}
 
   const declined = standings.flatMap(({build}) => build?.impossible ?? [])
   if (declined.length === standings.length - due.length) {
@@ -80,6 +78,25 @@ export function conclude(candidates: readonly Candidate[], rules: Rules, breaker
   const tripped = whyBreakerTrips(candidates, breaker)
   if (tripped !== undefined) return halt('contract', `CONTRACT PROBLEM: ${tripped}. Fix the statement or the scope.`)
   return {halt: {kind: 'no-winner', ...sharedFailure(candidates.filter(({build}) => build !== undefined))}}
+}
+
+/** These two pass. Picking now would throw away the candidates that they cut off. */
+export function interruptionOf(candidates: readonly Candidate[], rules: Rules): Halt | undefined {
+  if (setBackBy('stopped', candidates, rules))
+    return {kind: 'interrupted', reason: 'Interrupted. What was finished is kept.'}
+  const limit = setBackBy('usage-limit', candidates, rules)
+  return limit ? {kind: 'usage-limit', reason: `A usage limit was reached: ${limit}`} : undefined
+}
+
+/** Names the candidate that a person should read: the one that would win if it were not held, or else the first. */
+export function waitingForPerson(candidates: readonly Candidate[], rules: Rules): Halt | undefined {
+  const waiting = candidates.filter((each) => standingOf(each, rules).needsPerson)
+  const released = waiting.map((each) => ({...each, held: undefined}))
+  const best = pick(released, rules)?.winner
+  const candidate = waiting.find(({id}) => id === best) ?? waiting[0]
+  if (candidate === undefined) return undefined
+  const reason = `Only a person can accept ${candidate.id}: ${standingOf(candidate, rules).reason}.`
+  return {kind: 'needs-person', reason, candidate: candidate.id}
 }
 
 /** The halt for a step that had no fair try. `what` is what is missing, such as "the tests are not written". */
@@ -96,6 +113,11 @@ export function whyBreakerTrips(candidates: readonly Candidate[], breaker: Break
   const usable = builds.filter(({build, from}) => build && whyUnusable(build, from) === undefined).length
   if (usable * breaker.acceptDenominator >= builds.length * breaker.acceptNumerator) return undefined
   return `only ${usable} of ${builds.length} builders made a change within the scope`
+}
+
+/** A setback counts only while its step is still due. */
+function setBackBy(kind: SetbackKind, candidates: readonly Candidate[], rules: Rules): string | undefined {
+  return candidates.find((each) => each.setback?.kind === kind && standingOf(each, rules).due)?.setback?.reason
 }
 
 function sharedFailure(built: readonly Candidate[]): Omit<Halt, 'kind'> {

@@ -4,6 +4,8 @@ import type {Candidate} from '../contest/records.ts'
 import type {Phase, Workflow} from './workflow.ts'
 
 export const NO_REFEREE = 'none'
+/** In place of an agent's name, for a candidate that a person builds. */
+export const BY_HAND = 'in-session'
 
 /** Agents by name, as someone chose them. */
 export interface Casting {
@@ -60,6 +62,6 @@ export function isNoReferee(name: string): boolean {
   return name.toLowerCase() === NO_REFEREE
 }
 
-export function isAdjudication({id, pattern, agentType}: Phase): boolean {
+export function isAdjudication({id, pattern, agentType}: Pick<Phase, 'id' | 'pattern' | 'agentType'>): boolean {
   return pattern === 'tribunal' || id.startsWith('adjudicat') || !!agentType?.endsWith(':adjudicator')
 }

@@ -40,6 +40,13 @@ export function courseOf(phases: readonly Phase[]): Leg[] {
       const referee = next?.kind === 'fanout-blind' && next.mode === 'auto' ? next : undefined
       legs.push({kind, phase, referee, on: phase.kind === 'single-writer' ? latest : (phase.base ?? shared)})
       latest = phase.id
+    } else if (kind === 'fixture' && latest !== undefined) {
+      // Every candidate is judged against one tree, so that has to hold the tests before anything is built.
+      legs.splice(
+        legs.findIndex((leg) => leg.kind === 'contest'),
+        0,
+        {kind, phase},
+      )
     } else legs.push({kind, phase})
     if (phase.writes === 'shared') shared = latest
   }

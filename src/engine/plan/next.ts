@@ -2,14 +2,16 @@ import type {Limits, Spent} from '../agents/budget.ts'
 import type {Halt} from '../contest/conclusion.ts'
 import type {Standing} from '../contest/standing.ts'
 import {shellQuote} from '../words.ts'
+import {BY_HAND} from './cast.ts'
 import type {State} from './state.ts'
 
 interface Facts {
   readonly runId: string
   readonly state: string
   readonly halt: Halt | null
-  readonly candidates: readonly (Pick<Standing, 'due' | 'needsPerson' | 'outcome'> & {
+  readonly candidates: readonly (Pick<Standing, 'due'> & {
     readonly id: string
+    readonly agent: string
     readonly criteria: Readonly<Record<string, string>>
     readonly diff?: {readonly files: number} | undefined
   })[]
@@ -29,13 +31,13 @@ export function nextCommand(facts: Facts, underway: State['underway']): string |
   if (state === 'running') return werk('status', runId)
   if (halt?.kind === 'budget') return werk('run', runId, ...moreBudget(facts))
 
-  const [passing] = candidates.filter(({outcome}) => outcome === 'accepted')
-  if (halt?.kind === 'script' && passing) return werk('open', passing.id, runId)
-
-  const held = candidates.find(({needsPerson}) => needsPerson)
-  if (halt?.kind === 'needs-person' && held) return werk('land', runId, '--candidate', held.id, '--vouch')
+  if (halt?.kind === 'script' && halt.candidate) return werk('open', halt.candidate, runId)
+  if (halt?.kind === 'needs-person' && halt.candidate)
+    return werk('land', runId, '--candidate', halt.candidate, '--vouch')
   if (halt?.kind !== 'contract' && halt?.kind !== 'no-winner') return werk('run', runId)
-  if (halt.kind === 'no-winner' && candidates.some(({due}) => due)) return werk('run', runId)
+  // Running again does nothing for a slot that a person has left as it is.
+  const isDue = candidates.some(({due, agent}) => due && !(due === 'build' && agent === BY_HAND))
+  if (halt.kind === 'no-winner' && isDue) return werk('run', runId)
   if (halt.kind === 'no-winner' && facts.canWiden) return werk('run', runId, '--widen')
 
   const met = ({criteria}: Facts['candidates'][number]): number =>
@@ -48,8 +50,8 @@ export function nextCommand(facts: Facts, underway: State['underway']): string |
 /** Flags that raise each limit that is used up. */
 function moreBudget({spent, budget, candidates}: Facts): string[] {
   const minutes = spent.ms >= budget.minutes * 60_000 ? ['--minutes', String(2 * Math.ceil(spent.ms / 60_000))] : []
-  const dispatches =
-    spent.dispatches >= budget.dispatches ? ['--dispatches', String(spent.dispatches + 2 * candidates.length)] : []
+  const more = 2 * candidates.length || budget.dispatches
+  const dispatches = spent.dispatches >= budget.dispatches ? ['--dispatches', String(spent.dispatches + more)] : []
   const isUsdShort = spent.usd >= budget.usd || minutes.length + dispatches.length === 0
   return [...minutes, ...dispatches, ...(isUsdShort ? ['--budget-usd', String(Math.ceil(spent.usd + budget.usd))] : [])]
 }

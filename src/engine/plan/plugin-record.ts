@@ -16,9 +16,18 @@ const planSchema = z.object({
     ),
   }),
   budget: z.object({totalDispatches: z.number(), wallClockMinutes: z.number()}),
-  phases: z.array(z.object({id: z.string(), kind: z.string(), agentType: z.string().nullish(), pattern: z.string()})),
+  phases: z.array(
+    z.object({
+      id: z.string(),
+      kind: z.string(),
+      agentType: z.string().optional().catch(undefined),
+      pattern: z.string(),
+    }),
+  ),
   supersedes: z.string().nullish(),
 })
+
+export type RecordedPlan = z.infer<typeof planSchema>
 
 const candidateSchema = z.object({
   candidateId: z.string(),
@@ -43,7 +52,7 @@ export function readRecorded<T>(dir: string, path: string, schema: z.ZodType<T>)
   return readStored(join(dir, path), schema, HINT)
 }
 
-export function recordedPlan(dir: string): z.infer<typeof planSchema> | undefined {
+export function recordedPlan(dir: string): RecordedPlan | undefined {
   return readRecorded(dir, 'workflow.json', planSchema)
 }
 

@@ -1,6 +1,13 @@
 // A run may supersede another. The rounds of the whole chain say whether to go on, to blend, or to give up.
 import * as z from 'zod'
-import {type RecordedCandidate, recordedCandidates, recordedOutput, recordedPlan} from './plugin-record.ts'
+import {isAdjudication} from './cast.ts'
+import {
+  type RecordedCandidate,
+  type RecordedPlan,
+  recordedCandidates,
+  recordedOutput,
+  recordedPlan,
+} from './plugin-record.ts'
 import {type Run, runDir} from './runs.ts'
 import {runIdSchema} from './workflow.ts'
 
@@ -62,11 +69,7 @@ export function routeOf(rounds: readonly Round[], mostAdvancing: number): Route 
 }
 
 /** One for each blind phase that had candidates before it. */
-function roundsIn(
-  dir: string,
-  runId: string,
-  phases: readonly {readonly id: string; readonly kind: string}[],
-): Round[] {
+function roundsIn(dir: string, runId: string, phases: RecordedPlan['phases']): Round[] {
   return phases.flatMap(({id, kind}, at) => {
     if (kind !== 'fanout-blind') return []
     const builders = phases
@@ -76,7 +79,7 @@ function roundsIn(
       ({review, phase}) => review !== undefined || phase === builders?.id,
     )
     if (candidates.length === 0) return []
-    const next = phases.slice(at + 1).find((each) => each.kind === 'fanout-blind' || each.id.startsWith('adjudicat'))
+    const next = phases.slice(at + 1).find((each) => each.kind === 'fanout-blind' || isAdjudication(each))
     const judge = next && recordedOutput(dir, next.id, judgeSchema)?.round
     const rejected = candidates.filter(({review}) => review?.verdict !== 'accepted')
     return {

@@ -51,13 +51,13 @@ export const phaseSchema = z.looseObject({
       runtime: text,
       command: text,
       expectExit: z.array(z.int()).min(1),
-      parse: z.enum(['json', 'exit-only']).optional(),
+      parse: z.enum(['json', 'exit-only']).nullish(),
     })
     .optional(),
   outputSchema: z.unknown().optional(),
   /** werk's own: who plays this phase, and why it has its pattern. */
   agent: text.optional(),
-  why: z.string().optional(),
+  why: z.string().optional().catch(undefined),
 })
 export type Phase = z.infer<typeof phaseSchema>
 

@@ -79,14 +79,13 @@ function verdicts({candidates, winner, reasons, comparison}: RunView): string[] 
   return table(candidates.map((each) => [each.id, whyOf(each).join('\n')]).filter(([, why]) => why !== ''))
 }
 
-function halt({halt, candidates, runId}: RunView): string[] {
+function halt({halt, runId}: RunView): string[] {
   if (halt === null) return []
   const output = halt.tail
     ? lastLines(halt.tail, TAIL_LINES)
         .split('\n')
         .map((line) => paint('dim', `  │ ${plain(line)}`))
     : []
-  const held = halt.kind === 'needs-person' ? candidates.find(({needsPerson}) => needsPerson) : undefined
   const advice = {
     interrupted: [],
     'usage-limit': ['The dispatches that it cut off are refunded, and are tried again when you resume.'],
@@ -102,7 +101,7 @@ function halt({halt, candidates, runId}: RunView): string[] {
       ]),
     ),
     'no-winner': [`To amend a near miss yourself, run: werk plan open CANDIDATE ${runId}`],
-    'needs-person': [`Read it first: werk plan diff ${runId} --candidate ${held?.id}`],
+    'needs-person': [`Read it first: werk plan diff ${runId} --candidate ${halt.candidate}`],
   }[halt.kind]
   const changes = halt.changes
     ? plain(halt.changes)

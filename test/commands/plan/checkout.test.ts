@@ -63,6 +63,16 @@ test('a base that gc has dropped is explained, with a way on that works', async 
   expect(repo.read('src/value.txt')).toBe('42\n')
 })
 
+test('a run that resumes explains a dropped base too', async () => {
+  const repo = project({wrong: 'echo 41 > src/value.txt'})
+  await repo.contest()
+  repo.sh(
+    'echo more >> notes.txt; git commit -qa --amend -m again; git reflog expire --expire=now --all; git gc -q --prune=now',
+  )
+  for (const flag of ['--widen', '--remeasure'])
+    expect(await repo.json(['plan', 'run', flag])).toMatchObject({exit: 3, error: {code: 'base-pruned'}})
+})
+
 test.each([
   ['input', 'a\r\nb\r\n', 'a\r\nb\r\nc\r\n'],
   ['input', 'a\r\nb\r\nx\n', 'a\r\nb\r\nx\r\nc\r\n'],

@@ -1,4 +1,4 @@
-import {join} from 'node:path'
+import {join, relative} from 'node:path'
 import {describe, expect, test} from 'vitest'
 import {CHECK, outcomes, project, RIGHT, verdict, WRONG} from '../../support/plans.ts'
 
@@ -58,6 +58,30 @@ describe('the gate', () => {
   test('decides nothing where it is flaky', async () => {
     const repo = gated({right: RIGHT}, {unit: noted('[ $(wc -l < $LOG) != 1 ]')})
     expect(await repo.contest()).toMatchObject({winner: 'c1', doubts: [{doubt: expect.stringMatching(/^Flaky on c1/)}]})
+  })
+
+  test('is not skipped when a referee was interrupted and is then done without', async () => {
+    const judge = 'touch ~/judging; sleep 600'
+    const repo = gated({breaks: `${RIGHT}; echo broken > src/other.txt`, judge}, {unit: SUITE})
+    await repo.compile()
+    const running = repo.werk(['plan', 'run'])
+    await repo.appears('judging')
+    running.kill('SIGINT')
+    await running
+    expect(await repo.json(['plan', 'run', '--referee', 'none'])).toMatchObject({exit: 1, winner: null})
+  })
+
+  test('is not skipped for an amended winner whose run was killed in it', async () => {
+    const stalls = `${SUITE} || { [ -f $LOG.stalled ] && exit 1; touch $LOG.stalled; sleep 600; }`
+    const repo = gated({right: RIGHT}, {unit: stalls})
+    await repo.contest()
+    const {path} = await repo.json(['plan', 'open', 'c1'])
+    repo.write({[join(path, 'src/other.txt')]: 'broken\n'})
+    const running = repo.werk(['plan', 'run'])
+    await repo.appears(relative(repo.inHome('.'), `${repo.env.LOG}.stalled`))
+    running.kill('SIGKILL')
+    await running
+    expect(await repo.json(['plan', 'land'])).toMatchObject({error: {code: 'candidate-rejected'}})
   })
 
   test('can be left out', async () => {

@@ -7,6 +7,7 @@ import {
   answer,
   build,
   contract,
+  fixture,
   judge,
   script,
   survey,
@@ -192,6 +193,100 @@ test('an adjudicator can hold a result for a person', async () => {
   expect(await repo.json(run.next.split(' ').slice(1))).toMatchObject({candidate: 'c1'})
 })
 
+describe('what has to judge the candidate that lands', () => {
+  const wantsSecond = script('sh -c "test -f src/second"', {script: {parse: 'exit-only'}})
+  const anyValue = script('sh -c "grep 42 src/value.txt"', {script: {parse: 'exit-only'}})
+  const follow = (repo, {next}) => repo.json(next.split(' ').slice(1))
+
+  test('a runner-up does not land on the strength of a script that the winner passed', async () => {
+    const repo = troupe({c1: `${RIGHT}; ${SECOND}`, c2: `${RIGHT}; touch src/x src/y`})
+    expect(await repo.start(workflow([build(), wantsSecond]))).toMatchObject({winner: 'c1'})
+    expect(await repo.json(['plan', 'land', '--candidate', 'c2'])).toMatchObject({error: {code: 'phases-ahead'}})
+  })
+
+  test('a script runs again when a later phase changes the leader', async () => {
+    const repo = troupe({builder: RIGHT, synthesizer: SECOND, adviser: answer({note: 'go on'})})
+    const phases = [build(), anyValue, contract({id: 'advise'}), synthesize()]
+    expect(await follow(repo, await repo.start(workflow(phases, TWO)))).toMatchObject({candidate: 'c3'})
+    expect(repo.calls().filter((role) => role === 'adviser')).toHaveLength(1)
+  })
+
+  test('a hold names the diff that was read, which goes through the scripts and is not built on', async () => {
+    const parts = {c1: `${RIGHT}; ${SECOND}`, c2: RIGHT, adjudicator: answer({verdict: 'hold'})}
+    expect(await troupe(parts).start(workflow([build(), adjudicate(), anyValue]))).toMatchObject({
+      next: 'werk plan land flow --candidate c2 --vouch',
+      phases: [{}, {}, {summary: 'exit 0'}],
+    })
+    expect(await troupe(parts).start(workflow([build(), adjudicate(), writer()]))).toMatchObject({
+      exit: 4,
+      spent: {dispatches: 3},
+    })
+  })
+
+  test('nobody is asked to vouch for a candidate that fails a script', async () => {
+    const repo = troupe({builder: RIGHT, referee: verdict('cannot_judge')})
+    expect(await repo.start(workflow([build(), judge(), wantsSecond]))).toMatchObject({next: 'werk plan open c1 flow'})
+  })
+
+  test('a cheat does not keep the next batch from being built', async () => {
+    const repo = troupe({c3: RIGHT, builder: 'echo true > src/a.test.sh'}, {files: {'src/a.test.sh': CHECK}})
+    const spec = workflow([build(), build({id: 'wider'})], {checks: ['sh src/a.test.sh']})
+    expect(await repo.start(spec)).toMatchObject({winner: 'c3'})
+  })
+
+  test('tests are written before anything is built, wherever their phases stand', async () => {
+    const repo = troupe({c1: SECOND, builder: RIGHT, fixture: `echo '${CHECK}' > src/new.test.sh`})
+    const phases = [writer({writes: 'shared'}), fixture(), fixture({id: 'twice'}), build()]
+    const run = await repo.start(workflow(phases, {checks: ['sh src/new.test.sh'], refereeOwned: ['src/new.test.sh']}))
+    expect(await follow(repo, run)).toMatchObject({paths: ['src/new.test.sh', 'src/second', 'src/value.txt']})
+  })
+
+  test('an amendment lands without the next contest being opened', async () => {
+    const repo = troupe({c1: RIGHT})
+    await repo.start(workflow([writer(), {...anyValue, mode: 'plan'}, writer({id: 'docs'})]))
+    const {path} = await repo.json(['plan', 'open', 'c1'])
+    repo.write({[join(path, 'src/second')]: ''})
+    expect(await repo.json(['plan', 'land', '--candidate', 'c1', '--vouch'])).toMatchObject({candidate: 'c1'})
+  })
+
+  test('a workflow without candidates is offered dispatches that get it further', async () => {
+    const repo = troupe({extractor, adviser: answer({note: 'fine'})})
+    const budget = {totalDispatches: 4, wallClockMinutes: 10}
+    const halted = await repo.start(workflow([survey(), contract({id: 'advise'})], {budget}))
+    expect(await follow(repo, halted)).toMatchObject({state: 'done'})
+  })
+})
+
+describe('in-session slots that are left as they are', () => {
+  const backend = {kind: 'in-session', why: ['writes-shared-tree']}
+  const buildIn = (repo, {halt}, value) => repo.write({[join(halt.slots[0].path, 'src/value.txt')]: value})
+
+  test('do not undo the work of agents that take over', async () => {
+    const repo = troupe({builder: RIGHT})
+    await repo.start(workflow([build()], {backend}))
+    await repo.run('--agent', 'actor')
+    expect(await repo.json(['plan', 'land'])).toMatchObject({candidate: 'c1', paths: ['src/value.txt']})
+  })
+
+  test('are no reason to run again', async () => {
+    const repo = troupe({})
+    buildIn(repo, await repo.start(workflow([build()], {backend})), '41\n')
+    expect(await repo.run()).toMatchObject({next: 'werk plan run flow --widen'})
+  })
+
+  test.each([
+    [['run'], {winner: 'c1'}],
+    [['land', '--candidate', 'c1', '--vouch'], {candidate: 'c1'}],
+  ])('keep neither a winner waiting nor the guard armed: %s', async (command, result) => {
+    const repo = troupe({})
+    buildIn(repo, await repo.start(workflow([build(), synthesize()], {backend, checks: [CHECK, null]})), '42\n')
+    const {dir, halt} = await repo.run()
+    expect(halt.slots).toMatchObject([{id: 'c3'}])
+    expect(await repo.json(['plan', ...command])).toMatchObject(result)
+    expect(existsSync(join(dir, '../run_scope.json'))).toBe(false)
+  })
+})
+
 describe('a run that supersedes another', () => {
   test('shows its single writer the hole that the last run shared', async () => {
     const repo = troupe({builder: `if grep -q '^+41' ~/brief-builderc1; then ${RIGHT}; else ${WRONG}; fi`})
@@ -206,7 +301,13 @@ describe('a run that supersedes another', () => {
       adjudicator: `echo '{"verdict": "hold", "round": {"outcome": "advanced", "blocking": "'$WERK_RUN'"}}'`,
     })
     const round = (runId, supersedes) =>
-      repo.start(workflow([build(), judge(), adjudicate()], {runId, supersedes, roundBreaker: {maxAdvancingRounds: 2}}))
+      repo.start(
+        workflow([build(), judge(), adjudicate({id: 'weigh'})], {
+          runId,
+          supersedes,
+          roundBreaker: {maxAdvancingRounds: 2},
+        }),
+      )
     expect(await round('one')).toMatchObject({exit: 4})
     await round('two', 'one')
     expect(await round('three', 'two')).toMatchObject({

@@ -126,3 +126,8 @@ test('any value in any place is either reported or can be run', () => {
   })
   holds(property, 500)
 })
+
+test('a key that the plugin passes over rejects nothing', () => {
+  const phase = script('sh a.sh', {why: ['a list'], script: {parse: null}})
+  expect(validateWorkflow(workflow([phase]), []).problems).toEqual([])
+})

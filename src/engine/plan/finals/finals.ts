@@ -1,12 +1,10 @@
 // What is too dear to do for every candidate, and is done for those who could win. It only gathers evidence.
 import type {Agent} from '../../agents/agent.ts'
-import type {Job} from '../../checks/stages.ts'
 import {compare} from '../../contest/compare.ts'
 import {failingTestsOf, testAuthors} from '../../contest/cross-tests.ts'
 import {reconcile} from '../../contest/flakes.ts'
 import {measureCandidate} from '../../contest/measure.ts'
 import {pick} from '../../contest/pick.ts'
-import type {Candidate} from '../../contest/records.ts'
 import {standingOf} from '../../contest/standing.ts'
 import {commandsOf} from '../../contest/task.ts'
 import {testCommandsOf} from '../../mutation/trials/trial.ts'
@@ -18,8 +16,8 @@ import type {Ground} from '../run/groundwork.ts'
 import {dispatchesAhead} from '../run/progress.ts'
 import type {Session} from '../run/session.ts'
 import {limitsOf, rulesOf} from '../terms.ts'
-import {viewOf} from '../view.ts'
-import {gateCandidate, gateJobsOf} from './gate.ts'
+import {findOut, noteFinding} from './findings.ts'
+import {gateIfDue, gateJobsOf} from './gate.ts'
 import {mutateCandidate} from './mutants.ts'
 import {isSameJob} from './regressions.ts'
 
@@ -30,7 +28,6 @@ export class Finals {
   readonly #session: Session
   readonly #ground: Ground
   readonly #referee: Agent | undefined
-  #jobs: Promise<Job[]> | undefined
 
   constructor(session: Session, ground: Ground, referee: Agent | undefined) {
     this.#session = session
@@ -61,14 +58,7 @@ export class Finals {
   /** Runs the gate on a candidate, unless it has been. Says whether the candidate is still accepted. */
   async gate(id: string | undefined): Promise<boolean> {
     const candidate = this.#get(id)
-    this.#jobs ??= gateJobsOf(this.#session)
-    const jobs = await this.#jobs
-    if (candidate !== undefined && candidate.gate === undefined && jobs.length > 0) {
-      const gate = await this.#busy(candidate.id, () =>
-        gateCandidate(this.#session, candidate.id, candidate.build, jobs),
-      )
-      this.#note(candidate, {gate})
-    }
+    if (candidate !== undefined) await gateIfDue(this.#session, candidate)
     return this.#accepted().some(({build}) => build.tree === candidate?.build.tree)
   }
 
@@ -92,9 +82,11 @@ export class Finals {
     if (measurement === undefined || measurement.repeat !== undefined || among * msOf(measurement.results) > CHEAP_MS)
       return
     const subject = {name: `${id}.again`, revision: build, base: start}
-    const again = await this.#busy(id, () => measureCandidate(this.#session, subject, probe))
-    recordResults(this.#session.run, 'build', again.results, {repeatOf: id, tree: build.tree})
-    this.#note(candidate, {measurement: reconcile(measurement, again, probe)})
+    await findOut(this.#session, candidate, async () => {
+      const again = await measureCandidate(this.#session, subject, probe)
+      recordResults(this.#session.run, 'build', again.results, {repeatOf: id, tree: build.tree})
+      return {measurement: reconcile(measurement, again, probe)}
+    })
   }
 
   async #compare(): Promise<void> {
@@ -153,7 +145,9 @@ export class Finals {
       ),
     )
     for (const rival of accepted)
-      this.#note(rival, {failsTestsOf: authors.filter((_, at) => failing[at]?.includes(rival.id)).map(({id}) => id)})
+      noteFinding(this.#session, rival, {
+        failsTestsOf: authors.filter((_, at) => failing[at]?.includes(rival.id)).map(({id}) => id),
+      })
     return true
   }
 
@@ -172,28 +166,11 @@ export class Finals {
     for (const candidate of due) {
       const {id, build} = candidate
       onProgress({kind: 'note', text: `Mutating the diff of ${id}`})
-      const mutants = await this.#busy(id, () => mutateCandidate(this.#session, this.#ground.start, build, tests))
-      this.#note(candidate, {mutants})
+      await findOut(this.#session, candidate, async () => ({
+        mutants: await mutateCandidate(this.#session, this.#ground.start, build, tests),
+      }))
     }
     return true
-  }
-
-  async #busy<T>(who: string, work: () => Promise<T>): Promise<T> {
-    this.#session.onProgress({kind: 'activity', who, stage: 'measure', action: ''})
-    try {
-      return await work()
-    } finally {
-      this.#session.onProgress({kind: 'activity', who, stage: undefined})
-    }
-  }
-
-  /** What is found out about a tree holds for every candidate that has it. */
-  #note({build}: Built, found: Partial<Candidate>): void {
-    const {run, onProgress} = this.#session
-    this.#session.save({
-      candidates: run.state.candidates.map((each) => (each.build?.tree === build.tree ? {...each, ...found} : each)),
-    })
-    onProgress({kind: 'view', view: viewOf(run, true)})
   }
 
   #leader(): Built | undefined {

@@ -1,14 +1,16 @@
 import type {Job} from '../../checks/stages.ts'
 import {inTurn} from '../../checks/turns.ts'
 import {judgesRestored, removesNewTest} from '../../contest/judges.ts'
-import type {Build, GateJob, GateOutcome} from '../../contest/records.ts'
+import type {GateJob, GateOutcome} from '../../contest/records.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {gateOf} from '../../gate/gate.ts'
 import {verifyAgentsWork} from '../../gate/in-slot.ts'
 import {commitTree, pathsIn, type Revision, withChanges} from '../../git/trees.ts'
+import type {Built} from '../candidates.ts'
 import {journal, phaseId} from '../journal.ts'
-import {baseOf} from '../record.ts'
+import {baseOf, startOf} from '../record.ts'
 import type {Session} from '../run/session.ts'
+import {findOut} from './findings.ts'
 import {isSameJob, regressionsOf} from './regressions.ts'
 
 const ignore = (): void => {}
@@ -21,13 +23,15 @@ export async function gateJobsOf({run, pool}: Session): Promise<Job[]> {
   return gateOf(listing, pool.settings).stages.flatMap(({jobs}) => jobs)
 }
 
-/** Runs the whole gate on one candidate. The base has to run it only if something is red. */
-export async function gateCandidate(
-  session: Session,
-  id: string,
-  build: Build,
-  expected: readonly Job[],
-): Promise<GateOutcome> {
+/** Runs the whole gate on a candidate, unless it has been through it. */
+export async function gateIfDue(session: Session, candidate: Built): Promise<void> {
+  const jobs = candidate.gate === undefined ? await gateJobsOf(session) : []
+  if (jobs.length > 0)
+    await findOut(session, candidate, async () => ({gate: await gateCandidate(session, candidate, jobs)}))
+}
+
+/** The base has to run the gate only if something is red. */
+async function gateCandidate(session: Session, {id, build}: Built, expected: readonly Job[]): Promise<GateOutcome> {
   const {run, pool} = session
   const regressions = async (jobs: readonly GateJob[]): Promise<GateJob[]> => {
     const isWhole = expected.every(({stage}) => jobs.some((job) => job.stage === stage))
@@ -51,7 +55,7 @@ export async function gateCandidate(
   if (broken.length > 0) return outcome
 
   // As with the checks: green that rests on changed tests or scripts shows nothing. A new test is not the cause.
-  const start = run.state.fixture ?? baseOf(run)
+  const start = startOf(run)
   const restored = await judgesRestored(session, start.tree, build.tree, expected)
   if (restored.every(removesNewTest)) return outcome
   const tree = await withChanges(pool.store, build.tree, restored)

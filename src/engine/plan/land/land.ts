@@ -8,11 +8,12 @@ import {changesBetween} from '../../git/trees.ts'
 import {clip, someOf} from '../../words.ts'
 import {takeAmendments} from '../amend.ts'
 import {type Built, builtCandidate, contender} from '../candidates.ts'
-import {Finals} from '../finals/finals.ts'
+import {gateIfDue} from '../finals/gate.ts'
 import {journal, markPhase} from '../journal.ts'
+import {closeRunScope} from '../legs/by-hand.ts'
 import {explainingPrunedBase} from '../pruned.ts'
 import {baseOf, recordCandidate} from '../record.ts'
-import {phasesAhead} from '../run/progress.ts'
+import {legsAhead} from '../run/progress.ts'
 import {runPlan} from '../run/run.ts'
 import {benchOf, openSession, type Watcher} from '../run/session.ts'
 import {type Run, saveState} from '../runs.ts'
@@ -71,7 +72,7 @@ async function landOrRefuse(run: Run, request: LandRequest): Promise<Landed> {
       // An amended winner that now fails is refused, and not quietly swapped for another.
       if (request.candidate === undefined && !isAmended(run, typed)) typed = run.state.pick?.winner
     }
-    await gateIfDue(run, bench, landable(run, typed, request), request)
+    await gate(run, bench, landable(run, typed, request), request)
     return await land(run, bench, landable(run, typed, request), request)
   } catch (error) {
     const reason = clip(asWerkError(error).message, 500)
@@ -94,12 +95,12 @@ function landable(run: Run, typed: string | undefined, {vouch}: LandRequest): Bu
   }
   const candidate = contender(run, typed)
   const {id} = candidate
-  const ahead = phasesAhead(run)
+  const ahead = legsAhead(run, candidate).map(({phase}) => phase.id)
   if (ahead.length > 0 && !vouch) {
-    const hint = `Go on with "werk plan run ${run.id}". To do without, run: werk plan land ${run.id} --candidate ${id} --vouch`
-    throw new WerkError(`Run ${run.id} has yet to get through ${someOf(ahead)}`, {
+    const first = view.state === 'won' ? `Only the winner, ${view.winner}, has.` : `Go on with "${next}".`
+    throw new WerkError(`${id} has not been through ${someOf(ahead)}`, {
       code: 'phases-ahead',
-      hint,
+      hint: `${first} To do without, run: werk plan land ${run.id} --candidate ${id} --vouch`,
       exit: EXIT.waiting,
     })
   }
@@ -116,13 +117,11 @@ function landable(run: Run, typed: string | undefined, {vouch}: LandRequest): Bu
   throw new WerkError(`${id} cannot land: it is ${outcome}`, {code: `candidate-${outcome}`, reason, hint, exit})
 }
 
-/** Only the leader has been through the gate, and any other has to be before it lands. */
-async function gateIfDue(run: Run, {pool}: Bench, {id, gate}: Built, watcher: Watcher): Promise<void> {
-  const {fixture, probe, pick} = run.state
-  if (gate !== undefined || probe === undefined || pick?.winner === id) return
-  // The budget is for the agents, and landing starts none.
+/** A run gates only its leader, and may have been stopped before that. */
+async function gate(run: Run, {pool}: Bench, candidate: Built, watcher: Watcher): Promise<void> {
   using session = await openSession(run, pool.settings, watcher)
-  await new Finals({...session, signal: watcher.signal}, {start: fixture ?? baseOf(run), probe}, undefined).gate(id)
+  // The budget is for the agents, and landing starts none.
+  await gateIfDue({...session, signal: watcher.signal}, candidate)
 }
 
 async function land(run: Run, bench: Bench, candidate: Built, request: LandRequest): Promise<Landed> {
@@ -183,6 +182,7 @@ async function finish(
     detail: {paths, diverged, vouched},
   })
   for (const step of ['build', 'referee', 'land'] as const) markPhase(run, step, 'closed')
+  closeRunScope(run)
   saveState(run, {status: 'landed', landing, underway: undefined})
   return {
     runId: run.id,

@@ -1,10 +1,13 @@
 // The in-session backend: werk opens the slots, and a person or their interactive agent builds in them.
-import {join} from 'node:path'
+import {existsSync} from 'node:fs'
+import {dirname, join} from 'node:path'
 import {builderBrief} from '../../contest/build.ts'
 import type {Halt} from '../../contest/conclusion.ts'
+import {pick} from '../../contest/pick.ts'
 import type {Candidate} from '../../contest/records.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {isObject, tryJson} from '../../project/values.ts'
+import {freeSlot} from '../../slots/inventory.ts'
 import {readText, remove, writeAtomically, writeOnce} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {openSlot} from '../amend.ts'
@@ -12,14 +15,16 @@ import {RUNS_FOLDER} from '../folder.ts'
 import {markPhase} from '../journal.ts'
 import {startOf} from '../record.ts'
 import type {Session} from '../run/session.ts'
-import type {Run} from '../runs.ts'
+import {type Run, saveState} from '../runs.ts'
+import {rulesOf} from '../terms.ts'
 import {briefingFor} from './briefing.ts'
 
-/** Opens a slot for each of the latest batch, and waits. Once any of them has been built in, the run goes on. */
+/** Opens a slot for each of the latest batch, and waits until any of them is built in. With a winner it waits once. */
 export async function handOver(session: Session, players: readonly Candidate[]): Promise<Halt | undefined> {
   const {run, task} = session
   const latest = players.filter(({batch, phase}) => batch === players.at(-1)?.batch && phase === players.at(-1)?.phase)
   if (latest.length === 0 || latest.some(({build}) => build)) return undefined
+  if (pick(players, rulesOf(run)) !== undefined && latest.every(({id}) => run.state.opened[id])) return undefined
 
   const slots = []
   for (const candidate of latest) {
@@ -35,6 +40,16 @@ export async function handOver(session: Session, players: readonly Candidate[]):
     kind: 'pause',
     reason: 'Build each candidate in its folder, by its brief. One that is left as it is does not compete.',
     slots,
+  }
+}
+
+/** For when agents take over. A slot that nobody built in would otherwise pass for an amendment that undoes their work. */
+export async function closeUnusedSlots(run: Run): Promise<void> {
+  for (const {id, build} of run.state.candidates) {
+    const {[id]: slot, ...opened} = run.state.opened
+    if (slot === undefined || build !== undefined) continue
+    saveState(run, {opened})
+    if (existsSync(slot.path)) await freeSlot(dirname(slot.path))
   }
 }
 

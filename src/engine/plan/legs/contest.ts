@@ -93,10 +93,13 @@ async function playOut(session: Session, crew: Crew, phase: Phase, change: Parti
 /** No winner is no end while a later phase brings more candidates, or has something to build on. */
 function isMadeGoodLater(run: Run, {id}: Phase, {kind}: Halt): boolean {
   const {legs} = run.plan
+  const {phases, contest, candidates} = run.state
   const later = legs.slice(legs.findIndex(({phase}) => phase.id === id) + 1)
   const next = later.find(
-    (leg) => leg.kind === 'contest' || (leg.kind === 'synthesis' && run.state.phases[leg.phase.id] !== 'closed'),
+    (leg) => leg.kind === 'contest' || (leg.kind === 'synthesis' && phases[leg.phase.id] !== 'closed'),
   )
-  if (kind !== 'no-winner' || next === undefined) return false
-  return next.kind !== 'contest' || next.on === run.state.contest?.on || leaderOf(run) !== undefined
+  if (next === undefined) return false
+  const addsRivals = next.kind !== 'contest' || next.on === contest?.on
+  if (kind === 'needs-person') return addsRivals && !candidates.some(({held}) => held)
+  return kind === 'no-winner' && (addsRivals || leaderOf(run) !== undefined)
 }

@@ -3,8 +3,9 @@ import type {Agent} from '../../agents/agent.ts'
 import {fenced, fillBrief} from '../../agents/brief.ts'
 import type {Dispatched} from '../../agents/dispatch.ts'
 import {parseTypedYaml} from '../../config/typed-file.ts'
-import {type Halt, haltFor} from '../../contest/conclusion.ts'
+import {type Halt, haltFor, waitingForPerson} from '../../contest/conclusion.ts'
 import {consult, readingSlot} from '../../contest/consult.ts'
+import {pick} from '../../contest/pick.ts'
 import {standingOf} from '../../contest/standing.ts'
 import {taskForBrief} from '../../contest/task.ts'
 import {maskSecrets} from '../../secrets.ts'
@@ -16,6 +17,7 @@ import {journal} from '../journal.ts'
 import {startOf} from '../record.ts'
 import {routeOfRun} from '../rounds.ts'
 import type {Session} from '../run/session.ts'
+import type {Run} from '../runs.ts'
 import {rulesOf} from '../terms.ts'
 import type {Phase} from '../workflow.ts'
 import {exhibitsOf} from './briefing.ts'
@@ -59,8 +61,16 @@ export async function counsel(session: Session, phase: Phase, agent: Agent): Pro
         ? adopt(session, given, typed !== undefined)
         : ''
   closeWith(session, phase, given, {tree, summary: [effect, note].filter(Boolean).join(': '), doubts})
-  const route = role.name === 'adjudicator' && leaderOf(run) === undefined ? routeOfRun(run) : undefined
-  return route?.route === 'HALT' ? {kind: 'contract', reason: route.reason} : undefined
+  return role.name === 'adjudicator' ? haltAfterAdjudication(run) : undefined
+}
+
+/** Nothing is built on work that is held. */
+function haltAfterAdjudication(run: Run): Halt | undefined {
+  const {candidates} = run.state
+  if (pick(candidates, rulesOf(run)) !== undefined) return undefined
+  const route = routeOfRun(run)
+  if (route.route === 'HALT') return {kind: 'contract', reason: route.reason}
+  return candidates.some(({held}) => held) ? waitingForPerson(candidates, rulesOf(run)) : undefined
 }
 
 async function ask(session: Session, phase: Phase, role: CounselRole, agent: Agent): Promise<Dispatched<unknown>> {

@@ -12,6 +12,7 @@ import {phaseFileName, startOf} from '../record.ts'
 import type {Session} from '../run/session.ts'
 import type {Run} from '../runs.ts'
 import type {Outcome} from '../state.ts'
+import {viewOf} from '../view.ts'
 import type {Phase} from '../workflow.ts'
 
 const LONGEST_FINDINGS = 60_000
@@ -23,6 +24,12 @@ export function outputFile(dir: string, {id}: Pick<Phase, 'id'>): string {
 /** The work so far: what a phase that builds nothing looks at. */
 export function workSoFar(run: Run): Revision {
   return leaderOf(run)?.build ?? run.state.candidates[0]?.from ?? startOf(run)
+}
+
+export function announce({run, onProgress}: Session, phase: Phase, doing: string): void {
+  markPhase(run, phase, 'opened')
+  onProgress({kind: 'note', text: `Phase ${phase.id}: ${doing}`})
+  onProgress({kind: 'view', view: viewOf(run, true)})
 }
 
 export function closeWith({run, save}: Session, phase: Phase, output: unknown, outcome: Outcome): void {

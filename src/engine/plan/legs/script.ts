@@ -7,20 +7,26 @@ import {runScript} from '../../scripts/run-script.ts'
 import {leaseSlot} from '../../slots/pool.ts'
 import {prepareSlot} from '../../slots/prepare.ts'
 import {lastLines} from '../../words.ts'
+import {leaderOf} from '../candidates.ts'
 import {journal} from '../journal.ts'
 import {baseOf} from '../record.ts'
 import type {Session} from '../run/session.ts'
 import type {Run} from '../runs.ts'
 import type {Phase} from '../workflow.ts'
-import {closeWith, workSoFar} from './outputs.ts'
+import {announce, closeWith, workSoFar} from './outputs.ts'
 
-/** Runs a script phase on the work so far. No model takes part. */
-export async function script(session: Session, phase: Phase): Promise<Halt | undefined> {
+/** Runs a script phase on a candidate, or else on the work so far. No model takes part. */
+export async function script(
+  session: Session,
+  phase: Phase,
+  candidate = leaderOf(session.run),
+): Promise<Halt | undefined> {
   const {run, pool, signal} = session
   if (phase.script === undefined) throw new Error(`The script phase ${phase.id} has no script`)
   const command = fillPlaceholders(phase.script.command, {...run.state.scriptArgs, runId: run.id})
-  const revision = workSoFar(run)
+  const revision = candidate?.build ?? workSoFar(run)
   const what = `the script of "${phase.id}" could not run`
+  announce(session, phase, command)
 
   using slot = leaseSlot(pool, 'measure')
   const setupLog = freshLog(session, `${phase.id}.setup`)
@@ -56,7 +62,14 @@ export async function script(session: Session, phase: Phase): Promise<Halt | und
     detail: {command, exit, stdoutSha256, tree: revision.tree},
   })
   if (status === 'unmeasured') return {...haltFor({kind: 'environment', reason}, what), tail, log}
-  if (status === 'failed') return {kind: 'script', reason: `SCRIPT CONTRACT: in "${phase.id}", ${reason}.`, tail, log}
+  if (status === 'failed')
+    return {
+      kind: 'script',
+      reason: `SCRIPT CONTRACT: in "${phase.id}", ${reason}.`,
+      candidate: candidate?.id,
+      tail,
+      log,
+    }
   closeWith(session, phase, output, {tree: revision.tree, summary: `exit ${exit}`, doubts: []})
   return undefined
 }

@@ -1,3 +1,4 @@
+import {interruptionOf} from '../../contest/conclusion.ts'
 import {type Recorder, runContest} from '../../contest/contest.ts'
 import type {Candidate} from '../../contest/records.ts'
 import {standingOf} from '../../contest/standing.ts'
@@ -37,10 +38,7 @@ export async function compete(
     onProgress({kind: 'note', text: 'Every check passes on the base already, so they cannot show the change'})
   }
   await advance(players)
-  const isPaused = run.state.candidates.some(
-    ({setback}) => setback?.kind === 'stopped' || setback?.kind === 'usage-limit',
-  )
-  if (isPaused) return
+  if (interruptionOf(run.state.candidates, rulesOf(run)) !== undefined) return
   // A candidate that failed only by a flaky check still has to see the referee.
   while (await finals.play())
     await advance(run.state.candidates.filter(({measurement}) => measurement?.repeat?.flaky.length))

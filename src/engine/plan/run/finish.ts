@@ -58,7 +58,7 @@ export async function finish(session: Session, ending: Ending): Promise<void> {
 
 /** A person who is asked to accept a candidate is shown what it did to the tests. */
 async function withTestChanges({run, pool}: Session, halt: Halt): Promise<Halt> {
-  const held = run.state.candidates.find((candidate) => standingOf(candidate, rulesOf(run)).needsPerson)
+  const held = run.state.candidates.find(({id}) => id === halt.candidate)
   const paths = (held?.gate?.propped ?? held?.measurement?.suspicion ?? held?.measurement?.withBaseJudges)?.paths
   if (halt.kind !== 'needs-person' || held?.build === undefined || paths === undefined) return halt
   const patch = await readablePatch(pool.store, baseOf(run).tree, held.build.tree, paths)

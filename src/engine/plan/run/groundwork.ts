@@ -51,7 +51,6 @@ export async function layGround(session: Session, testWriter?: Agent): Promise<G
     if ('kind' in probe) return {halt: probe}
     const unwritten = testWriter === undefined ? [] : await unwrittenTests(session, base)
     if (testWriter === undefined || unwritten.length === 0) {
-      markPhase(run, 'fixture', 'closed')
       return {start: base, probe}
     }
     const setback = await writeTests(session, testWriter, unwritten)

@@ -1,14 +1,15 @@
 // Who is in the contest: the changes to a run's state when a phase enters its candidates.
+
+import {pick} from '../../contest/pick.ts'
 import type {Candidate} from '../../contest/records.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {allCandidates, leaderOf} from '../candidates.ts'
-import type {Cast} from '../cast.ts'
+import {BY_HAND, type Cast} from '../cast.ts'
 import {anglesOf, type ContestLeg} from '../course.ts'
 import type {Run} from '../runs.ts'
 import type {State} from '../state.ts'
+import {rulesOf} from '../terms.ts'
 import {wideningOf} from '../widening.ts'
-
-const BY_HAND = 'in-session'
 
 /** A contest that starts where the last one did joins it as a new batch. Any other ends it. */
 export function entered(run: Run, leg: ContestLeg | undefined): Partial<State> {
@@ -41,7 +42,8 @@ export function widened(run: Run): Partial<State> {
   }
   if (halt?.kind === 'contract')
     refuse(halt.reason, 'More builders would meet the same problem. Compile the change anew.')
-  if (halt?.kind !== 'no-winner' && halt?.kind !== 'needs-person') return {}
+  const isUndecided = halt?.candidate !== undefined && pick(candidates, rulesOf(run)) === undefined
+  if (halt?.kind !== 'no-winner' && !isUndecided) return {}
   const angles = wideningOf(run)
   if (angles.length === 0)
     refuse('Its dispatches, or its 16 candidates, are used up.', 'To allow more dispatches, add --dispatches N.')

@@ -1,4 +1,5 @@
-import {leaderOf} from '../candidates.ts'
+import {type Built, leaderOf} from '../candidates.ts'
+import {isAdjudication} from '../cast.ts'
 import type {Leg} from '../course.ts'
 import type {Run} from '../runs.ts'
 import {dispatchesOf} from '../workflow.ts'
@@ -7,19 +8,25 @@ import {dispatchesOf} from '../workflow.ts'
  * Whether a leg needs nothing more. The contest that the run has got to never does, since a candidate can be amended
  * or added. A script or an adjudication after it holds only for the tree that it saw.
  */
-export function isBehind(run: Run, {kind, phase: {id}}: Leg): boolean {
+export function isBehind(run: Run, leg: Leg, candidate?: Built): boolean {
+  const {id} = leg.phase
   const {legs, phases} = run.plan
   const placeOf = (phase: string | undefined): number => legs.findIndex((leg) => leg.phase.id === phase)
   const isEarlier = placeOf(id) < placeOf(phases.build?.id)
-  if (kind === 'contest') return isEarlier
+  if (leg.kind === 'contest') return isEarlier
   if (run.state.phases[id] !== 'closed') return false
-  const leader = isEarlier || (kind !== 'script' && kind !== 'counsel') ? undefined : leaderOf(run)
-  return leader === undefined || run.state.outcomes[id]?.tree === leader.build.tree
+  const subject = isEarlier || !judgesOneTree(leg) ? undefined : (candidate ?? leaderOf(run))
+  return subject === undefined || run.state.outcomes[id]?.tree === subject.build.tree
 }
 
-/** The phases that are still to come, other than the contest under way and the landing itself. */
-export function phasesAhead(run: Run): string[] {
-  return legsAhead(run).map(({phase}) => phase.id)
+export function judgesOneTree({kind, phase}: Leg): boolean {
+  return kind === 'script' || (kind === 'counsel' && isAdjudication(phase))
+}
+
+/** What a candidate, by default the leader, has yet to get through. The contest under way and the landing are left out. */
+export function legsAhead(run: Run, candidate?: Built): Leg[] {
+  const {legs, phases} = run.plan
+  return legs.filter((leg) => leg.phase !== phases.build && leg.kind !== 'selection' && !isBehind(run, leg, candidate))
 }
 
 /** The dispatches that those need. */
@@ -28,9 +35,4 @@ export function dispatchesAhead(run: Run): number {
   return dispatchesOf(
     legs.flatMap((leg) => [leg.phase, ...(leg.kind === 'contest' && leg.referee ? [leg.referee] : [])]),
   )
-}
-
-function legsAhead(run: Run): Leg[] {
-  const {legs, phases} = run.plan
-  return legs.filter((leg) => leg.phase !== phases.build && leg.kind !== 'selection' && !isBehind(run, leg))
 }

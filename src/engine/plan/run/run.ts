@@ -1,5 +1,4 @@
 import {checkAgents} from '../../agents/agent.ts'
-
 import type {Limits} from '../../agents/budget.ts'
 import {loadSettings} from '../../config/settings.ts'
 import {asWerkError} from '../../errors.ts'
@@ -9,8 +8,9 @@ import {beatsAheadOfScope} from '../../takt/unmet.ts'
 import {takeAmendments} from '../amend.ts'
 import {type Casting, castOf} from '../cast.ts'
 import {contestsOf} from '../course.ts'
-import {closeRunScope} from '../legs/by-hand.ts'
+import {closeRunScope, closeUnusedSlots} from '../legs/by-hand.ts'
 import {checkScriptArgs} from '../legs/script.ts'
+import {explainingPrunedBase, requireBase} from '../pruned.ts'
 import {type Run, saveState} from '../runs.ts'
 import type {State} from '../state.ts'
 import {type RunView, viewOf} from '../view.ts'
@@ -40,7 +40,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
   if (run.state.landing !== undefined || run.state.underway !== undefined) return viewOf(run, false)
   const settings = loadSettings(run.repo)
   closeRunScope(run)
-  await takeAmendments(run, settings)
+  await explainingPrunedBase(run, () => takeAmendments(run, settings))
   if (run.state.status === 'won' || run.state.status === 'done') return viewOf(run, false)
 
   const terms = {
@@ -60,6 +60,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
   ])
   saveState(run, {...terms, ...lineUp, status: 'running', halt: undefined})
   saveState(run, recast(run, cast))
+  if (!cast.isByHand) await closeUnusedSlots(run)
 
   for (const text of await beatWarnings(run)) request.onProgress({kind: 'warning', text})
   using session = await openSession(run, settings, request)
@@ -71,9 +72,12 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
 }
 
 async function play(session: Session, crew: Crew): Promise<Ending> {
-  const {signal, budget} = session
+  const {run, signal, budget} = session
   try {
-    return await walkCourse(session, crew)
+    const ending = await explainingPrunedBase(run, () => walkCourse(session, crew))
+    // A contest takes a failure of git's for a candidate's setback.
+    if ('halt' in ending && run.state.candidates.some(({setback}) => setback?.kind === 'environment')) await requireBase(run)
+    return ending
   } catch (error) {
     if (budget.outOfTime !== undefined)
       return {halt: {kind: 'budget', reason: `No winner yet, and ${budget.outOfTime.reason}.`}}

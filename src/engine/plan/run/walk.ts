@@ -3,56 +3,69 @@ import {existsSync} from 'node:fs'
 import {conclude, type Halt} from '../../contest/conclusion.ts'
 import {commandsOf} from '../../contest/task.ts'
 import {schedule} from '../../scheduler.ts'
+import {allCandidates, builtCandidate} from '../candidates.ts'
 import type {Leg} from '../course.ts'
 import {markPhase} from '../journal.ts'
 import {contest, hearing, synthesis} from '../legs/contest.ts'
 import {CONTRACT_COMMANDS, counsel} from '../legs/counsel.ts'
-import {outputFile} from '../legs/outputs.ts'
+import {announce, outputFile} from '../legs/outputs.ts'
 import {script} from '../legs/script.ts'
 import {survey} from '../legs/survey.ts'
 import {planOf} from '../plan.ts'
 import {routeOfRun} from '../rounds.ts'
 import type {Run} from '../runs.ts'
 import {rulesOf} from '../terms.ts'
-import {viewOf} from '../view.ts'
 import type {Crew} from './crew.ts'
 import type {Ending} from './finish.ts'
 import {layGround, probeFirst} from './groundwork.ts'
-import {isBehind} from './progress.ts'
+import {isBehind, judgesOneTree, legsAhead} from './progress.ts'
 import type {Session} from './session.ts'
 
 export async function walkCourse(session: Session, crew: Crew): Promise<Ending> {
   const {run} = session
   const {legs} = run.plan
-  const work = legs.map((leg, at) => ({
-    id: leg.phase.id,
-    after: legs.slice(at - 1, at).map(({phase}) => phase.id),
-    run: async () =>
+  const walk = (stretch: readonly Leg[]): Promise<Halt | undefined> =>
+    oneByOne(stretch, async (leg) =>
       isBehind(run, leg) ? undefined : (unseenCommands(run) ?? pauseBefore(run, leg) ?? take(session, crew, leg)),
-  }))
-  const halt = endlessRounds(run) ?? unseenCommands(run) ?? (await probeFirst(session)) ?? (await schedule(work))
-  if (halt !== undefined) return {halt}
+    )
+  const halt =
+    endlessRounds(run) ??
+    unseenCommands(run) ??
+    (await probeFirst(session)) ??
+    (await walk(legs)) ??
+    // A later phase may have put another candidate in the lead than these saw.
+    (await walk(legs.filter(judgesOneTree)))
+  if (halt !== undefined) return {halt: (await scriptsBeforePerson(session, halt)) ?? halt}
   return run.state.contest === undefined ? {done: true} : conclude(run.state.candidates, rulesOf(run), run.plan.breaker)
 }
 
+function oneByOne(legs: readonly Leg[], step: (leg: Leg) => Promise<Halt | undefined>): Promise<Halt | undefined> {
+  return schedule(
+    legs.map((leg, at) => ({
+      id: leg.phase.id,
+      after: legs.slice(at - 1, at).map(({phase}) => phase.id),
+      run: () => step(leg),
+    })),
+  )
+}
+
 async function take(session: Session, crew: Crew, leg: Leg): Promise<Halt | undefined> {
-  const {run, onProgress} = session
+  const {run} = session
   const {phase} = leg
-  const agent = crew.cast.agentOf(phase)
-  if (leg.kind === 'survey' || leg.kind === 'counsel' || leg.kind === 'script') {
-    markPhase(run, phase, 'opened')
-    onProgress({kind: 'note', text: `Phase ${phase.id}: ${phase.script?.command ?? `${agent.name} is reading`}`})
-    onProgress({kind: 'view', view: viewOf(run, true)})
-  }
+  const isNew = !allCandidates(run).some((each) => each.phase === phase.id)
+  if (crew.onlyBuilt && isNew && (leg.kind === 'contest' || leg.kind === 'synthesis'))
+    return {kind: 'pause', reason: `"${phase.id}" has yet to be built.`}
   switch (leg.kind) {
     case 'fixture': {
-      const ground = await layGround(session, agent)
-      return 'halt' in ground ? ground.halt : undefined
+      const ground = await layGround(session, crew.cast.agentOf(phase))
+      return 'halt' in ground ? ground.halt : void markPhase(run, phase, 'closed')
     }
     case 'survey':
-      return survey(session, phase, agent)
-    case 'counsel':
-      return counsel(session, phase, agent)
+    case 'counsel': {
+      const agent = crew.cast.agentOf(phase)
+      announce(session, phase, `${agent.name} is reading`)
+      return (leg.kind === 'survey' ? survey : counsel)(session, phase, agent)
+    }
     case 'script':
       return script(session, phase)
     case 'contest':
@@ -65,6 +78,17 @@ async function take(session: Session, crew: Crew, leg: Leg): Promise<Halt | unde
       // The last one is `plan land`.
       return void (phase.id === run.plan.phases.land?.id || markPhase(run, phase, 'closed'))
   }
+}
+
+/** A person's word stands in for a referee or an adjudicator, but they should not be asked for it over a failing script. */
+async function scriptsBeforePerson(session: Session, halt: Halt): Promise<Halt | undefined> {
+  if (halt.kind !== 'needs-person' || halt.candidate === undefined) return undefined
+  const {run} = session
+  const candidate = builtCandidate(run, halt.candidate)
+  const ahead = legsAhead(run, candidate)
+  if (ahead.some(({kind}) => kind === 'contest')) return undefined
+  const scripts = ahead.filter(({kind}) => kind === 'script')
+  return oneByOne(scripts, async (leg) => pauseBefore(run, leg) ?? script(session, leg.phase, candidate))
 }
 
 function pauseBefore({dir, state}: Run, {kind, phase}: Leg): Halt | undefined {
