@@ -34,6 +34,7 @@ const results = mostly('passed', 'failed', 'unmeasured').map((status) => [result
 const anyCandidate = fc.record({
   build: maybe(
     fc.record({
+      tree: fc.constant('tree'),
       files: mostly(1, 0, 2),
       added: fc.nat(2),
       removed: fc.nat(1),

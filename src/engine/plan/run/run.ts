@@ -76,7 +76,8 @@ async function play(session: Session, crew: Crew): Promise<Ending> {
   try {
     const ending = await explainingPrunedBase(run, () => walkCourse(session, crew))
     // A contest takes a failure of git's for a candidate's setback.
-    if ('halt' in ending && run.state.candidates.some(({setback}) => setback?.kind === 'environment')) await requireBase(run)
+    if ('halt' in ending && run.state.candidates.some(({setback}) => setback?.kind === 'environment'))
+      await requireBase(run)
     return ending
   } catch (error) {
     if (budget.outOfTime !== undefined)
