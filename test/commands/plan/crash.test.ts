@@ -34,6 +34,8 @@ describe('after kill -9', () => {
   test('run resumes, and pays for no finished dispatch again', LONG, async () => {
     const repo = project({right: RIGHT, judge: verdict(), writer: `mkdir tests; echo '${CHECK}' > tests/a.sh`})
     const task = {checks: ['sh tests/a.sh'], flags: ['--test-writer', 'writer']}
+    // The first run makes the slots, and so starts more git commands than those that follow.
+    await repo.contest(task)
     await repo.compile(task)
     await killedAt(repo, 9999, ['run'])
     for (const point of seeded(gitCommandsRun(repo), 24)) {
