@@ -7,6 +7,7 @@ import {benchHook} from './hook.ts'
 import {benchMatrix} from './matrix.ts'
 import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
+import {benchReports} from './reports.ts'
 import {benchSlots} from './slots.ts'
 
 const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
@@ -17,6 +18,7 @@ const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   matrix: benchMatrix,
   mutate: benchMutate,
   plan: benchPlan,
+  reports: benchReports,
   slots: benchSlots,
 }
 

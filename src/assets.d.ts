@@ -18,3 +18,13 @@ declare module '*.py' {
   const text: string
   export default text
 }
+
+declare module '*.client.js' {
+  const text: string
+  export default text
+}
+
+declare module '*.css' {
+  const text: string
+  export default text
+}
