@@ -3,6 +3,7 @@ import {join} from 'node:path'
 import {describe, expect, test} from 'vitest'
 import {andonPage} from '../../src/ui/report/andon.ts'
 import {beatsPage} from '../../src/ui/report/beats.ts'
+import {matrixPage} from '../../src/ui/report/matrix.ts'
 import {runPage} from '../../src/ui/report/run.ts'
 import {evidence, gap, ledgerFiles, tierOne} from '../support/ledgers.ts'
 import {CHECK, project, RIGHT, verdict, WRONG} from '../support/plans.ts'
@@ -17,6 +18,7 @@ import {
   openPanel,
 } from '../support/reports.ts'
 import {createRepo} from '../support/sandbox.ts'
+import {startModel, steps, tool} from '../support/scripted-model.ts'
 
 const declare = (beats) => ({'.claude/takt.local.md': `\`\`\`json\n${JSON.stringify({beats})}\n\`\`\`\n`})
 
@@ -51,6 +53,23 @@ test('secrets that a builder wrote are in neither the page nor its value', async
     expect(text).toContain('src/.env')
     expect(text).not.toContain('hunter2')
   }
+})
+
+test('a marker names the plugin or the phase that produces it', async () => {
+  const produces = [
+    {marker: 'audit', evidence: {kind: 'artifact', path: 'audit.md'}},
+    {marker: 'mood', evidence: {kind: 'none', why: 'it only talks'}},
+  ]
+  const requires = ['audit', 'mood'].map((marker) => ({marker, before: 'ship'}))
+  const files = {'plugins/auditor/.claude-plugin/beats.json': JSON.stringify({produces, requires})}
+  const repo = project({right: RIGHT, judge: verdict()}, {files})
+  const {runId} = await repo.compile()
+  const [build] = JSON.parse(repo.read(`analysis/arbeitsplan/${runId}/workflow.json`)).phases
+  const markers = ['audit.md', `.takt/${runId}/${build.marker}`]
+  repo.write(declare(markers.map((require, at) => ({id: `b${at}`, skills: ['ship'], require, reason: 'Later.'}))))
+  const report = await repo.json(['takt', 'report'])
+  expect(report.markers.map(({producer}) => producer)).toEqual(['the auditor plugin', `phase build of run ${runId}`])
+  expect(repo.read(report.out)).toMatch(/ship-after-mood.*dropped.*it only talks/)
 })
 
 describe.runIf(CHROMIUM)('in Chromium', {timeout: 240_000}, () => {
@@ -102,6 +121,34 @@ describe.runIf(CHROMIUM)('in Chromium', {timeout: 240_000}, () => {
     await crowded.getByRole('button', {name: 'c16'}).press('Enter')
     expect(await crowded.locator('.file').innerText()).toMatch(/c16.*The same change as c1/s)
     expect(await crowded.locator('.differs:visible').count()).toBe(0)
+  })
+
+  test('a matrix', async () => {
+    const matrix = {
+      cases: [{id: 'hello', prompt: 'Say hello', expect_skills: ['greet']}],
+      models: ['sonnet'],
+      plugin_states: [{id: 'with', plugin_dir: 'demo'}, {id: 'without'}],
+    }
+    const repo = createRepo({
+      'matrix.json': JSON.stringify(matrix),
+      'demo/.claude-plugin/plugin.json': '{"name": "demo"}',
+      'demo/skills/greet/SKILL.md': '---\nname: greet\ndescription: Greets\n---\nHello.\n',
+    })
+    const {env} = await startModel(steps(tool('Skill', {skill: 'greet'})), repo.env)
+    const {dir} = await repo.json(['plan', 'matrix', 'matrix.json', '--skip-probe'], {env})
+    const report = await repo.json(['plan', 'report'])
+    expect(await repo.json(['plan', 'report', dir], {cwd: repo.dir})).toEqual(report)
+
+    const page = await open(report.out)
+    expect(await page.locator('h1').innerText()).toBe('1 of 2 measured cells passed, and no difference between arms is beyond chance.')
+    expect(await page.locator('.passed b').allInnerTexts()).toEqual(['100%', '0%'])
+    await page.locator('.cells a').last().click()
+    expect(await openPanel(page).innerText()).toContain('greet did not fire')
+    await expectSound(page)
+    await expectHostileTextToStayText(matrixPage, report, ['outcome'])
+
+    const comparisons = report.comparisons.map((each) => ({...each, beyond_chance: true}))
+    expect(matrixPage({...report, comparisons}).answer).toBe('On hello (sonnet), "with" is 100 points above "without", which is beyond chance.')
   })
 
   test('beats', async () => {
