@@ -14,7 +14,7 @@ import {type Argv, BASELINE, fastestPython, median, ms, type Place, repoOf, scra
 
 const ROUNDS = 41
 const SOURCE_FILES = 1000
-// The hook keeps no ruling on files that changed within the last few seconds.
+// The hook keeps no ruling on files that changed a moment ago.
 const SETTLING_MS = 3000
 const STAGES = [0, 1, 2, 3, 4].map((at) => ({title: `stage${at}`, paths: [`lib/p0/m${at}`]}))
 const PROSE = 'What was measured, on which tree, and what the command printed.\n'.repeat(8)

@@ -110,6 +110,7 @@ test('a large ledger is cached, and no change to it is missed', async () => {
   const verdict = () => repo.verdict(write('a/x.js'))
   vi.useFakeTimers({toFake: ['Date']})
   onTestFinished(() => vi.useRealTimers())
+  vi.setSystemTime(statSync(join(repo.root, LEDGER, 'gaps/g.md')).ctimeMs)
   expect([await verdict(), existsSync(cache)]).toEqual(['pass', false])
   vi.setSystemTime(Date.now() + 60_000)
 

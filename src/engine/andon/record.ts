@@ -5,7 +5,7 @@ import * as z from 'zod'
 import {WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
 import {type Gap, readGap} from '../ledger/docs.ts'
-import {formatDoc, itemsOf, parseFrontmatter, type Value, withFields} from '../ledger/frontmatter.ts'
+import {formatDoc, itemsOf, parseFrontmatter, tidied, type Value, withFields} from '../ledger/frontmatter.ts'
 import {docNames, readLedger} from '../ledger/ledger.ts'
 import {DOC_FOLDERS, type DocFolder, type LedgerPlace, LOG} from '../ledger/place.ts'
 import {LEDGER_FORMAT, naturalKey, type Radius, timestamp} from '../ledger/terms.ts'
@@ -91,7 +91,7 @@ export class LedgerWriter {
   changeGap(slug: string, change: GapChange): void {
     using _lock = this.lock()
     const file = this.docFile('gaps', slug)
-    const changed = withFields(readText(file) ?? '', fieldsOf(change))
+    const changed = withFields(tidied(readText(file) ?? ''), fieldsOf(change))
     const {kind, isOpen, radius, onConstraint} = readGap(slug, changed) as Gap
     const derived = {
       kind,

@@ -18,6 +18,11 @@ const QUOTED = /^"(?:[^"\\]|\\.)*"(?=\s*(?:#|$))|^'(?:[^']|'')*'(?=\s*(?:#|$))/
 const INLINE_ITEM = /\s*("(?:[^"\\]|\\.)*"|'[^']*'|[^,]+)/g
 const NOTHING = /^(?:null|none|~|)$/i
 
+/** Lone carriage returns end lines, and a no-break space that was pasted in is a space. */
+export function tidied(text: string): string {
+  return text.replace(/\r(?!\n)/g, '\n').replaceAll('\u00a0', ' ')
+}
+
 /** Undefined if the text has none. */
 export function parseFrontmatter(text: string): Frontmatter | undefined {
   const block = blockOf(text)

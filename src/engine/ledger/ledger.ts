@@ -3,6 +3,7 @@ import {join} from 'node:path'
 import {hasCode} from '../errors.ts'
 import {namesIn} from '../store/files.ts'
 import {type Evidence, type Gap, readEvidence, readGap, readStage, type Stage} from './docs.ts'
+import {tidied} from './frontmatter.ts'
 import {type History, parseLog} from './log.ts'
 import {type DocFolder, type LedgerPlace, LOG} from './place.ts'
 import {findStage, inStreamOrder} from './stream.ts'
@@ -68,7 +69,7 @@ function inNaturalOrder(names: readonly string[]): string[] {
 function readLeniently(file: string): string | undefined {
   try {
     const text = readFileSync(file, 'utf8')
-    return text.startsWith('\ufffd\ufffd') && text.includes('\0') ? readFileSync(file, 'utf16le') : text
+    return tidied(text.startsWith('\ufffd\ufffd') && text.includes('\0') ? readFileSync(file, 'utf16le') : text)
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR')) return undefined
     throw error

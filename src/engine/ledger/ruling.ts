@@ -9,8 +9,9 @@ import {DOC_FOLDERS, type LedgerPlace, LOG} from './place.ts'
 
 // Below this many files, reading them takes no longer than reading the cache.
 const FEWEST_FILES = 40
-// Two writes within one tick of a file system's clock leave the same time, and some clocks tick every two seconds.
-const SETTLED_MS = 2500
+// Two writes within one tick of a file system's clock leave the same time, so a ruling is kept only once it has ticked.
+// A clock that shows fractions of a second ticks every 10 ms at most, and the others every two seconds.
+const SETTLED_MS = {fine: 100, coarse: 2500}
 
 export function rulingOf(place: LedgerPlace, stateDir: string): Ruling {
   const today = todayInUtc()
@@ -25,30 +26,30 @@ export function rulingOf(place: LedgerPlace, stateDir: string): Ruling {
   if (files.length < FEWEST_FILES) return decide()
 
   const startedAt = Date.now()
-  const {stamps, newest} = stampsOf([process.execPath, ...files.map((file) => `${place.dir}/${file}`)])
+  const {stamps, settledAt} = stampsOf([process.execPath, ...files.map((file) => `${place.dir}/${file}`)])
   const key = [today, place.dir, place.settings.authorization, files.join('\n'), stamps].join('\n')
   const cache = join(stateDir, 'andon/ruling.json')
   const cached = attempt(() => tryJson(readText(cache, {maxMegabytes: 256}) ?? ''))
   if (isObject(cached) && cached.version === 1 && cached.key === key) return cached.ruling as Ruling
 
   const ruling = decide()
-  if (newest < startedAt - SETTLED_MS) attempt(() => writeAtomically(cache, JSON.stringify({version: 1, key, ruling})))
+  if (settledAt < startedAt) attempt(() => writeAtomically(cache, JSON.stringify({version: 1, key, ruling})))
   return ruling
 }
 
 /** The time of a file's last change is the kernel's own: unlike its modification time, no program can set it back. */
-function stampsOf(files: readonly string[]): {stamps: string; newest: number} {
+function stampsOf(files: readonly string[]): {stamps: string; settledAt: number} {
   const numbers = new Float64Array(3 * files.length)
-  let newest = 0
+  let settledAt = 0
   for (const [at, file] of files.entries()) {
     const stats = statSync(file, {throwIfNoEntry: false})
     if (stats === undefined) continue
     numbers[3 * at] = stats.ctimeMs
     numbers[3 * at + 1] = stats.size
     numbers[3 * at + 2] = stats.ino
-    newest = Math.max(newest, stats.ctimeMs)
+    settledAt = Math.max(settledAt, stats.ctimeMs + SETTLED_MS[stats.ctimeMs % 1000 === 0 ? 'coarse' : 'fine'])
   }
-  return {stamps: Buffer.from(numbers.buffer).toString('base64'), newest}
+  return {stamps: Buffer.from(numbers.buffer).toString('base64'), settledAt}
 }
 
 /** A cache that cannot be read or written only costs time. */

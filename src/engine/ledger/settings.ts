@@ -1,7 +1,7 @@
 import {join, normalize} from 'node:path'
 import {WerkError} from '../errors.ts'
 import {readText} from '../store/files.ts'
-import {parseFrontmatter, textOf} from './frontmatter.ts'
+import {parseFrontmatter, textOf, tidied} from './frontmatter.ts'
 import {oneOf, RADII, type Radius} from './terms.ts'
 
 export const ANDON_SETTINGS = '.claude/andon.local.md'
@@ -29,7 +29,7 @@ const YES = ['true', 'on', 'yes', 'enabled']
 const NO = ['false', 'off', 'no', 'disabled']
 
 export function loadAndonSettings(root: string): AndonSettings {
-  return parseAndonSettings(readText(join(root, ANDON_SETTINGS), {maxMegabytes: 1}) ?? '')
+  return parseAndonSettings(tidied(readText(join(root, ANDON_SETTINGS), {maxMegabytes: 1}) ?? ''))
 }
 
 export function parseAndonSettings(text: string): AndonSettings {

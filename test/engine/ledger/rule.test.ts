@@ -59,6 +59,7 @@ describe('a wire', () => {
       {e1: doc({type: 'evidence', tags: '["strategy:a"]'}, '- Wire: a -> b\n* **Verdict:** red\n')},
     ],
     ['red', 'with a BOM, CRLF and a title', {e1: `\ufeff# Proof\n\n${evidence('red')}`.replaceAll('\n', '\r\n')}],
+    ['red', 'with CR alone, and pasted spaces', {e1: evidence('red').replaceAll('\n', '\r').replaceAll(' ', '\u00a0')}],
     ['red', 'in UTF-16', {e1: Buffer.from(`\ufeff${evidence('red')}`, 'utf16le')}],
   ])('is %s %s', (status, _, docs) => {
     const {line, stops} = opened(inEvidence(docs))
