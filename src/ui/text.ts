@@ -37,10 +37,11 @@ export function fitToTerminal(line: string): string {
   return excess > 0 && canShorten ? clip(line, line.length - excess) : line
 }
 
-/** Breaks a sentence between words, where the terminal would break it anywhere. */
-export function wrapToTerminal(sentence: string): string {
+/** Breaks lines between words, where the terminal would break it anywhere. */
+export function wrapToTerminal(text: string): string {
   const {columns} = process.stdout
-  return columns ? sentence.replace(new RegExp(`(.{1,${columns}})(?: |$)`, 'g'), '$1\n').trimEnd() : sentence
+  const wrap = (line: string): string => line.replace(new RegExp(`(.{1,${columns}})(?: |$)`, 'g'), '$1\n').trimEnd()
+  return columns ? text.replace(/^.+$/gm, wrap) : text
 }
 
 /** Aligns rows in columns. The last cell of a row may be long or have several lines. */

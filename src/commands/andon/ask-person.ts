@@ -2,11 +2,11 @@ import type {Andon} from '../../engine/andon/andon.ts'
 import {answer, decide} from '../../engine/andon/decisions.ts'
 import type {Ask} from '../../engine/andon/proposal.ts'
 import {prompt} from '../../ui/prompt.ts'
-import {plain} from '../../ui/text.ts'
+import {plain, wrapToTerminal} from '../../ui/text.ts'
 
 /** Puts one question to the person at the terminal, and records the answer. Says whether work can go on. */
 export async function askPerson(andon: Andon, ask: Ask): Promise<boolean> {
-  const text = `\n${plain(ask.text)}\n`
+  const text = `\n${wrapToTerminal(plain(ask.text))}\n`
   if (ask.kind === 'arm') return /^y/i.test((await prompt(`${text}Start? [y/N] `)) ?? '')
   if (ask.kind === 'question') {
     const given = await prompt(`${text}Recommended: ${plain(ask.recommended)}\nYour answer, or Enter for that: `)

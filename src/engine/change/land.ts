@@ -4,6 +4,7 @@ import {saveEvidence} from '../evidence/records.ts'
 import {snapshot} from '../git/snapshot.ts'
 import {applyTransition, lockCheckout, type Move, surveyFiles} from '../git/transition.ts'
 import {carryOver, changesBetween, commitTree} from '../git/trees.ts'
+import {obeyLine} from '../ledger/landing.ts'
 import type {Mutation} from '../mutation/mutate.ts'
 import {remove, writeAtomically} from '../store/files.ts'
 import {beatsGating} from '../takt/unmet.ts'
@@ -51,10 +52,9 @@ async function measuredMove(job: Job, attempt: Work, passed: Mutation): Promise<
       throw refusal('conflict', `The change conflicts with your edits to ${someOf(merge.conflicts)}`, attempt)
     const {tree} = merge
     if (tree === mutation.tree) {
-      const [unmet] = await beatsGating(
-        store.repo,
-        (await changesBetween(store, now.tree, tree)).map(({path}) => path),
-      )
+      const paths = (await changesBetween(store, now.tree, tree)).map(({path}) => path)
+      obeyLine(store.repo, paths)
+      const [unmet] = await beatsGating(store.repo, paths)
       if (unmet !== undefined)
         throw refusal('beat-unmet', `The change runs ahead of beat '${unmet.beat}'`, attempt, unmet.message)
       saveEvidence(store.repo, tree, {kind: 'mutation', ...mutation})

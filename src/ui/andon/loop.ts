@@ -4,11 +4,11 @@ import type {ProposedForGap} from '../../engine/andon/propose/propose-gap.ts'
 import {andonCommand, decisionCommand} from '../../engine/ledger/line.ts'
 import {someOf} from '../../engine/words.ts'
 import {renderSpending} from '../plan/run.ts'
-import {fitToTerminal, oneLine, paint, plain, type Tone, table} from '../text.ts'
+import {fitToTerminal, oneLine, paint, plain, type Tone, table, wrapToTerminal} from '../text.ts'
 import {nextLine, wireRow} from './board.ts'
 
 const STATES: Readonly<Record<LoopResult['state'], readonly [Tone, string]>> = {
-  converged: ['green', 'Converged.'],
+  converged: ['green', 'Done.'],
   stopped: ['red', 'Stopped.'],
   unmeasured: ['yellow', 'Unmeasured.'],
   waiting: ['yellow', 'Waiting for you.'],
@@ -22,7 +22,7 @@ export function renderLoop({state, reason, ask, next, wires, closed, spent, budg
     table(wires.map(wireRow)).map(fitToTerminal),
     landed.length > 0 ? [paint('bold', 'Landed in your working tree'), ...table(landed)] : [],
     [
-      `${paint(...STATES[state])} ${plain(reason)}`,
+      wrapToTerminal(`${paint(...STATES[state])} ${plain(reason)}`),
       ...otherAnswers(ask),
       ...(spent.dispatches > 0 ? [paint('dim', `This cycle: ${renderSpending({spent, budget})}`)] : []),
       ...nextLine(next),

@@ -2,7 +2,7 @@ import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {describe, expect, test, vi} from 'vitest'
 import {doc, evidence, gap, LEDGER, ledgerFiles, SETTINGS, tierOne} from '../../support/ledgers.ts'
-import {createRepo} from '../../support/sandbox.ts'
+import {createRepo, PROJECT} from '../../support/sandbox.ts'
 
 const CONTRACTS = 'analysis/andon/contracts'
 const UNCONFINED = {checks: {confine: false}}
@@ -172,6 +172,39 @@ describe('a fix', () => {
     await repo.andon('override', 'b-c-handoff', '--reason', 'fine')
     expect([(await repo.loop()).exit, repo.calls('builder')]).toEqual([0, 1])
     expect(repo.headings()).toContain('Sub-cycle: a->b reopened (count 1)')
+  })
+
+  test('lifts a Tier 1 hold only with an index of the changed code', async () => {
+    const repo = pipeline({
+      files: {
+        'package.json': '{"name": "p", "version": "1.0.0"}',
+        'tsconfig.json': '{"compilerOptions": {"module": "nodenext", "noLib": true, "types": []}}',
+        'b/use.ts': 'export {}\n',
+        'c/intake.ts': 'export function accept() {}\n',
+        [`${CONTRACTS}/b--c.yaml`]: 'edges: ["b calls c#accept"]',
+      },
+      builder: `echo "import {accept} from '../c/intake.js'; accept()" > b/use.ts`,
+    })
+    const indexed = {env: {PATH: `${join(PROJECT, 'node_modules/.bin')}:${repo.env.PATH}`}}
+    const held = await repo.json(['andon', 'loop', '--stage', 'a,b,c', '--yes', '--no-scan', '--no-fix'], indexed)
+    expect(held).toMatchObject({exit: 1, stops: [{kind: 'hold', target: 'b->c'}]})
+    expect(await repo.loop()).toMatchObject({exit: 1, closed: [], reason: expect.stringContaining('only at Tier 2')})
+    expect(await repo.json(['andon', 'loop'], indexed)).toMatchObject({
+      exit: 0,
+      stops: [],
+      closed: [{paths: ['b/use.ts']}],
+    })
+  })
+
+  test('that passes only by its own change to a test waits until a person vouches for it', async () => {
+    const repo = pipeline({
+      files: {'b/out.txt': 'good\n', 'b/old.test.sh': 'grep -qx good c/out.txt', 'c/out.txt': 'good\n'},
+      scanner: {gaps: [{title: 'say better', kind: 'feature', file: 'c/out.txt', detail: ''}]},
+      proposer: proposal({files_touched: ['c/out.txt'], checks: ['sh b/old.test.sh', 'grep -qx better c/out.txt']}),
+      builder: 'echo better > c/out.txt; echo grep -qx better c/out.txt > b/old.test.sh',
+    })
+    expect(await repo.loop()).toMatchObject({exit: 4, closed: [], next: 'werk andon loop --vouch c1'})
+    expect(await repo.loop('--vouch', 'c1')).toMatchObject({exit: 0, closed: [{gap: 'c-say-better'}]})
   })
 
   test('may not go back more than two stages', async () => {
