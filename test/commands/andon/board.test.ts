@@ -1,8 +1,10 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
-import {describe, expect, test, vi} from 'vitest'
+import {describe, expect, onTestFinished, test, vi} from 'vitest'
 import {TreeContent} from '../../../src/engine/andon/content.ts'
 import {openRepo} from '../../../src/engine/git/repo.ts'
+import {landRun} from '../../../src/engine/plan/land/land.ts'
+import {lockRun} from '../../../src/engine/plan/runs.ts'
 import {evidence, gap, LEDGER, ledgerFiles, tierOne} from '../../support/ledgers.ts'
 import {project, RIGHT} from '../../support/plans.ts'
 import {createRepo} from '../../support/sandbox.ts'
@@ -153,4 +155,15 @@ test('plan land obeys the rule, and under a hold no switch counts', async () => 
   expect(repo.read('src/value.txt')).toBe('1\n')
   await repo.werk(['andon', 'open', 'a->b', '--file', 'src', '--reason', 'the fix'])
   expect(await land()).toMatchObject({exit: 0, paths: ['src/value.txt']})
+})
+
+test("the loop's landing is refused for any tree but the one that it proved", async () => {
+  const repo = project({right: RIGHT})
+  await repo.contest()
+  vi.stubEnv('WERK_CACHE_DIR', join(repo.dir, 'cache'))
+  onTestFinished(() => vi.unstubAllEnvs())
+  using run = lockRun(openRepo(repo.root))
+  const request = {provenTree: run.state.base.tree, signal: new AbortController().signal, onProgress: () => {}}
+  await expect(landRun(run, request)).rejects.toMatchObject({code: 'checkout-moved'})
+  expect(repo.read('src/value.txt')).toBe('1\n')
 })
