@@ -8,7 +8,9 @@ export default defineConfig({
     {
       name: 'embedded-text',
       transform: (text, id) =>
-        /\.(?:md|client\.js)$|\/src\/engine\/.+\.mjs$/.test(id) ? `export default ${JSON.stringify(text)}` : undefined,
+        /\.(?:md|client\.js)$|\/src\/engine\/.+\.(?:mjs|py)$/.test(id)
+          ? `export default ${JSON.stringify(text)}`
+          : undefined,
     },
     {
       // Under its own name, Vite would take it for styles to apply.
