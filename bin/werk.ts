@@ -13,6 +13,9 @@ if (topic === 'hook' && (event === 'pretooluse' || event === 'stop') && argv.len
 } else if (topic === 'hook' && event === 'prepush' && !argv.some((arg) => arg.startsWith('-'))) {
   const {answerPrePush} = await import('../src/commands/hook/answer-push.ts')
   await answerPrePush(argv[2])
+} else if (topic === '__complete') {
+  const {answerCompletion} = await import('../src/cli/completion/complete.ts')
+  await answerCompletion(argv.slice(1))
 } else {
   const {main} = await import('../src/cli/main.ts')
   for (const stream of [process.stdout, process.stderr]) stream.on('error', ignoreClosedPipe)

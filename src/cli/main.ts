@@ -1,6 +1,8 @@
 import {type Command, Config, Errors, Help, toConfiguredId} from '@oclif/core'
 import {normalizeArgv} from '@oclif/core/help'
+import {WerkCommand} from '../commands/werk-command.ts'
 import {WerkError} from '../engine/errors.ts'
+import {JOB_VARIABLE} from '../engine/jobs/variable.ts'
 import {didYouMean} from '../engine/suggest.ts'
 import {reportError} from '../ui/error.ts'
 import {WerkPlugin} from './plugin.ts'
@@ -9,10 +11,18 @@ import {WerkPlugin} from './plugin.ts'
 export async function main(argv: readonly string[]): Promise<void> {
   const options = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv
   try {
+    await becomeJob(argv)
     await route(argv, options)
   } catch (error) {
     process.exitCode = reportError(error, {json: options.includes('--json')})
   }
+}
+
+async function becomeJob(argv: readonly string[]): Promise<void> {
+  const dir = process.env[JOB_VARIABLE]
+  // A check may run werk too, and that one is not the job.
+  delete process.env[JOB_VARIABLE]
+  if (dir) await (await import('../engine/jobs/host.ts')).hostJob(dir, argv)
 }
 
 async function route(argv: readonly string[], options: readonly string[]): Promise<void> {
@@ -32,7 +42,8 @@ async function route(argv: readonly string[], options: readonly string[]): Promi
     // Not `config.runCommand`: that loads the whole configuration a second time.
     const Class = (await command.load()) as unknown as new (argv: string[], config: Config) => Command
     try {
-      await new Class(rest, config).run()
+      const instance = new Class(rest, config)
+      if (!(instance instanceof WerkCommand && (await instance.detach()))) await instance.run()
     } catch (error) {
       throw error instanceof Errors.CLIError ? usageError(error, command, config) : error
     }

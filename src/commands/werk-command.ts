@@ -4,7 +4,7 @@ import {plain} from '../ui/text.ts'
 import {interruptible} from './interruptible.ts'
 
 /** What every command shares. Errors are left to `main`, which has the one renderer for them. */
-export abstract class WerkCommand extends Command {
+export abstract class AttachedCommand extends Command {
   static override enableJsonFlag = true
   // Scripts may pass it to any command. None has a question to ask.
   static override baseFlags = {yes: Flags.boolean({hidden: true})}
@@ -21,4 +21,26 @@ export abstract class WerkCommand extends Command {
   }
 
   protected readonly interruptible = interruptible
+}
+
+/** A command that can also run as a job. All are, but those that are about jobs or only print a constant. */
+export abstract class WerkCommand extends AttachedCommand {
+  static override baseFlags = {
+    ...AttachedCommand.baseFlags,
+    detach: Flags.boolean({summary: 'Run as a job in the background: see "werk job"', helpGroup: 'GLOBAL'}),
+  }
+
+  /** Starts the command as a job if it was asked to, and says whether it was. Bad usage is still reported here. */
+  async detach(): Promise<boolean> {
+    const typed = [...this.argv]
+    if (!typed.includes('--detach') || !(await this.parse()).flags.detach) return false
+    const [{startJob}, {renderStarted, waitCommand}] = await Promise.all([
+      import('../engine/jobs/start.ts'),
+      import('../ui/jobs.ts'),
+    ])
+    const args = [...(this.id?.split(':') ?? []), ...typed.filter((word) => word !== '--detach')]
+    const job = await startJob(args, process.cwd())
+    this.report({job, next: waitCommand(job)}, renderStarted)
+    return true
+  }
 }

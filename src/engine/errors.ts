@@ -1,5 +1,5 @@
 /** The exit codes of every command but the hooks. */
-export const EXIT = {done: 0, refused: 1, usage: 2, unmeasured: 3, waiting: 4, interrupted: 130} as const
+export const EXIT = {done: 0, refused: 1, usage: 2, unmeasured: 3, waiting: 4, running: 124, interrupted: 130} as const
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT]
 
 export interface WerkErrorDetails {

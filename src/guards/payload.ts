@@ -15,6 +15,8 @@ export interface Payload {
   /** In the agent's own spelling. A Stop event has none. */
   readonly toolName: string | undefined
   readonly input: JsonObject
+  /** The same for every hook that is asked about one call. Gemini CLI gives none. */
+  readonly callId: string | undefined
   /** Set inside a subagent. */
   readonly subagent: string | undefined
   /** A Stop hook has refused this completion once already. */
@@ -33,6 +35,7 @@ export function parsePayload(text: string, fallbackCwd: string): Payload {
     cwd: resolve(fallbackCwd, isText(json.cwd) ? json.cwd : ''),
     toolName: isText(json.tool_name) ? json.tool_name : undefined,
     input: isObject(json.tool_input) ? json.tool_input : {},
+    callId: isText(json.tool_use_id) ? json.tool_use_id : undefined,
     subagent: isText(json.agent_id) ? json.agent_id : undefined,
     wasRefusedStop: json.stop_hook_active === true,
     awaitsSubagents: listOf(json.background_tasks).some(

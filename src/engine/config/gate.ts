@@ -1,9 +1,11 @@
 import * as z from 'zod'
 import {globProblem} from '../globs.ts'
+import {typedAs} from './json-schema.ts'
 import {typedObject} from './typed-file.ts'
 import {command, listOf, name} from './values.ts'
 
 const SECONDS_IN = {s: 1, m: 60, h: 3600}
+const TIME = /^(\d+(?:\.\d+)?) ?([smh])?$/
 const STAGE_NAME = /^[a-z][\w:.-]*$/
 
 const glob = name.superRefine((value, context) => {
@@ -12,7 +14,7 @@ const glob = name.superRefine((value, context) => {
 })
 
 const seconds = z.preprocess((value) => {
-  const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?([smh])?$/.exec(String(value).toLowerCase()) ?? []
+  const [, amount, unit = 's'] = TIME.exec(String(value).toLowerCase()) ?? []
   return amount === undefined ? undefined : Number(amount) * SECONDS_IN[unit as keyof typeof SECONDS_IN]
 }, z.number({error: 'expected seconds, or a time such as 90s or 5m'}).positive())
 
@@ -20,19 +22,18 @@ const commands = listOf(command).refine((list) => list.length > 0, 'has no comma
 
 /** Without `run`, it adjusts the commands that were detected. */
 const stage = typedObject({
-  run: commands.optional(),
-  timeout: z.unknown().pipe(seconds).optional(),
-  inputs: listOf(glob).optional(),
+  run: commands.optional().describe('Replaces the commands that were detected'),
+  timeout: typedAs(z.unknown().pipe(seconds), () => z.union([z.number().positive(), z.string().regex(TIME)]))
+    .optional()
+    .describe('Seconds, or a time such as 90s or 5m'),
+  inputs: listOf(glob).optional().describe('Globs for the files that its result depends on'),
 })
 export type StageSettings = z.output<typeof stage>
 
 const OPTIONS = {
-  /** Stages that may not be skipped. */
-  require: listOf(name.toLowerCase()).default([]),
-  /** Only a pass in a slot covers a push. */
-  clean: z.boolean().default(false),
-  /** Branches that are pushed ungated, beside wip/. */
-  exempt: listOf(glob).default([]),
+  require: listOf(name.toLowerCase()).default([]).describe('Stages that may not be skipped'),
+  clean: z.boolean().default(false).describe('Only a pass in a slot covers a push'),
+  exempt: listOf(glob).default([]).describe('Globs for branches that are pushed ungated, beside wip/'),
 }
 const options = z.object(OPTIONS)
 
@@ -41,8 +42,7 @@ export interface GateSettings extends z.output<typeof options> {
   readonly stages: ReadonlyMap<string, StageSettings | false>
 }
 
-/** The `gate` key. Every name in it that is not an option is a stage. */
-export const gateSchema = z
+const stagesAndOptions = z
   .record(z.string(), z.unknown(), {error: 'expected stages by name, such as "unit: npm test"'})
   .nullish()
   .transform((typed, context): GateSettings => {
@@ -69,3 +69,12 @@ export const gateSchema = z
     }
     return {...parsed(options, Object.fromEntries(given), []), stages}
   })
+
+/** The `gate` key. Every name in it that is not an option is a stage. */
+export const gateSchema = typedAs(stagesAndOptions, () => {
+  const anyStage = z.union([commands, stage]).nullish().describe('A command, a list, false, or {run, timeout, inputs}')
+  return options
+    .extend({typecheck: anyStage, lint: anyStage, unit: anyStage, e2e: anyStage})
+    .catchall(anyStage)
+    .nullable()
+})

@@ -4,6 +4,7 @@ import {WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
 import {namesIn, readText} from '../store/files.ts'
 import {gateSchema} from './gate.ts'
+import {typedAs} from './json-schema.ts'
 import {MOST_CANDIDATES} from './limits.ts'
 import {parseTypedYaml, typedObject} from './typed-file.ts'
 import {command, listOf, name} from './values.ts'
@@ -15,11 +16,11 @@ const word = <const T extends string>(...words: [T, ...T[]]): z.ZodType<T, unkno
   z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(words))
 
 const agent = typedObject({
-  use: word('claude', 'codex', 'gemini').optional(),
-  model: name.optional(),
-  shell: word('confined', 'unconfined').optional(),
-  silenceSeconds: z.number().positive().optional(),
-  command: command.optional(),
+  use: word('claude', 'codex', 'gemini').optional().describe('The agent CLI that it runs in'),
+  model: name.optional().describe('Any model name that its CLI takes'),
+  shell: word('confined', 'unconfined').optional().describe('unconfined gives a builder a shell with your rights'),
+  silenceSeconds: z.number().positive().optional().describe('How long its model may say nothing'),
+  command: command.optional().describe('Any program, as an agent. It gets its brief on stdin'),
 })
   .refine(
     (entry) =>
@@ -33,28 +34,39 @@ const agent = typedObject({
     message: 'an agent needs a "command", or a "use" of claude, codex or gemini',
   })
 
-const settingsSchema = typedObject({
-  agents: z.record(z.string(), agent).default({}),
+export const settingsSchema = typedObject({
+  agents: z.record(z.string(), agent).default({}).describe('Agents by name. claude, codex and gemini need no entry'),
   plan: typedObject({
-    agents: listOf(name).optional(),
-    referee: name.optional(),
-    candidates: z.int().min(1).max(MOST_CANDIDATES).optional(),
-    budgetUsd: z.number().positive().optional(),
-    minutes: z.int().positive().optional(),
-  }).prefault({}),
-  setup: z.union([z.literal(false), command], {error: 'expected a command, or false for none'}).optional(),
-  env: z.record(z.string().regex(/^\w+$/), z.string()).default({}),
-  browser: name.optional(),
-  before: command.optional(),
-  after: command.optional(),
+    agents: listOf(name).optional().describe('The builders, dealt to c1, c2, … in turn'),
+    referee: name.optional().describe('The agent that judges each passing diff, or none'),
+    candidates: z.int().min(1).max(MOST_CANDIDATES).optional().describe('How many ways to build a change'),
+    budgetUsd: z.number().positive().optional().describe('Most dollars that a run may spend'),
+    minutes: z.int().positive().optional().describe('Most minutes that a run may be awake for'),
+  })
+    .prefault({})
+    .describe('Defaults for werk plan compile'),
+  setup: z
+    .union([z.literal(false), command], {error: 'expected a command, or false for none'})
+    .optional()
+    .describe('The command that prepares a slot, or false for none. Detected when absent'),
+  env: z
+    .record(
+      z.string().regex(/^\w+$/),
+      typedAs(z.string(), () => z.union([z.string(), z.number(), z.boolean()])),
+    )
+    .default({})
+    .describe('Variables for agents, setup and checks'),
+  browser: name.optional().describe('The Chromium that measures pages: a path, or a name on PATH'),
+  before: command.optional().describe('Runs before each check'),
+  after: command.optional().describe('Runs after each check'),
   checks: typedObject({
-    timeoutSeconds: z.number().positive().default(600),
-    parallel: z.boolean().optional(),
-    confine: z.boolean().default(true),
-    writable: listOf(name).default([]),
-    passEnv: listOf(name).default([]),
+    timeoutSeconds: z.number().positive().default(600).describe('For each check'),
+    parallel: z.boolean().optional().describe('Whether candidates are measured side by side. Detected when absent'),
+    confine: z.boolean().default(true).describe('false runs checks with your rights'),
+    writable: listOf(name).default([]).describe('Further paths that a confined check may write to'),
+    passEnv: listOf(name).default([]).describe('Model credentials that checks may have, by variable name'),
   }).prefault({}),
-  gate: gateSchema,
+  gate: gateSchema.describe('The stages of werk gate verify. Detected when absent'),
 })
 
 export type Settings = z.output<typeof settingsSchema>

@@ -1,8 +1,15 @@
 // The kinds of value that people type into werk.yaml.
 import * as z from 'zod'
+import {typedAs} from './json-schema.ts'
 
 export const name = z.string().trim().min(1)
 // YAML reads the commands `true` and `false` as booleans.
-export const command = z.preprocess((value) => (typeof value === 'boolean' ? String(value) : value), name)
+export const command = typedAs(
+  z.preprocess((value) => (typeof value === 'boolean' ? String(value) : value), name),
+  () => z.union([name, z.boolean()]),
+)
 export const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[], unknown> =>
-  z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item))
+  typedAs(
+    z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item)),
+    () => z.union([item, z.array(item)]),
+  )

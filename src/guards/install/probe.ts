@@ -7,13 +7,13 @@ import {childEnv} from '../../engine/process/environment.ts'
 import {runProcess} from '../../engine/process/run-process.ts'
 import {rootProject} from '../../engine/project/project.ts'
 import {BUILDER_VARIABLE, pausedUntil, SWITCHES} from '../../engine/project/switches.ts'
-import {isText, type JsonObject, listOf} from '../../engine/project/values.ts'
+import {isObject, isText, type JsonObject, listOf} from '../../engine/project/values.ts'
 import {readText, remove, writeAtomically} from '../../engine/store/files.ts'
 import {DECLARATION} from '../../engine/takt/declaration.ts'
 import {lastLines} from '../../engine/words.ts'
 import {AGENTS, type Agent} from '../payload.ts'
 import {LEVELS, type Level, settingsFile} from '../settings-files.ts'
-import {commandLineOf, DIALECTS, isPlainHookCommand, isWerkHandler} from './entries.ts'
+import {commandLineOf, DIALECTS, hookGroup, isPlainHookCommand, isWerkHandler} from './entries.ts'
 import {AFTER_INSTALL, settingsRoot} from './install.ts'
 import {SettingsText} from './settings-text.ts'
 
@@ -66,6 +66,7 @@ export async function probeHooks(folder: string): Promise<HookProbe[]> {
 async function probeAgent(sources: readonly Source[], switchedOff: string | undefined): Promise<HookProbe[]> {
   const probes: HookProbe[] = []
   let disabledBy: string | null | undefined
+  let hasPlugin: boolean | undefined
   const found: [Source, JsonObject][] = []
   for (const source of sources) {
     const {agent, file} = source
@@ -73,6 +74,10 @@ async function probeAgent(sources: readonly Source[], switchedOff: string | unde
       const settings = new SettingsText(file, readText(file))
       const {disableAllHooks} = settings.value
       if (disabledBy === undefined && disableAllHooks !== undefined) disabledBy = disableAllHooks ? file : null
+      if (hasPlugin === undefined) {
+        hasPlugin = pluginSwitchIn(settings.value)
+        if (hasPlugin) found.push([source, {...hookGroup(agent, 'pretooluse', undefined)}])
+      }
       for (const [, group] of settings.werkGroups(DIALECTS[agent].events.pretooluse)) found.push([source, group])
     } catch (error) {
       probes.push({agent, file, live: false, problem: messageOf(error)})
@@ -85,7 +90,7 @@ async function probeAgent(sources: readonly Source[], switchedOff: string | unde
       switchedOff ||
       (await groupProblem(agent, group))
     const twice =
-      found.length > 1
+      found.length > 1 && agent === 'gemini'
         ? 'It is installed more than once, so the run guard may take a dispatch for a repeat.'
         : undefined
     probes.push({
@@ -97,6 +102,14 @@ async function probeAgent(sources: readonly Source[], switchedOff: string | unde
     })
   }
   return probes
+}
+
+/** Whether Claude Code's settings turn werk's plugin on or off, which brings the shared form of the hook. */
+function pluginSwitchIn({enabledPlugins}: JsonObject): boolean | undefined {
+  const entries = Object.entries(isObject(enabledPlugins) ? enabledPlugins : {}).filter(([id]) =>
+    id.startsWith('werk@'),
+  )
+  return entries.length === 0 ? undefined : entries.some(([, isOn]) => isOn === true)
 }
 
 async function groupProblem(agent: Agent, {matcher, hooks}: JsonObject): Promise<string | undefined> {

@@ -28,9 +28,7 @@ export async function dispatchProblem(
 
   const journal = join(folder, 'delegation.jsonl')
   const {depth, problem} = judgeDelegation(readRecords(journal), handoff)
-  // A delegation that is refused costs nothing of the budget.
-  const unclaimed = problem === undefined ? await claimDispatch(ledger, call, {isDryRun}) : undefined
-  if (unclaimed === undefined && !isDryRun) {
+  const record = (): void => {
     const id = `d-${signatureOf(phase, call.payload.toolName ?? call.tool, call.payload.input).slice(0, 12)}`
     const status = problem === undefined ? 'in_progress' : 'denied'
     const timestamp = `${new Date().toISOString().slice(0, 19)}Z`
@@ -46,5 +44,8 @@ export async function dispatchProblem(
       timestamp,
     })
   }
-  return problem ?? unclaimed
+  if (problem === undefined) return claimDispatch(ledger, call, {isDryRun, onClaim: record})
+  // A delegation that is refused costs nothing of the budget.
+  if (!isDryRun) record()
+  return problem
 }

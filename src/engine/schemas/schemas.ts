@@ -1,0 +1,19 @@
+import type * as z from 'zod'
+import {toEditorSchema} from '../config/json-schema.ts'
+import {settingsSchema} from '../config/settings.ts'
+import {workflowSchema} from '../plan/workflow.ts'
+
+/** The files that people type, each with the schema that werk reads it by. */
+export const TYPED_FILES = {
+  werk: {title: 'werk.yaml', schema: settingsSchema},
+  workflow: {title: 'workflow.json', schema: workflowSchema},
+} as const satisfies Record<string, {title: string; schema: z.ZodType}>
+
+export type TypedFile = keyof typeof TYPED_FILES
+export const TYPED_FILE_NAMES = Object.keys(TYPED_FILES) as TypedFile[]
+
+export function jsonSchemaFor(name: TypedFile): object {
+  const {title, schema} = TYPED_FILES[name]
+  const {$schema, ...rest} = toEditorSchema(schema)
+  return {$schema, title, ...rest}
+}
