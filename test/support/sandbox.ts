@@ -69,6 +69,8 @@ export function createRepo(files = {'README.md': 'hello\n'}, {commit = true, nam
     read: (path) => readFileSync(resolve(root, path), 'utf8'),
     git: (...args) => execaSync('git', args, options()).stdout,
     sh: (script) => execaSync('sh', ['-ec', script], options()).stdout,
+    execa: (program, args, more = {}) => execa(program, args, options({reject: false, ...more})),
+    execaSync: (program, args, more = {}) => execaSync(program, args, options(more)),
     commit: (message = 'commit') => repo.sh(`git add -A && git commit -qm '${message}'`),
     /** Runs werk. Resolves with `exitCode`, `stdout` and `stderr`, whatever the exit code. */
     werk: (args, more = {}) =>

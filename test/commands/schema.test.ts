@@ -1,0 +1,52 @@
+import {readFileSync} from 'node:fs'
+import {join} from 'node:path'
+import Ajv from 'ajv'
+import {expect, test} from 'vitest'
+import {parse} from 'yaml'
+import {parseSettings} from '../../src/engine/config/settings.ts'
+import {jsonSchemaFor, TYPED_FILE_NAMES} from '../../src/engine/schemas/schemas.ts'
+import {createRepo, PROJECT} from '../support/sandbox.ts'
+
+const read = (path) => readFileSync(join(PROJECT, path), 'utf8')
+const sampleIn = (page, language) => new RegExp(`\`\`\`${language}\n([^]+?)\`\`\``).exec(read(`docs/${page}.md`))[1]
+const validatorOf = (name) => new Ajv({allowUnionTypes: true, validateFormats: false}).compile(jsonSchemaFor(name))
+const fitsSettings = validatorOf('werk')
+
+test.each(TYPED_FILE_NAMES)('werk schema %s prints the committed file, which is valid draft 7', async (name) => {
+  const {stdout} = await createRepo().werk(['schema', name])
+  expect(`${stdout}\n`).toBe(read(`schemas/${name}.schema.json`))
+  expect(validatorOf(name)(42)).toBe(false)
+})
+
+test.each([
+  sampleIn('configuration', 'yaml'),
+  sampleIn('gate', 'yaml'),
+  read('werk.yaml'),
+  read('example/werk.yaml'),
+  'plan: {agents: codex}',
+  'setup: false',
+  'env: {PORT: 8080, DEBUG: true}',
+  'gate:',
+  'gate: {e2e: false, docs: [make a, make b], unit: {timeout: 90, inputs: src}, require: unit}',
+])('werk and the schema both take: %s', (text) => {
+  expect(() => parseSettings(text)).not.toThrow()
+  expect(fitsSettings(parse(text)), JSON.stringify(fitsSettings.errors)).toBe(true)
+})
+
+test.each([
+  'agnts: {}',
+  'agents: {a: {use: gpt}}',
+  'plan: {candidates: 17}',
+  'checks: {passEnv: [1]}',
+  'gate: {unit: {timeout: soon}}',
+  'gate: {docs: {command: make}}',
+  'gate: {clean: maybe}',
+])('werk and the schema both refuse: %s', (text) => {
+  expect(() => parseSettings(text)).toThrow()
+  expect(fitsSettings(parse(text))).toBe(false)
+})
+
+test("the manual's workflow fits its schema, and does not without its phases", () => {
+  const [fits, workflow] = [validatorOf('workflow'), JSON.parse(sampleIn('workflows', 'json'))]
+  expect([fits(workflow), fits({...workflow, phases: []})]).toEqual([true, false])
+})
