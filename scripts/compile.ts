@@ -2,8 +2,6 @@ import {execa} from 'execa'
 
 const FLAGS = [
   '--compile',
-  // Machine code starts a third sooner than bytecode, and the hook starts before every tool call.
-  '--aot',
   '--splitting',
   '--format=esm',
   '--minify-syntax',
@@ -17,9 +15,12 @@ const FLAGS = [
   '--no-compile-autoload-bunfig',
 ]
 
-/** Compiles the executable, for this machine unless `more` names another. */
-export async function compile(outfile: string, more: readonly string[] = []): Promise<void> {
-  const args = ['build', 'bin/werk.ts', `--outfile=${outfile}`, ...FLAGS, ...more]
+/** Compiles the executable, for this machine or else with the Bun of another platform. */
+export async function compile(outfile: string, other?: {platform: string; bun: string}): Promise<void> {
+  // Machine code starts a third sooner than bytecode, and the hook starts before every tool call. But Bun can make it
+  // only for the platform that it runs on.
+  const code = other ? ['--bytecode', `--target=bun-${other.platform}`, `--compile-executable-path=${other.bun}`] : ['--aot']
+  const args = ['build', 'bin/werk.ts', `--outfile=${outfile}`, ...FLAGS, ...code]
   const {failed, stderr} = await execa(process.execPath, args, {reject: false})
   // Its warnings are about oclif's ways of loading plugins from disk, which werk never uses.
   if (failed) {

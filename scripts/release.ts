@@ -27,15 +27,14 @@ for (const platform of asked.length > 0 ? asked : PLATFORMS) {
   const folder = `${name}-${version}-${platform}`
   const executable = join(WORK, folder, name)
   const isThisMachine = platform === `${process.platform}-${process.arch}`
-  const runtime = isThisMachine ? process.execPath : await fetchBun(platform)
-  await compile(executable, [`--target=bun-${platform}`, `--compile-executable-path=${runtime}`])
+  await compile(executable, isThisMachine ? undefined : {platform, bun: await fetchBun(platform)})
   if (isThisMachine) await execa(executable, ['--help'])
 
   for (const path of BESIDE_THE_EXECUTABLE) cpSync(path, join(WORK, folder, path), {recursive: true})
   const archive = `${folder}.tar.gz`
   await execa('tar', ['-czf', join(OUT, archive), '-C', WORK, folder])
   sums.push(`${sha256(readFileSync(join(OUT, archive)))}  ${archive}\n`)
-  console.log(`dist/release/${archive}: ${isThisMachine ? 'built and started' : 'built, not run'}`)
+  console.log(`dist/release/${archive}: ${isThisMachine ? 'machine code, started once' : 'bytecode, not run'}`)
 }
 writeAtomically(join(OUT, 'SHA256SUMS'), sums.join(''))
 remove(WORK)

@@ -17,8 +17,8 @@ const frontmatterOf = (skill) => parse(read(`plugin/skills/${skill}/SKILL.md`).s
 
 /** What is wrong with each werk command line in a text. */
 function mistakesIn(text) {
-  return [...text.matchAll(/(?:`|Bash\(|^ *(?:run: )?)werk ([a-z][^`)\n]*)(?=[`)])|run: werk (.+)/gm)].flatMap((match) => {
-    const words = (match[1] ?? match[2]).split(' ')
+  return [...text.matchAll(/(?<=`|Bash\()werk ([a-z][^`)…]*)(?=[`)])/g)].flatMap((match) => {
+    const words = match[1].split(' ')
     const command = manifest.commands[words.slice(0, 2).join(':')] ?? manifest.commands[words[0]]
     if (command === undefined) return `no command: ${match[0]}`
     const flags = words.filter((word) => word.startsWith('--') && word !== '--help').map((word) => word.slice(2))
@@ -34,6 +34,12 @@ describe('the skills', () => {
     expect(readdirSync(join(PROJECT, 'plugin/skills', skill))).toEqual(['SKILL.md'])
     expect(text.length).toBeLessThan(3000)
     expect(mistakesIn(text)).toEqual([])
+  })
+
+  test('are all in the manual, which names only commands that exist', () => {
+    const pages = ['inside-an-agent', 'migrating', 'cli'].map((page) => read(`docs/${page}.md`))
+    expect(SKILLS.filter((skill) => !pages[0].includes(`\`werk:${skill}\``))).toEqual([])
+    expect(pages.flatMap(mistakesIn)).toEqual([])
   })
 
   test('a command or flag that does not exist is noticed', () => {

@@ -14,6 +14,7 @@ export default class Completion extends AttachedCommand {
   static override args = {
     shell: Args.string({description: 'Your shell', options: [...SHELLS], required: true, ignoreStdin: true}),
   }
+  protected override readonly isVerbatim = true
 
   async run(): Promise<void> {
     const {args} = await this.parse(Completion)

@@ -8,6 +8,7 @@ export default class Schema extends AttachedCommand {
   static override args = {
     name: Args.string({description: 'Which file', options: TYPED_FILE_NAMES, default: 'werk', ignoreStdin: true}),
   }
+  protected override readonly isVerbatim = true
 
   async run(): Promise<void> {
     const {args} = await this.parse(Schema)

@@ -1,6 +1,6 @@
 import {Command, Flags} from '@oclif/core'
 import {EXIT, type ExitCode} from '../engine/errors.ts'
-import {plain} from '../ui/text.ts'
+import {plain, wrapToTerminal} from '../ui/text.ts'
 import {interruptible} from './interruptible.ts'
 
 /** What every command shares. Errors are left to `main`, which has the one renderer for them. */
@@ -9,15 +9,19 @@ export abstract class AttachedCommand extends Command {
   // Scripts may pass it to any command. None has a question to ask.
   static override baseFlags = {yes: Flags.boolean({hidden: true})}
 
+  /** Set by a command whose text is copied or read by a program, so that no line of it is wrapped. */
+  protected readonly isVerbatim: boolean = false
+
   /** Prints one value as text or as JSON, and sets the exit code. */
   protected report<T extends object>(value: T, render: (value: T) => string, exit: ExitCode = EXIT.done): void {
-    process.stdout.write(`${this.jsonEnabled() ? JSON.stringify(value, null, 2) : render(value)}\n`)
+    const text = this.jsonEnabled() ? JSON.stringify(value, null, 2) : render(value)
+    process.stdout.write(`${this.jsonEnabled() || this.isVerbatim ? text : wrapToTerminal(text)}\n`)
     process.exitCode = exit
   }
 
   /** Says what is happening, on stderr. */
   protected readonly narrate = (line: string): void => {
-    process.stderr.write(`${plain(line)}\n`)
+    process.stderr.write(`${wrapToTerminal(plain(line), process.stderr)}\n`)
   }
 
   protected readonly interruptible = interruptible

@@ -43,7 +43,7 @@ export const evidenceSchema = z
     tree: text,
     /** `TreeContent.fingerprint` of the wire's two stages in that tree. */
     content: text.optional(),
-    /** `fingerprintOf` what was claimed. For Tier 1 that is the edges, and nothing else of the contract. */
+    /** `fingerprintOf` what was claimed. */
     claim: text.optional(),
     /** The commands that werk ran. Their output is in the body. */
     commands: z.array(text).readonly().default([]),

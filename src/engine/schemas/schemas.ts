@@ -1,4 +1,5 @@
 import type * as z from 'zod'
+import {contractSchema} from '../andon/verify/contract.ts'
 import {toEditorSchema} from '../config/json-schema.ts'
 import {settingsSchema} from '../config/settings.ts'
 import {workflowSchema} from '../plan/workflow.ts'
@@ -7,6 +8,7 @@ import {workflowSchema} from '../plan/workflow.ts'
 export const TYPED_FILES = {
   werk: {title: 'werk.yaml', schema: settingsSchema},
   workflow: {title: 'workflow.json', schema: workflowSchema},
+  contract: {title: "A wire's contract", schema: contractSchema},
 } as const satisfies Record<string, {title: string; schema: z.ZodType}>
 
 export type TypedFile = keyof typeof TYPED_FILES

@@ -1,7 +1,7 @@
 import type {CandidateView, RunView} from '../../engine/plan/view.ts'
 import {clip, count, dollars, duration, lastLines} from '../../engine/words.ts'
-import {show} from '../marks.ts'
-import {fitToTerminal, oneLine, paint, plain, shortPath, table} from '../text.ts'
+import {type Mark, show} from '../marks.ts'
+import {fitsTerminal, fitToTerminal, oneLine, paint, plain, shortPath, table} from '../text.ts'
 import {CRITERION_MARKS, candidateMark, costOf} from './marks.ts'
 
 const TAIL_LINES = 12
@@ -57,15 +57,17 @@ function matrix(view: RunView): string[] {
   const header = ['', 'outcome', ...criteria.map(({id}) => oneLine(id)), 'diff', 'cost', 'angle'].map((cell) =>
     paint('dim', cell),
   )
-  const rows = candidates.map((candidate) => [
+  const rowsWith = (cellOf: (mark: Mark) => string): string[][] => candidates.map((candidate) => [
     candidate.id,
     show(candidateMark(candidate, view)),
-    ...criteria.map(({id}) => show(CRITERION_MARKS[candidate.criteria[id] ?? 'unmeasured'])),
+    ...criteria.map(({id}) => cellOf(CRITERION_MARKS[candidate.criteria[id] ?? 'unmeasured'])),
     candidate.diff ? `+${candidate.diff.added} -${candidate.diff.removed}` : '–',
     costOf(candidate, spent),
     (candidate.amended ? 'amended: ' : '') + clip(oneLine(candidate.angle), 50),
   ])
-  return [...table([header, ...rows]).map(fitToTerminal), '', ...legend]
+  const full = table([header, ...rowsWith(show)])
+  const lines = fitsTerminal(full) ? full : table([header, ...rowsWith(({tone, glyph}) => paint(tone, glyph))])
+  return [...lines.map(fitToTerminal), '', ...legend]
 }
 
 function verdicts({candidates, winner, reasons, comparison}: RunView): string[] {
