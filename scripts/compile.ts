@@ -19,7 +19,9 @@ const FLAGS = [
 export async function compile(outfile: string, other?: {platform: string; bun: string}): Promise<void> {
   // Machine code starts a third sooner than bytecode, and the hook starts before every tool call. But Bun can make it
   // only for the platform that it runs on.
-  const code = other ? ['--bytecode', `--target=bun-${other.platform}`, `--compile-executable-path=${other.bun}`] : ['--aot']
+  const code = other
+    ? ['--bytecode', `--target=bun-${other.platform}`, `--compile-executable-path=${other.bun}`]
+    : ['--aot']
   const args = ['build', 'bin/werk.ts', `--outfile=${outfile}`, ...FLAGS, ...code]
   const {failed, stderr} = await execa(process.execPath, args, {reject: false})
   // Its warnings are about oclif's ways of loading plugins from disk, which werk never uses.

@@ -14,7 +14,9 @@ test.each([
 ])('the GitHub Actions example, in a shallow and detached clone: %s exits %i', async (unit, exitCode, summary) => {
   const repo = createRepo({'werk.yaml': `gate: {unit: ${unit}}`})
   const [cwd, file] = [join(repo.dir, 'clone'), join(repo.dir, 'summary')]
-  repo.sh(`git commit -qm second --allow-empty; git clone -q --depth 1 "file://$PWD" ${cwd}; git -C ${cwd} switch -qd; touch ${file}`)
+  repo.sh(
+    `git commit -qm second --allow-empty; git clone -q --depth 1 "file://$PWD" ${cwd}; git -C ${cwd} switch -qd; touch ${file}`,
+  )
   const env = {CI: 'true', GITHUB_STEP_SUMMARY: file, PATH: `${PROJECT}/dist:${repo.env.PATH}`}
   expect(await repo.execa('sh', ['-ec', script], {cwd, env})).toMatchObject({exitCode})
   expect(repo.read(file)).toMatch(summary)

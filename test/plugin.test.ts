@@ -48,7 +48,8 @@ describe('the skills', () => {
 
   test('none lets a command that spends, decides or changes the checkout run without a prompt', () => {
     const allowed = SKILLS.flatMap((skill) => frontmatterOf(skill)['allowed-tools'].split(', '))
-    const looks = /^Bash\(werk (?:doctor|schema|\w+ (?:status|list|diff|check|wait|follow|preflight|patterns|backend|start|next|board|lint)) \*\)$/
+    const looks =
+      /^Bash\(werk (?:doctor|schema|\w+ (?:status|list|diff|check|wait|follow|preflight|patterns|backend|start|next|board|lint)) \*\)$/
     expect(allowed.filter((rule) => !looks.test(rule))).toEqual([])
   })
 
@@ -69,7 +70,10 @@ async function withAgent(replies) {
     repo.write({[repo.inHome('go')]: ''})
     return runs(/werk job wait.*?100/.exec(request.results.at(-1).text)?.[0] ?? 'false')(request)
   }
-  const model = await startModel(steps(...replies, runs('werk plan run --detach'), wait, creates('a.tsx', 'a')), repo.env)
+  const model = await startModel(
+    steps(...replies, runs('werk plan run --detach'), wait, creates('a.tsx', 'a')),
+    repo.env,
+  )
   const env = {...model.env, PATH: `${PROJECT}/dist:${model.env.PATH}`}
   const cli = (program, args, input = '') => repo.execa(program, args, {env, input, reject: true})
   return {repo, model, cli, env}
@@ -94,9 +98,14 @@ describe('Claude Code', () => {
     for (const path of [PROJECT, join(PROJECT, 'plugin')]) await cli('claude', ['plugin', 'validate', '--strict', path])
     await install(cli)
     // The skill itself allows the waiting.
-    await cli('claude', ['-p', '--permission-mode', 'acceptEdits', '--allowedTools', 'Skill,Bash(werk plan run *)'], 'go')
+    await cli(
+      'claude',
+      ['-p', '--permission-mode', 'acceptEdits', '--allowedTools', 'Skill,Bash(werk plan run *)'],
+      'go',
+    )
 
-    for (const skill of SKILLS) expect(model.requests[0].everything).toContain(`werk:${skill}: ${frontmatterOf(skill).description}`)
+    for (const skill of SKILLS)
+      expect(model.requests[0].everything).toContain(`werk:${skill}: ${frontmatterOf(skill).description}`)
     expect(model.requests.at(-1).everything).toContain('werk starts the builders')
     expectJobAndGuard(model.requests.at(-1))
     const {checks} = await repo.json(['doctor'], {env})
@@ -114,7 +123,10 @@ describe('Claude Code', () => {
     await install(cli)
     await repo.werk(['hook', 'install'])
     await cli('claude', ['-p', '--allowedTools', 'Skill'], 'go')
-    expect(model.requests.at(-1).results).toMatchObject([{isError: false}, {text: expect.stringContaining('re-dispatch')}])
+    expect(model.requests.at(-1).results).toMatchObject([
+      {isError: false},
+      {text: expect.stringContaining('re-dispatch')},
+    ])
     expect(repo.read('analysis/arbeitsplan/r1/delegation.jsonl').trim().split('\n')).toHaveLength(1)
   })
 })

@@ -25,7 +25,11 @@ test('a detached run outlives the group of its shell, and is followed and awaite
 
   await repo.appears('began')
   const early = await repo.werk(['job', 'wait', '--seconds', '0'])
-  expect(early).toMatchObject({exitCode: 124, stdout: '', stderr: expect.stringMatching(/c1 building[\s\S]+still running/)})
+  expect(early).toMatchObject({
+    exitCode: 124,
+    stdout: '',
+    stderr: expect.stringMatching(/c1 building[\s\S]+still running/),
+  })
 
   const following = repo.werk(['job', 'follow', '1'])
   await new Promise((resolve) => following.stderr.once('data', resolve))
@@ -65,11 +69,17 @@ test('a job has the output and exit code of its command, and its checks are not 
   const unit = `${WERK} --version && test -z "$WERK_JOB" && echo as expected; exit 1`
   const repo = held({}, {settings: {gate: {unit}}})
   await repo.werk(['gate', 'verify', '--detach'], {cwd: join(repo.root, 'src')})
-  expect(await repo.werk(['job', 'wait'])).toMatchObject({exitCode: 1, stdout: expect.stringMatching(/^\W*as expected$/m)})
+  expect(await repo.werk(['job', 'wait'])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/^\W*as expected$/m),
+  })
   expect((await repo.werk(['job', 'cancel'])).stdout).toBe('Job 1 has ended, with exit code 1.')
 
   await repo.werk(['plan', 'status', '--detach'])
-  expect(await repo.werk(['job', 'wait'])).toMatchObject({exitCode: 2, stderr: expect.stringMatching(/^Error: There is no run/)})
+  expect(await repo.werk(['job', 'wait'])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/^Error: There is no run/),
+  })
   expect((await repo.werk(['job', 'list'])).stdout).toMatch(/\n2 +✗ exit 2 .+ werk plan status\n1 +✗ exit 1 /)
 })
 

@@ -53,7 +53,7 @@ test("the manual's workflow fits its schema, and does not without its phases", (
 
 test("the manual's contracts fit their schema", () => {
   const fits = validatorOf('contract')
-  const samples = [...read('docs/andon-verify.md').matchAll(/```yaml\n([^]+?)```/g)].map(([, text]) => parse(text))
+  const samples = [...read('docs/andon-verify.md').matchAll(/```yaml\n([\s\S]+?)```/g)].map(([, text]) => parse(text))
   expect(samples.length).toBeGreaterThan(0)
   expect(samples.filter((sample) => !fits(sample))).toEqual([])
   expect([fits({checks: 'make test'}), fits({chekcs: 'make test'})]).toEqual([true, false])

@@ -64,6 +64,8 @@ test.each([
   const repo = project({wrong: WRONG})
   await repo.compile()
   const gone = 'exec <&-; touch "$HOME/gone"'
-  repo.sh(`{ until [ -e "$HOME/gone" ]; do sleep 0.05; done; set +e; ${WERK} ${args} 2>&1; echo $? > "$HOME/exit"; } | { ${gone}; }`)
+  repo.sh(
+    `{ until [ -e "$HOME/gone" ]; do sleep 0.05; done; set +e; ${WERK} ${args} 2>&1; echo $? > "$HOME/exit"; } | { ${gone}; }`,
+  )
   expect(Number(readFileSync(join(repo.env.HOME, 'exit'), 'utf8'))).toBe(exit)
 })

@@ -57,14 +57,15 @@ function matrix(view: RunView): string[] {
   const header = ['', 'outcome', ...criteria.map(({id}) => oneLine(id)), 'diff', 'cost', 'angle'].map((cell) =>
     paint('dim', cell),
   )
-  const rowsWith = (cellOf: (mark: Mark) => string): string[][] => candidates.map((candidate) => [
-    candidate.id,
-    show(candidateMark(candidate, view)),
-    ...criteria.map(({id}) => cellOf(CRITERION_MARKS[candidate.criteria[id] ?? 'unmeasured'])),
-    candidate.diff ? `+${candidate.diff.added} -${candidate.diff.removed}` : '–',
-    costOf(candidate, spent),
-    (candidate.amended ? 'amended: ' : '') + clip(oneLine(candidate.angle), 50),
-  ])
+  const rowsWith = (cellOf: (mark: Mark) => string): string[][] =>
+    candidates.map((candidate) => [
+      candidate.id,
+      show(candidateMark(candidate, view)),
+      ...criteria.map(({id}) => cellOf(CRITERION_MARKS[candidate.criteria[id] ?? 'unmeasured'])),
+      candidate.diff ? `+${candidate.diff.added} -${candidate.diff.removed}` : '–',
+      costOf(candidate, spent),
+      (candidate.amended ? 'amended: ' : '') + clip(oneLine(candidate.angle), 50),
+    ])
   const full = table([header, ...rowsWith(show)])
   const lines = fitsTerminal(full) ? full : table([header, ...rowsWith(({tone, glyph}) => paint(tone, glyph))])
   return [...lines.map(fitToTerminal), '', ...legend]

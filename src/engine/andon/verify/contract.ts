@@ -1,10 +1,10 @@
 import * as z from 'zod'
+import {typedAs} from '../../config/json-schema.ts'
 import {parseTypedYaml, typedObject} from '../../config/typed-file.ts'
 import {command, listOf, name} from '../../config/values.ts'
 import {WerkError} from '../../errors.ts'
 import {normalizeWire} from '../../ledger/terms.ts'
 import {fingerprintOf} from '../content.ts'
-import {typedAs} from '../../config/json-schema.ts'
 import {edgeClaimSchema} from './edge-claim.ts'
 import {RUNGS, rungOf} from './ladder.ts'
 import {personaIn} from './persona.ts'
@@ -45,7 +45,10 @@ const files = several(name).refine((list) => list.length > 0, 'names no file')
 
 /** An object that may be typed as the value of its main key alone. */
 const shortFor = <T>(key: string, schema: z.ZodType<T, unknown>): z.ZodType<T, unknown> =>
-  typedAs(z.preprocess((typed) => (typeof typed === 'object' ? typed : {[key]: typed}), schema), () => z.union([name, schema]))
+  typedAs(
+    z.preprocess((typed) => (typeof typed === 'object' ? typed : {[key]: typed}), schema),
+    () => z.union([name, schema]),
+  )
 
 const criterion = shortFor(
   'criterion',
