@@ -58,3 +58,9 @@ test("the manual's contracts fit their schema", () => {
   expect(samples.filter((sample) => !fits(sample))).toEqual([])
   expect([fits({checks: 'make test'}), fits({chekcs: 'make test'})]).toEqual([true, false])
 })
+
+test("the manual's matrix fits its schema, with remarks and without allowed_tools", () => {
+  const [fits, matrix] = [validatorOf('matrix'), JSON.parse(sampleIn('matrix', 'json'))]
+  expect(fits({...matrix, $schema: 'matrix.schema.json', note: 'for Ada', models: 'haiku'})).toBe(true)
+  expect([fits({...matrix, allowed_tools: []}), fits({...matrix, models: undefined})]).toEqual([false, false])
+})

@@ -2,12 +2,14 @@ import type * as z from 'zod'
 import {contractSchema} from '../andon/verify/contract.ts'
 import {toEditorSchema} from '../config/json-schema.ts'
 import {settingsSchema} from '../config/settings.ts'
+import {fileSchema as matrixSchema} from '../matrix/file.ts'
 import {workflowSchema} from '../plan/workflow.ts'
 
 /** The files that people type, each with the schema that werk reads it by. */
 export const TYPED_FILES = {
   werk: {title: 'werk.yaml', schema: settingsSchema},
   workflow: {title: 'workflow.json', schema: workflowSchema},
+  matrix: {title: 'A matrix file', schema: matrixSchema},
   contract: {title: "A wire's contract", schema: contractSchema},
 } as const satisfies Record<string, {title: string; schema: z.ZodType}>
 
