@@ -104,12 +104,14 @@ export function readMatrixFile(file: string): ReadMatrix {
 
 /** JSON has no comments, so people write remarks as keys. `allowed_tools` is rejected wherever it stands. */
 function objectOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>, unknown> {
-  return z.preprocess((value, context) => {
-    if (!isObject(value)) return value
-    const trap = Object.keys(value).find((key) => /^allowed[-_ ]?tools$/i.test(key))
-    if (trap !== undefined) context.addIssue({code: 'custom', path: [trap], message: NO_ALLOWED_TOOLS})
-    return Object.fromEntries(Object.entries(value).filter(([key]) => !REMARK.test(key) && key !== trap))
-  }, typedObject(shape)).meta({patternProperties: {[REMARK.source]: {}}})
+  return z
+    .preprocess((value, context) => {
+      if (!isObject(value)) return value
+      const trap = Object.keys(value).find((key) => /^allowed[-_ ]?tools$/i.test(key))
+      if (trap !== undefined) context.addIssue({code: 'custom', path: [trap], message: NO_ALLOWED_TOOLS})
+      return Object.fromEntries(Object.entries(value).filter(([key]) => !REMARK.test(key) && key !== trap))
+    }, typedObject(shape))
+    .meta({patternProperties: {[REMARK.source]: {}}})
 }
 
 /** The names become those of files, and some file systems ignore case. */
