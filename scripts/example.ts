@@ -29,6 +29,7 @@ await type([
   'none',
 ])
 await type(['plan', 'run'])
+await type(['plan', 'report'])
 await type(['plan', 'land'])
 
 console.log(`
