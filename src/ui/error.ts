@@ -1,5 +1,5 @@
 import {asWerkError, type ExitCode} from '../engine/errors.ts'
-import {paint, plain} from './text.ts'
+import {paint, plain, wrapToTerminal} from './text.ts'
 
 /** The one place where an error reaches the user. Returns the exit code. */
 export function reportError(thrown: unknown, {json}: {readonly json: boolean}): ExitCode {
@@ -12,7 +12,8 @@ export function reportError(thrown: unknown, {json}: {readonly json: boolean}): 
       ['Hint:', hint],
     ] as const
     for (const [label, text] of parts) {
-      if (text) process.stderr.write(`${label} ${plain(text).replaceAll('\n', '\n  ')}\n`)
+      const line = text && `${label} ${plain(text).replaceAll('\n', '\n  ')}`
+      if (line) process.stderr.write(`${wrapToTerminal(line, process.stderr)}\n`)
     }
   }
   if (process.env.WERK_DEBUG && thrown instanceof Error) process.stderr.write(`${plain(thrown.stack ?? '')}\n`)

@@ -11,6 +11,7 @@ export default class Diff extends WerkCommand {
   static override examples = ['werk plan diff', 'werk plan diff c2', 'werk plan diff a3f1 --candidate c2 > c2.patch']
   static override args = {run: runArg, candidate: Args.string({hidden: true, ignoreStdin: true})}
   static override flags = {candidate: Flags.string({summary: 'Defaults to the winner', helpValue: 'ID'})}
+  protected override readonly isVerbatim = true
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse(Diff)

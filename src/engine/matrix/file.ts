@@ -1,5 +1,6 @@
 // The matrix file, as the arbeitsplan plugin defines it, with werk's `checks`, `protect` and `budget_usd`.
 import * as z from 'zod'
+import {typedAs} from '../config/json-schema.ts'
 import {typedObject} from '../config/typed-file.ts'
 import {listOf, name, word} from '../config/values.ts'
 import {WerkError} from '../errors.ts'
@@ -35,7 +36,7 @@ const caseSchema = objectOf({
   protect: listOf(glob).default([]),
 })
 
-const fileSchema = objectOf({
+export const fileSchema = objectOf({
   cases: distinct(caseSchema, (each) => each.id),
   models: distinct(name, (each) => each),
   plugin_states: distinct(objectOf({id, plugin_dir: listOf(name).default([])}), (each) => each.id),
@@ -103,12 +104,14 @@ export function readMatrixFile(file: string): ReadMatrix {
 
 /** JSON has no comments, so people write remarks as keys. `allowed_tools` is rejected wherever it stands. */
 function objectOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>, unknown> {
-  return z.preprocess((value, context) => {
-    if (!isObject(value)) return value
-    const trap = Object.keys(value).find((key) => /^allowed[-_ ]?tools$/i.test(key))
-    if (trap !== undefined) context.addIssue({code: 'custom', path: [trap], message: NO_ALLOWED_TOOLS})
-    return Object.fromEntries(Object.entries(value).filter(([key]) => !REMARK.test(key) && key !== trap))
-  }, typedObject(shape))
+  return z
+    .preprocess((value, context) => {
+      if (!isObject(value)) return value
+      const trap = Object.keys(value).find((key) => /^allowed[-_ ]?tools$/i.test(key))
+      if (trap !== undefined) context.addIssue({code: 'custom', path: [trap], message: NO_ALLOWED_TOOLS})
+      return Object.fromEntries(Object.entries(value).filter(([key]) => !REMARK.test(key) && key !== trap))
+    }, typedObject(shape))
+    .meta({patternProperties: {[REMARK.source]: {}}})
 }
 
 /** The names become those of files, and some file systems ignore case. */
@@ -124,5 +127,6 @@ function distinct<T>(item: z.ZodType<T>, nameOf: (each: T) => string): z.ZodType
         seen.add(folded)
       }
     })
-  return z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), list)
+  const oneOrMore = z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), list)
+  return typedAs(oneOrMore, () => z.union([list, item]))
 }
