@@ -6,6 +6,9 @@ export type Tone = 'green' | 'red' | 'yellow' | 'cyan' | 'dim' | 'bold'
 // Control characters and the marks that reorder text: everything but tab and newline that a terminal would act on.
 const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu
 
+const COMMAND = /(?<=run: )|(?<=^| {2}|: )(?:\$ |werk (?:andon|gate|hook|job|plan|roadmap|takt) )/
+const NARROWEST_CELL = 24
+
 /** Makes text from a user, a repository or a model safe to print: what a terminal would obey is shown instead. */
 export function plain(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, (char) => `\\u{${char.charCodeAt(0).toString(16)}}`)
@@ -26,7 +29,16 @@ export function shortPath(path: string): string {
 
 /** Colours text when it goes to a terminal that wants colour. */
 export function paint(tone: Tone, text: string, stream: NodeJS.WriteStream = process.stdout): string {
-  return stream.isTTY && !process.env.NO_COLOR ? styleText(tone, text, {validateStream: false}) : text
+  return wantsColour(stream) ? styleText(tone, text, {validateStream: false}) : text
+}
+
+function wantsColour({isTTY}: NodeJS.WriteStream): boolean {
+  return isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
+}
+
+/** Whether each line can be shown without wrapping, if its last cell is shortened. */
+export function fitsTerminal(lines: readonly string[]): boolean {
+  return lines.every((line) => width(fitToTerminal(line)) <= (process.stdout.columns || Number.POSITIVE_INFINITY))
 }
 
 /** Shortens the uncoloured end of a line that would wrap. */
@@ -37,15 +49,41 @@ export function fitToTerminal(line: string): string {
   return excess > 0 && canShorten ? clip(line, line.length - excess) : line
 }
 
-/** Breaks a sentence between words, where the terminal would break it anywhere. */
-export function wrapToTerminal(sentence: string): string {
-  const {columns} = process.stdout
-  return columns ? sentence.replace(new RegExp(`(.{1,${columns}})(?: |$)`, 'g'), '$1\n').trimEnd() : sentence
+/** Breaks lines between words, where the terminal would break them anywhere. In a pipe it changes nothing. */
+export function wrapToTerminal(text: string, {columns}: {readonly columns?: number} = process.stdout): string {
+  return columns ? text.replace(/^.+$/gm, (line) => wrapLine(line, columns)) : text
+}
+
+/** A row of a table goes on under its last cell. A command or a path is left to the terminal, so that it can be pasted. */
+function wrapLine(line: string, columns: number): string {
+  if (width(line) <= columns) return line
+  const commandAt = line.search(COMMAND)
+  const [prose, command] = commandAt < 0 ? [line, ''] : [line.slice(0, commandAt), line.slice(commandAt)]
+  const cells = [...prose.matchAll(/ {2,}/g)].map((gap) => width(prose.slice(0, gap.index + gap[0].length)))
+  const indent = ' '.repeat(cells.findLast((start) => columns - start >= NARROWEST_CELL) ?? 0)
+
+  const lines: string[] = []
+  let current = ''
+  const words = prose.match(/ *[^ ]+/g) ?? []
+  const gapBeforeCommand = prose.slice(prose.trimEnd().length)
+  for (const word of command === '' ? words : [...words, gapBeforeCommand + command]) {
+    const fits = width(current + word) <= columns
+    // Nothing is gained by moving what the terminal will have to break anyway.
+    if (fits || current === '' || indent.length + width(word.trimStart()) > columns) current += word
+    else {
+      lines.push(current)
+      current = indent + word.trimStart()
+    }
+  }
+  return [...lines, current].join('\n')
+}
+
+function width(text: string): number {
+  return stripVTControlCharacters(text).length
 }
 
 /** Aligns rows in columns. The last cell of a row may be long or have several lines. */
 export function table(rows: readonly (readonly string[])[], indent = '  '): string[] {
-  const width = (cell: string): number => stripVTControlCharacters(cell).length
   const widths: number[] = []
   for (const row of rows) {
     for (const [column, cell] of row.slice(0, -1).entries()) widths[column] = Math.max(widths[column] ?? 0, width(cell))
