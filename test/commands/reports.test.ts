@@ -140,7 +140,9 @@ describe.runIf(CHROMIUM)('in Chromium', {timeout: 240_000}, () => {
     expect(await repo.json(['plan', 'report', dir], {cwd: repo.dir})).toEqual(report)
 
     const page = await open(report.out)
-    expect(await page.locator('h1').innerText()).toBe('1 of 2 measured cells passed, and no difference between arms is beyond chance.')
+    expect(await page.locator('h1').innerText()).toBe(
+      '1 of 2 measured cells passed, and no difference between arms is beyond chance.',
+    )
     expect(await page.locator('.passed b').allInnerTexts()).toEqual(['100%', '0%'])
     await page.locator('.cells a').last().click()
     expect(await openPanel(page).innerText()).toContain('greet did not fire')
@@ -148,7 +150,9 @@ describe.runIf(CHROMIUM)('in Chromium', {timeout: 240_000}, () => {
     await expectHostileTextToStayText(matrixPage, report, ['outcome'])
 
     const comparisons = report.comparisons.map((each) => ({...each, beyond_chance: true}))
-    expect(matrixPage({...report, comparisons}).answer).toBe('On hello (sonnet), "with" is 100 points above "without", which is beyond chance.')
+    expect(matrixPage({...report, comparisons}).answer).toBe(
+      'On hello (sonnet), "with" is 100 points above "without", which is beyond chance.',
+    )
   })
 
   test('beats', async () => {

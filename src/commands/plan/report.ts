@@ -15,7 +15,10 @@ export default class Report extends ReportCommand {
   static override summary = 'Write a run or a matrix as one HTML page'
   static override examples = ['werk plan report', 'werk plan report a3f1 --out run.html']
   static override args = {
-    run: Args.string({description: 'Run id, its last part, or the folder of a matrix. Defaults to the newest', ignoreStdin: true}),
+    run: Args.string({
+      description: 'Run id, its last part, or the folder of a matrix. Defaults to the newest',
+      ignoreStdin: true,
+    }),
   }
 
   async run(): Promise<void> {

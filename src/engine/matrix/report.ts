@@ -31,7 +31,14 @@ const summarySchema = z.looseObject({
     }),
   ),
   comparisons: z.array(
-    z.object({case: z.string(), ...arm, against: z.object(arm), difference: z.number(), p: z.number(), beyond_chance: z.boolean()}),
+    z.object({
+      case: z.string(),
+      ...arm,
+      against: z.object(arm),
+      difference: z.number(),
+      p: z.number(),
+      beyond_chance: z.boolean(),
+    }),
   ),
   due: z.number(),
   halt: z.object({kind: z.enum(['budget', 'environment', 'interrupted']), reason: z.string()}).nullable(),
@@ -50,7 +57,9 @@ export interface SweepReport extends z.infer<typeof summarySchema>, Pick<SweepRe
 export function chosenSweep(root: string, typed: string | undefined, since: number): string | undefined {
   const runs = join(root, RUNS_FOLDER)
   const isSweep = (dir: string): boolean => existsSync(join(dir, SWEEP_FILE))
-  const sweeps = namesIn(runs).map((name) => join(runs, name)).filter(isSweep)
+  const sweeps = namesIn(runs)
+    .map((name) => join(runs, name))
+    .filter(isSweep)
   if (typed !== undefined)
     return [join(runs, typed), resolve(typed), ...sweeps.filter((dir) => dir.endsWith(`-${typed}`))].find(isSweep)
   const ranAt = (dir: string): number => statSync(join(dir, SWEEP_FILE)).mtimeMs

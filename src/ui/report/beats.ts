@@ -51,7 +51,15 @@ export function beatsPage(report: BeatsReport): Page {
     sections: [
       [
         'Asked for by plugins, and not enforced',
-        table('Not enforced', ['Requirement', 'State', 'Why'], report.unenforced.map((each) => [each.id, state((each.state === 'refused' ? bad : absent)(each.state)), each.why])),
+        table(
+          'Not enforced',
+          ['Requirement', 'State', 'Why'],
+          report.unenforced.map((each) => [
+            each.id,
+            state((each.state === 'refused' ? bad : absent)(each.state)),
+            each.why,
+          ]),
+        ),
       ],
       [
         'Every beat',

@@ -8,7 +8,22 @@ import {chanceOf, outcomeMark, percent, placeOf, pointsOf, rivalOf, whatIsLeft} 
 import {costOf} from '../plan/marks.ts'
 import {type Content, html, idOf} from './kit/html.ts'
 import type {Page, Panel} from './kit/page.ts'
-import {code, codes, facts, link, list, note, output, part, prose, remark, scroller, share, state, table} from './kit/parts.ts'
+import {
+  code,
+  codes,
+  facts,
+  link,
+  list,
+  note,
+  output,
+  part,
+  prose,
+  remark,
+  scroller,
+  share,
+  state,
+  table,
+} from './kit/parts.ts'
 import styles from './matrix.css' with {type: 'text'}
 
 const LONGEST_ANSWER = 2000
@@ -23,7 +38,8 @@ export function matrixPage(sweep: SweepReport): Page {
   const [telling] = comparisons.toSorted((a, b) => a.p - b.p)
   const [first] = [telling ?? [], rows.filter((row) => row.outcome !== 'PASS'), rows].flat()
   const cases = [...Map.groupBy(rows, (row) => row.case)].map(
-    ([name, own]) => html`<tbody><tr><th scope="rowgroup" colspan="4" class="case">${name}</th></tr>${own.map((row) => rateRow(row, cellsOf(row)))}</tbody>`,
+    ([name, own]) =>
+      html`<tbody><tr><th scope="rowgroup" colspan="4" class="case">${name}</th></tr>${own.map((row) => rateRow(row, cellsOf(row)))}</tbody>`,
   )
   const axis = html`<span class="axis"><span>0%</span> <span>Rate, and its 95% interval</span> <span>100%</span></span>`
   return {
@@ -51,13 +67,21 @@ export function matrixPage(sweep: SweepReport): Page {
           table(
             'Differences',
             ['Arm', 'Against', 'Difference', 'Verdict'],
-            comparisons.map((each) => [link(rowId(each), placeOf(each)), rivalOf(each), pointsOf(each), state((each.beyond_chance ? good : absent)(chanceOf(each)))]),
+            comparisons.map((each) => [
+              link(rowId(each), placeOf(each)),
+              rivalOf(each),
+              pointsOf(each),
+              state((each.beyond_chance ? good : absent)(chanceOf(each))),
+            ]),
           ),
           remark("By Fisher's exact test, with Holm's correction for the number of comparisons."),
         ],
       ],
     ],
-    panels: [...rows.map((row) => rowPanel(sweep, row, cellsOf(row))), ...records.map((cell) => cellPanel(sweep, cell))],
+    panels: [
+      ...rows.map((row) => rowPanel(sweep, row, cellsOf(row))),
+      ...records.map((cell) => cellPanel(sweep, cell)),
+    ],
     first: first && rowId(first),
     styles,
   }
@@ -67,17 +91,23 @@ function answerOf({comparisons}: SweepReport, passed: number, measured: number):
   if (measured === 0) return 'No cell had a fair try, so there are no rates.'
   const [clearest, ...others] = comparisons.filter((each) => each.beyond_chance).toSorted((a, b) => a.p - b.p)
   const rate = `${passed} of ${count(measured, 'measured cell')} passed`
-  if (clearest === undefined) return `${rate}${comparisons.length > 0 ? ', and no difference between arms is beyond chance' : ''}.`
+  if (clearest === undefined)
+    return `${rate}${comparisons.length > 0 ? ', and no difference between arms is beyond chance' : ''}.`
   const {case: name, model, plugin_state, against, difference} = clearest
   const [arm, shared] = against.model === model ? [plugin_state, model] : [model, plugin_state]
   const gap = `${Math.round(Math.abs(difference) * 100)} points ${difference > 0 ? 'above' : 'below'}`
-  const more = others.length > 0 ? `, as ${others.length === 1 ? 'is 1 other difference' : `are ${others.length} other differences`}` : ''
+  const more =
+    others.length > 0
+      ? `, as ${others.length === 1 ? 'is 1 other difference' : `are ${others.length} other differences`}`
+      : ''
   return `On ${name} (${shared}), "${arm}" is ${gap} "${rivalOf(clearest)}", which is beyond chance${more}.`
 }
 
 function rateRow(row: Row, cells: readonly CellRecord[]): Content {
   const {model, plugin_state, passed, measured, interval} = row
-  const plot = interval && html`<div class="plot" role="img" aria-label="${intervalOf(row)}" title="${intervalOf(row)}">
+  const plot =
+    interval &&
+    html`<div class="plot" role="img" aria-label="${intervalOf(row)}" title="${intervalOf(row)}">
     <span class="interval" style="left:${share(interval[0])};right:${share(1 - interval[1])}"></span><span class="point" style="left:${share(passed / measured)}"></span></div>`
   const squares = cells.map(({label, repeat, outcome}) => {
     const {glyph, word, tone} = markOf(outcome)
@@ -90,7 +120,9 @@ function rateRow(row: Row, cells: readonly CellRecord[]): Content {
 }
 
 function tallyOf({total}: Row, cells: readonly CellRecord[]): string {
-  const tally = [...Map.groupBy(cells, ({outcome}) => outcome)].map(([outcome, those]) => `${those.length} ${markOf(outcome).word}`)
+  const tally = [...Map.groupBy(cells, ({outcome}) => outcome)].map(
+    ([outcome, those]) => `${those.length} ${markOf(outcome).word}`,
+  )
   return [...tally, ...(total > cells.length ? [`${total - cells.length} not run`] : [])].join(', ')
 }
 
@@ -102,10 +134,31 @@ function rowPanel({comparisons, spent}: SweepReport, row: Row, cells: readonly C
     title: placeOf(row),
     mark: markOf(row.outcome),
     body: [
-      facts({Passed: `${row.passed} of ${row.measured} measured`, '95% interval': intervalOf(row), Cost: costOf({usd: row.cost_usd}, spent)}),
-      part('Against others', list(own.map((each) => html`<b>${pointsOf(each)}</b> against ${rivalOf(each)}: ${chanceOf(each)}`))),
-      part('Why cells did not pass', list(row.reasons.map(({outcome, cells, reason}) => [state(markOf(outcome)), ` × ${cells}`, prose(reason, 600)]))),
-      part('Cells', list(cells.map(({label, repeat, outcome}) => [link(idOf('cell', label), `Repeat ${repeat}`), ' ', state(markOf(outcome))]))),
+      facts({
+        Passed: `${row.passed} of ${row.measured} measured`,
+        '95% interval': intervalOf(row),
+        Cost: costOf({usd: row.cost_usd}, spent),
+      }),
+      part(
+        'Against others',
+        list(own.map((each) => html`<b>${pointsOf(each)}</b> against ${rivalOf(each)}: ${chanceOf(each)}`)),
+      ),
+      part(
+        'Why cells did not pass',
+        list(
+          row.reasons.map(({outcome, cells, reason}) => [state(markOf(outcome)), ` × ${cells}`, prose(reason, 600)]),
+        ),
+      ),
+      part(
+        'Cells',
+        list(
+          cells.map(({label, repeat, outcome}) => [
+            link(idOf('cell', label), `Repeat ${repeat}`),
+            ' ',
+            state(markOf(outcome)),
+          ]),
+        ),
+      ),
     ],
   }
 }
@@ -129,7 +182,10 @@ function cellPanel({spent}: SweepReport, cell: CellRecord): Panel {
         Cost: cell.cost_usd !== null && costOf({usd: cell.cost_usd}, spent),
         Exit: cell.exit,
       }),
-      part('Checks', list(cell.checks.map(({command, exit, tail}) => [code(command), ` exited ${exit}`, output(tail)]))),
+      part(
+        'Checks',
+        list(cell.checks.map(({command, exit, tail}) => [code(command), ` exited ${exit}`, output(tail)])),
+      ),
       part('Its answer', prose(cell.final_text, LONGEST_ANSWER)),
     ],
   }
