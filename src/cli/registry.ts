@@ -9,6 +9,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{default: Command.C
   'andon:revoke': () => import('../commands/andon/revoke.ts'),
   'andon:settle': () => import('../commands/andon/settle.ts'),
   'andon:status': () => import('../commands/andon/status.ts'),
+  'andon:verify': () => import('../commands/andon/verify.ts'),
   doctor: () => import('../commands/doctor.ts'),
   'gate:change': () => import('../commands/gate/change.ts'),
   'gate:install': () => import('../commands/gate/install.ts'),
