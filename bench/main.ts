@@ -6,6 +6,7 @@ import {benchGate} from './gate.ts'
 import {benchHook} from './hook.ts'
 import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
+import {benchRoadmap} from './roadmap.ts'
 import {benchSlots} from './slots.ts'
 
 const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
@@ -15,6 +16,7 @@ const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   hook: benchHook,
   mutate: benchMutate,
   plan: benchPlan,
+  roadmap: benchRoadmap,
   slots: benchSlots,
 }
 

@@ -8,6 +8,7 @@ import {ANDON_SETTINGS} from '../engine/ledger/settings.ts'
 import {RUNS_FOLDER} from '../engine/plan/folder.ts'
 import {resolveLinks} from '../engine/project/links.ts'
 import {placesOf} from '../engine/project/project.ts'
+import {ROADMAP_FOLDER} from '../engine/project/roadmap-folder.ts'
 import {BUILDER_VARIABLE, SWITCHES} from '../engine/project/switches.ts'
 import {namesIn} from '../engine/store/files.ts'
 import {DECLARATION} from '../engine/takt/declaration.ts'
@@ -29,6 +30,9 @@ const DECISIONS: readonly Decision[] = [
   ['plan land', '--vouch'],
   ...['override', 'defer', 'open', 'settle', 'revoke', 'retire', 'answer'].map((verb): Decision => [`andon ${verb}`]),
   ['andon loop', '--yes'],
+  ['roadmap accept'],
+  ['roadmap update'],
+  ...['--yes', '--apply', '--skip'].map((flag): Decision => ['roadmap recalibrate', flag]),
 ]
 
 /** A file or folder that decides what the guards do. */
@@ -46,6 +50,7 @@ export function controlsOf(sites: readonly Site[], env: NodeJS.ProcessEnv): Cont
     if (site.hasBeats)
       for (const place of placesOf(site, DECLARATION)) controls.set(place, 'the declaration of the beats')
     for (const [place, what] of ledgerControls(site)) controls.set(place, what)
+    if (site.hasRoadmap) for (const place of placesOf(site, ROADMAP_FOLDER)) controls.set(place, 'the roadmap')
     for (const place of recordsOf(site)) controls.set(place, "a run's record")
     for (const place of site.roots.flatMap((root) => settingsOf(root, env)))
       controls.set(place, "an agent's hook settings")

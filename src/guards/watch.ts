@@ -2,6 +2,7 @@ import {isGateInstalled} from '../engine/gate/install/marker.ts'
 import {enforcedLedger, type LedgerPlace} from '../engine/ledger/place.ts'
 import {RUNS_FOLDER} from '../engine/plan/folder.ts'
 import {findIn, type Project, projectsAround} from '../engine/project/project.ts'
+import {ROADMAP_FOLDER} from '../engine/project/roadmap-folder.ts'
 import {isSwitchedOff, pausedUntil} from '../engine/project/switches.ts'
 import {DECLARATION} from '../engine/takt/declaration.ts'
 import {folderOf, type Write} from './write.ts'
@@ -14,6 +15,7 @@ export interface Site extends Project {
   /** The lock of a run that arbeitsplan has opened. */
   readonly lock: string | undefined
   readonly hasRuns: boolean
+  readonly hasRoadmap: boolean
   /** It is a checkout, and its gate is installed. */
   readonly hasGate: boolean
   /** The andon ledger that is enforced here. */
@@ -56,21 +58,23 @@ export class Watch {
   private inspect(project: Project): Site | undefined {
     const hasBeats = !isSwitchedOff('takt', this.env) && findIn(project, DECLARATION) !== undefined
     const hasRuns = !isSwitchedOff('run', this.env) && findIn(project, RUNS_FOLDER) !== undefined
+    const hasRoadmap = !isSwitchedOff('run', this.env) && findIn(project, ROADMAP_FOLDER) !== undefined
     const hasGate = !isSwitchedOff('gate', this.env) && isGateInstalled(project)
     const ledger = isSwitchedOff('andon', this.env) ? undefined : enforcedLedger(project)
-    if (!hasBeats && !hasRuns && !hasGate && ledger === undefined) return undefined
+    if (!hasBeats && !hasRuns && !hasRoadmap && !hasGate && ledger === undefined) return undefined
     const lock = hasRuns ? findIn(project, RUN_LOCK) : undefined
     const before = this.failsClosed
     // Set first, because a damaged record of pauses throws.
     this.failsClosed ||= hasBeats || hasGate || lock !== undefined || ledger !== undefined
     if (pausedUntil(project) === undefined)
-      return {...project, hasBeats, lock, hasRuns, hasGate, ledger, isPaused: false}
+      return {...project, hasBeats, lock, hasRuns, hasRoadmap, hasGate, ledger, isPaused: false}
     this.failsClosed = before
     return {
       ...project,
       hasBeats: false,
       lock: undefined,
       hasRuns: false,
+      hasRoadmap: false,
       hasGate: false,
       ledger: undefined,
       isPaused: true,

@@ -16,7 +16,7 @@ export default class Status extends WerkCommand {
     const {flags} = await this.parse(Status)
     const read = (): Promise<Board> => readBoard(openAndon(process.cwd()))
     if (!flags.watch) return this.report(await read(), renderBoard)
-    const {watchBoard} = await import('../../ui/andon/watch.ts')
-    await this.interruptible((signal) => watchBoard(read, signal))
+    const {watchBoard} = await import('../../ui/watch.ts')
+    await this.interruptible((signal) => watchBoard(() => read().then(renderBoard), signal))
   }
 }

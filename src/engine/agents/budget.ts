@@ -59,6 +59,18 @@ export class Budget {
     this.#spent = {...this.#spent, ms: this.#spent.ms + ms}
   }
 
+  /** Counts what work with a budget of its own has spent between two moments. */
+  spendElsewhere(before: Spent, after: Spent): void {
+    const {dispatches, usd, ms, notional, uncounted} = this.#spent
+    this.#spent = {
+      dispatches: dispatches + after.dispatches - before.dispatches,
+      usd: Number((usd + after.usd - before.usd).toFixed(6)),
+      ms,
+      notional: notional || after.notional,
+      uncounted: uncounted + after.uncounted - before.uncounted,
+    }
+  }
+
   request(wantedUsd: number): Grant | Refusal {
     const {dispatches, usd} = this.limits
     if (this.#spent.dispatches + this.#running >= dispatches) {

@@ -1,15 +1,9 @@
 import * as z from 'zod'
-import {globProblem} from '../globs.ts'
 import {typedObject} from './typed-file.ts'
-import {command, listOf, name} from './values.ts'
+import {command, glob, listOf, name} from './values.ts'
 
 const SECONDS_IN = {s: 1, m: 60, h: 3600}
 const STAGE_NAME = /^[a-z][\w:.-]*$/
-
-const glob = name.superRefine((value, context) => {
-  const problem = globProblem(value)
-  if (problem !== undefined) context.addIssue({code: 'custom', message: `"${value}" ${problem}`})
-})
 
 const seconds = z.preprocess((value) => {
   const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?([smh])?$/.exec(String(value).toLowerCase()) ?? []

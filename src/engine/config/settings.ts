@@ -5,6 +5,7 @@ import type {Repo} from '../git/repo.ts'
 import {namesIn, readText} from '../store/files.ts'
 import {gateSchema} from './gate.ts'
 import {MOST_CANDIDATES} from './limits.ts'
+import {roadmapSchema} from './roadmap.ts'
 import {parseTypedYaml, typedObject} from './typed-file.ts'
 import {command, listOf, name} from './values.ts'
 
@@ -55,6 +56,7 @@ const settingsSchema = typedObject({
     passEnv: listOf(name).default([]),
   }).prefault({}),
   gate: gateSchema,
+  roadmap: roadmapSchema,
 })
 
 export type Settings = z.output<typeof settingsSchema>

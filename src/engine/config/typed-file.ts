@@ -2,6 +2,7 @@ import {type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, par
 import * as z from 'zod'
 import {messageOf, WerkError} from '../errors.ts'
 import {didYouMean} from '../suggest.ts'
+import {CONFLICT_MARKER, CONFLICT_WORDS} from './conflicts.ts'
 
 const MOST_ALIASES = 100
 const MOST_PROBLEMS_SHOWN = 10
@@ -42,7 +43,10 @@ export function parseTypedYaml<T>(text: string, file: string, schema: z.ZodType<
     throw new WerkError(lines[0] ?? file, {code: 'invalid-config', reason, hint})
   }
 
+  // In a block of text, or as a key, it would even be valid YAML.
+  const marker = text.search(CONFLICT_MARKER)
   const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {lineCounter, prettyErrors: false, merge: true})
+  if (marker >= 0) fail([{offset: marker, message: CONFLICT_WORDS}])
   const errors = document.errors.map(({pos, message}) => ({offset: pos[0], message}))
   if (errors.length > 0) fail([...pastedIn(text), ...errors])
   let value: unknown

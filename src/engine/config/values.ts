@@ -1,8 +1,13 @@
 // The kinds of value that people type into werk.yaml.
 import * as z from 'zod'
+import {globProblem} from '../globs.ts'
 
 export const name = z.string().trim().min(1)
 // YAML reads the commands `true` and `false` as booleans.
 export const command = z.preprocess((value) => (typeof value === 'boolean' ? String(value) : value), name)
+export const glob = name.superRefine((value, context) => {
+  const problem = globProblem(value)
+  if (problem !== undefined) context.addIssue({code: 'custom', message: `"${value}" ${problem}`})
+})
 export const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[], unknown> =>
   z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item))

@@ -2,6 +2,7 @@ import {fenced, fillBrief} from '../agents/brief.ts'
 import {fileStats} from '../git/patch.ts'
 import {commitTree, type Revision} from '../git/trees.ts'
 import {globMatcher} from '../globs.ts'
+import {ROADMAP_FILES} from '../project/roadmap-folder.ts'
 import {isBelow} from '../slots/prepare.ts'
 import template from './builder.md' with {type: 'text'}
 import type {Build, Probe} from './records.ts'
@@ -43,6 +44,8 @@ export async function buildOf({pool, task}: Bench, base: Revision, tree: string)
     added: stats.reduce((sum, {added}) => sum + added, 0),
     removed: stats.reduce((sum, {removed}) => sum + removed, 0),
     outOfScope: paths.filter((path) => !inScope(path)).slice(0, MOST_PATHS_KEPT),
-    protectedTouched: paths.filter(globMatcher(task.protect, pool.traits)).slice(0, MOST_PATHS_KEPT),
+    protectedTouched: paths
+      .filter(globMatcher([...task.protect, ROADMAP_FILES], pool.traits))
+      .slice(0, MOST_PATHS_KEPT),
   }
 }

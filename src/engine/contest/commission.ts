@@ -9,6 +9,7 @@ import {asWerkError, WerkError} from '../errors.ts'
 import type {ObjectStore} from '../git/object-store.ts'
 import type {Revision} from '../git/trees.ts'
 import type {Env} from '../process/environment.ts'
+import {ROADMAP_FILES} from '../project/roadmap-folder.ts'
 import {maskSecrets} from '../secrets.ts'
 import {holderOf, holdSlot, releaseHold} from '../slots/holds.ts'
 import {leftOutOf} from '../slots/left-out.ts'
@@ -102,7 +103,13 @@ export function holderName({objects}: ObjectStore, name = ''): string {
 
 function guardOf({runId, pool}: Site, {root, control}: Slot, {name, bounds: {scope, protect}}: Commission): Env {
   const place = {root, checkout: pool.store.repo.root, ignoreCase: pool.traits.ignoreCase}
-  return writeBuilderRules(join(control, 'guard.json'), {runId, candidate: name, scope, protect, ...place})
+  return writeBuilderRules(join(control, 'guard.json'), {
+    runId,
+    candidate: name,
+    scope,
+    protect: [...protect, ROADMAP_FILES],
+    ...place,
+  })
 }
 
 /** Saves what an earlier process left in a slot. Says whether that was the finished work. */

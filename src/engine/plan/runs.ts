@@ -97,7 +97,7 @@ export function lockRun(repo: Repo, typed?: string): Run & Disposable {
   return {...run, [Symbol.dispose]: () => held.dispose()}
 }
 
-export function isBusy({repo, id}: Run): boolean {
+export function isBusy({repo, id}: Pick<Run, 'repo' | 'id'>): boolean {
   return isLocked(lockFile(repo, id))
 }
 

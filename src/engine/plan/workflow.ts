@@ -95,6 +95,8 @@ export const workflowSchema = z.looseObject({
       testWriter: text.optional(),
       changesTests: z.array(text).optional(),
       minutesFollowChecks: z.boolean().optional(),
+      /** The step of the roadmap that the run serves. */
+      node: text.optional(),
     })
     .optional(),
 })

@@ -19,7 +19,7 @@ import {planOf} from '../plan.ts'
 import {validateWorkflow} from '../rules/validate.ts'
 import {createRun, keepOutOfGit, runDir} from '../runs.ts'
 import {modelSchema, parseWorkflow} from '../workflow.ts'
-import {workflowOf} from './draft.ts'
+import {type Draft, workflowOf} from './draft.ts'
 import {tidyGlobs} from './globs.ts'
 import {requirePortable} from './portable.ts'
 import {scopeChange} from './scoper.ts'
@@ -46,6 +46,8 @@ export interface ChangeRequest {
   readonly minutes?: number | undefined
   /** People or their interactive agents build the candidates. */
   readonly inSession?: boolean | undefined
+  /** The step of the roadmap that it builds, whose criteria say more than their `checks`. */
+  readonly step?: Draft['step'] & Pick<Draft, 'criteria'>
   readonly signal: AbortSignal
   readonly onProgress: (line: string) => void
 }
@@ -102,11 +104,13 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
   }
 
   const criteria =
-    checks.length > 0 ? checks.map((check) => ({criterion: `${check} passes`, check})) : (scoping?.acceptance ?? [])
+    request.step?.criteria ??
+    (checks.length > 0 ? checks.map((check) => ({criterion: `${check} passes`, check})) : (scoping?.acceptance ?? []))
   const draft = {
     ...{runId, statement, criteria, builders, referee, testWriter, model, usd, minutes},
     ...shapeOf({criteria, candidates, isWidthChosen: chosen !== undefined || builders.length > 1, scoping}),
     inSession: request.inSession ?? false,
+    step: request.step,
     scope: scope.length > 0 ? scope : tidy('--scope', scoping?.scope ?? []),
     protect: [...protect, ...tidy('--protect', checks.length > 0 ? [] : (scoping?.newTests ?? []))],
     changesTests: [...changesTests, ...tidy('--changes-tests', scoping?.changesTests ?? [])],

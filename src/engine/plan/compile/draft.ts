@@ -24,6 +24,8 @@ export interface Draft extends Shape {
   readonly changesTests: readonly string[]
   readonly angles: readonly string[]
   readonly inSession: boolean
+  /** A step's background is apart from the statement, since the tests that it names are not the step's to write. */
+  readonly step?: {readonly node: string; readonly background: string} | undefined
   readonly builders: readonly string[]
   readonly referee: string
   readonly testWriter: string | undefined
@@ -103,7 +105,7 @@ export function workflowOf(draft: Draft, files: readonly string[]): Workflow {
     schemaVersion: '2',
     runId,
     problem: {
-      statement,
+      statement: draft.step ? `${statement}\n\n${draft.step.background}` : statement,
       shape: 'change',
       acceptance: criteria.map(({criterion, check}, at) => ({
         id: `a${at + 1}`,
@@ -130,6 +132,7 @@ export function workflowOf(draft: Draft, files: readonly string[]): Workflow {
       testWriter,
       changesTests: [...changesTests],
       minutesFollowChecks: draft.minutes === undefined,
+      ...(draft.step && {node: draft.step.node}),
     },
   }
 }

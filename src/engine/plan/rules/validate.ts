@@ -6,6 +6,7 @@ import {dispatchesOf, withoutNulls, workflowSchema} from '../workflow.ts'
 import {type Draft, draftSchema, placeOf} from './draft.ts'
 import {orderFaults, siblingFaults} from './order.ts'
 import {phaseFaults} from './phase.ts'
+import {roadmapProblems} from './roadmap.ts'
 
 /** The rule that a malformed value under each of these keys breaks. */
 const RULE_OF_KEY: Readonly<Record<string, string>> = {
@@ -33,6 +34,7 @@ export function validateWorkflow(typed: unknown, files: readonly string[]): Vali
     ...at('problem.acceptance', acceptanceFaults(draft.problem?.acceptance)),
     ...scopeProblems(draft, files),
     ...wholeProblems(draft),
+    ...roadmapProblems(draft),
     ...at('backend', backendFaults(draft)),
     ...inPhases(phaseFaults),
     ...inPhases(orderFaults),

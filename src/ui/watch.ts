@@ -1,8 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises'
-import type {Board} from '../../engine/andon/board.ts'
-import {asWerkError} from '../../engine/errors.ts'
-import {paint, warningLine} from '../text.ts'
-import {renderBoard} from './board.ts'
+import {asWerkError} from '../engine/errors.ts'
+import {paint, warningLine} from './text.ts'
 
 const LEAST_REST_MS = 1000
 // In a large checkout a look takes a while, and watching should not keep a core busy.
@@ -10,11 +8,11 @@ const REST_PER_LOOK = 5
 const SCREEN = {enter: '\x1b[?1049h\x1b[?25l\x1b[?7l', home: '\x1b[H\x1b[J', leave: '\x1b[?7h\x1b[?25h\x1b[?1049l'}
 
 /** Redraws a terminal, and in a pipe prints the board each time that it changes. The last one stays. */
-export async function watchBoard(read: () => Promise<Board>, signal: AbortSignal): Promise<void> {
+export async function watchBoard(draw: () => Promise<string>, signal: AbortSignal): Promise<void> {
   const {stdout, env} = process
   const isLive = stdout.isTTY && env.TERM !== 'dumb'
   // An error in the first look is the command's. A later one may be a file that is being saved.
-  let text = renderBoard(await read())
+  let text = await draw()
   let shown = ''
   using screen = new DisposableStack()
   if (isLive) {
@@ -26,7 +24,7 @@ export async function watchBoard(read: () => Promise<Board>, signal: AbortSignal
     if (frame !== shown) stdout.write(frame)
     shown = frame
     const started = performance.now()
-    text = await read().then(renderBoard, (error: unknown) => warningLine(asWerkError(error).message))
+    text = await draw().catch((error: unknown) => warningLine(asWerkError(error).message))
     const rest = Math.max(LEAST_REST_MS, REST_PER_LOOK * (performance.now() - started))
     await sleep(rest, undefined, {signal}).catch(() => {})
   }

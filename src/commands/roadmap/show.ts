@@ -1,0 +1,22 @@
+import {Args} from '@oclif/core'
+import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {show} from '../../engine/roadmap/show.ts'
+import {renderShown} from '../../ui/roadmap/plan.ts'
+import {WerkCommand} from '../werk-command.ts'
+
+export default class Show extends WerkCommand {
+  static override summary = 'Print a plan as a Markdown document, or all that is known of one phase or step'
+  static override examples = ['werk roadmap show > docs/plans/001-team-accounts.md', 'werk roadmap show s3']
+  static override args = {
+    plan: Args.string({
+      description:
+        'A node, a proposal or a proposal file. Defaults to the first open root, or else the newest proposal',
+      ignoreStdin: true,
+    }),
+  }
+
+  async run(): Promise<void> {
+    const {args} = await this.parse(Show)
+    this.report(show(repoOfRuns(process.cwd()), args.plan), renderShown)
+  }
+}

@@ -1,0 +1,62 @@
+// A stop is never bare: these are the ways on from each.
+import {shellQuote} from '../words.ts'
+import type {Need} from './standing.ts'
+import {checksOf, type Node} from './tree/node.ts'
+
+export interface Option {
+  readonly id: string
+  readonly label: string
+  readonly command: string
+}
+
+export function optionsFor(node: Node, need: Need): Option[] {
+  const option = (action: string, label: string, rest = '', id = action): Option => ({
+    id,
+    label,
+    command: `werk roadmap update ${action} ${node.id} ${rest}`.trimEnd(),
+  })
+  const close = (label: string): Option => option('close', label, "'OUTCOME'")
+  const drop = option('drop', 'Do without it')
+  const addStep = option('add', 'Add a step', "'GOAL' --check 'COMMAND'")
+  const giveCheck = option('edit', 'Give it a check', "--check 'COMMAND'")
+
+  switch (need) {
+    case 'approval': {
+      const checks = checksOf({criteria: node.proposedCriteria ?? node.criteria})
+      const runs = checks.length > 0 ? `. werk will run:\n${checks.join('\n')}` : ', with no check'
+      return [option('approve', `Approve it${runs}`), option('reject', 'Turn it down')]
+    }
+    case 'decision': {
+      const named = node.options.map((each, at) => option('answer', each, shellQuote(each), `answer-${at + 1}`))
+      return [...named, option('answer', 'Give your own answer', "'ANSWER'"), drop]
+    }
+    case 'by-hand':
+      return [close('Do it, and say what came of it'), ...(node.kind === 'execute' ? [giveCheck] : []), drop]
+    case 'exit':
+      return [close('Judge the exit as met'), addStep, giveCheck]
+    case 'stranded':
+      return [option('reopen', 'Open what is above it again'), drop]
+    case 'stopped': {
+      const {kind, next, offers} = node.stop ?? {}
+      const more = node.level === 'phase' ? [addStep] : []
+      if (kind === 'judge')
+        return [
+          close('Judge the rest as met'),
+          ...(node.level === 'phase' ? more : [option('build', 'Have it built'), drop]),
+        ]
+      return [
+        ...(offers?.labels ?? []).map((label, at) => option('choose', label, `${at + 1}`, `choice-${at + 1}`)),
+        ...(next ? [{id: 'run', label: 'Take its run further', command: next}] : []),
+        ...more,
+        option('retry', 'Try again, with a hint if you have one', "'HINT'"),
+        {
+          id: 'recalibrate',
+          label: 'Ask the planner what should change',
+          command: `werk roadmap recalibrate ${node.id}`,
+        },
+        close('Close it on your own judgement'),
+        drop,
+      ]
+    }
+  }
+}

@@ -1,0 +1,157 @@
+import {fenced, fillBrief} from '../../agents/brief.ts'
+import {Budget, NOTHING_SPENT} from '../../agents/budget.ts'
+import type {Role} from '../../agents/role.ts'
+import {loadSettings} from '../../config/settings.ts'
+import {WerkError} from '../../errors.ts'
+import type {Repo} from '../../git/repo.ts'
+import {requirePortable} from '../../plan/compile/portable.ts'
+import {waitForLock} from '../../store/lock.ts'
+import {clip} from '../../words.ts'
+import {openDesk} from '../desk.ts'
+import {lockOf} from '../place.ts'
+import {proposerOf} from '../propose/cast.ts'
+import {newRecordId, recordPath, saveRecord} from '../records.ts'
+import {triggerOf} from '../standing.ts'
+import {link, refused} from '../tree/edits.ts'
+import {checksOf, isClosed, type Node} from '../tree/node.ts'
+import {readTree} from '../tree/read.ts'
+import {Tree} from '../tree/tree.ts'
+import {refuseAgents, requireSound, withoutEmpties, writeTree} from '../tree/write.ts'
+import {applyRecalibration, inFlightTest, type Recalibration, readRecalibration, settleTrigger} from './apply.ts'
+import {applyChanges, type Change, type Diff, diffSchema, revisionsFor} from './diff.ts'
+import template from './planner.md' with {type: 'text'}
+
+const LIMITS = {dispatches: 2, usd: 3, minutes: 20}
+
+export interface RecalibrateRequest {
+  /** Defaults to the node for which one is due, or else the first open root. */
+  readonly node?: string | undefined
+  readonly planner?: string | undefined
+  /** `shown` changes nothing. `unattended` holds new steps and commands for approval. */
+  readonly mode: 'shown' | 'unattended' | 'approved'
+  readonly budget?: Budget
+  readonly signal: AbortSignal
+  readonly onProgress: (line: string) => void
+}
+
+export interface Recalibrated extends Recalibration {
+  readonly applied: boolean
+  readonly record: string
+  readonly awaitingApproval: readonly string[]
+}
+
+/** Has the planner read a plan against what has happened, records its diff, and applies that. */
+export async function recalibrate(repo: Repo, request: RecalibrateRequest): Promise<Recalibrated> {
+  refuseAgents()
+  using _alone = await waitForLock(lockOf(repo, 'recalibrate'), request.signal)
+  const tree = readTree(repo)
+  const node = subjectOf(tree, request.node)
+  const root = tree.rootOf(node)
+  const settings = loadSettings(repo)
+  const planner = proposerOf(settings, request.planner)
+  const {budget = new Budget(LIMITS, NOTHING_SPENT)} = request
+  const id = newRecordId()
+  using desk = await openDesk(repo, settings, {...request, id, budget, agents: [planner]})
+  const diff = await desk.ask(planner, plannerRole(repo, tree, root), briefFor(repo, tree, node))
+
+  const revisions = revisionsFor(tree, diff.changes)
+  const record: Recalibration = {
+    version: 1,
+    id,
+    root: root.id,
+    node: node.id,
+    planner: planner.name,
+    revisions,
+    ...diff,
+  }
+  saveRecord(repo, 'recalibration', record)
+  desk.forget()
+  if (request.mode !== 'shown') return applied(repo, record, request.mode === 'approved')
+  return {...record, applied: false, record: recordPath('recalibration', id), awaitingApproval: []}
+}
+
+/** Applies a diff that a person has read. */
+export function applyRecorded(repo: Repo, id: string): Promise<Recalibrated> {
+  return applied(repo, readRecalibration(repo, id), true)
+}
+
+/** Does without the recalibration that is due, and says so on the root. */
+export async function skipRecalibration(
+  repo: Repo,
+  id: string | undefined,
+  by: 'person' | 'run',
+  why: string,
+): Promise<Node> {
+  readTree(repo)
+  const {result} = await writeTree(repo, {by, action: 'skip recalibration'}, (tree) => {
+    const node = subjectOf(tree, id)
+    if (triggerOf(node) === undefined)
+      throw refused(`No recalibration is due for ${node.id}`, 'To see what is, run: werk roadmap next')
+    link(tree.rootOf(node), {kind: 'recalibration', ref: `none for ${node.id}@${node.revision}`, label: clip(why, 500)})
+    settleTrigger(node)
+    return node
+  })
+  return result
+}
+
+async function applied(repo: Repo, record: Recalibration, isApproved: boolean): Promise<Recalibrated> {
+  const {tree} = await writeTree(repo, {by: isApproved ? 'person' : 'planner', action: 'recalibrate'}, (now) =>
+    applyRecalibration(repo, now, record, isApproved),
+  )
+  const waiting = tree
+    .below(tree.get(record.root))
+    .filter((each) => each.status === 'proposed' || each.proposedCriteria)
+  return {
+    ...record,
+    applied: true,
+    record: recordPath('recalibration', record.id),
+    awaitingApproval: waiting.map(({id}) => id),
+  }
+}
+
+function subjectOf(tree: Tree, id: string | undefined): Node {
+  if (id !== undefined) return tree.get(id)
+  const open = tree.roots.filter((root) => !isClosed(root))
+  const node = open.flatMap((root) => tree.below(root)).find(triggerOf) ?? open[0]
+  if (node !== undefined) return node
+  throw refused('Every plan of the roadmap is closed', 'To make another, run: werk roadmap propose "your idea"')
+}
+
+/** A diff that could not be applied is an answer in the wrong shape, so that the planner hears why. */
+function plannerRole(repo: Repo, tree: Tree, root: Node): Role<Diff> {
+  const terms = {root: root.id, isApproved: true, isInFlight: inFlightTest(repo, tree)}
+  const tryOut = (changes: readonly Change[]): void => {
+    const copy = new Tree(structuredClone([...tree.nodes]))
+    applyChanges(copy, changes, terms)
+    requireSound(copy)
+    requirePortable(
+      repo,
+      changes.flatMap((each) => checksOf(each.op === 'add' ? each.step : {criteria: [], ...each})),
+    )
+  }
+  const answer = diffSchema.superRefine(({changes, options}, context) => {
+    if (context.issues.length > 0) return
+    try {
+      tryOut(changes)
+      for (const option of options) tryOut([...changes, ...option.changes])
+    } catch (error) {
+      if (!(error instanceof WerkError)) throw error
+      context.addIssue({code: 'custom', path: ['changes'], message: error.message})
+    }
+  })
+  return {name: 'planner', access: 'read', answer}
+}
+
+function briefFor(repo: Repo, tree: Tree, node: Node): string {
+  const isInFlight = inFlightTest(repo, tree)
+  const nodes = tree
+    .below(tree.rootOf(node))
+    .map((each) => withoutEmpties({...each, links: [], recalibratedFor: [], inFlight: isInFlight(each) || undefined}))
+  const happened = node.stop
+    ? `${node.id} is blocked: ${node.stop.reason}`
+    : `${node.id} has closed: ${node.outcome ?? node.status}`
+  return fillBrief(template, {
+    occasion: fenced(node.stop || isClosed(node) ? happened : `A person asks for a look at ${node.id}.`),
+    tree: fenced(nodes.map((each) => JSON.stringify(each)).join('\n'), 'json'),
+  })
+}

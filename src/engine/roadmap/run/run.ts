@@ -1,0 +1,116 @@
+import {resolveAgent} from '../../agents/agent.ts'
+import {Budget, NOTHING_SPENT, type Spent} from '../../agents/budget.ts'
+import {loadSettings} from '../../config/settings.ts'
+import {asWerkError, EXIT, type ExitCode, WerkError} from '../../errors.ts'
+import type {Repo} from '../../git/repo.ts'
+import {isNoReferee} from '../../plan/cast.ts'
+import {tryLock} from '../../store/lock.ts'
+import {count, dollars} from '../../words.ts'
+import {activityOf, announceWork} from '../activity.ts'
+import {timeLimit} from '../desk.ts'
+import {decideNext, type Next} from '../next.ts'
+import {lockOf} from '../place.ts'
+import {describeChange} from '../recalibrate/diff.ts'
+import {recalibrate, skipRecalibration} from '../recalibrate/recalibrate.ts'
+import type {Node} from '../tree/node.ts'
+import {readTree} from '../tree/read.ts'
+import {refuseAgents} from '../tree/write.ts'
+import {closePhase} from './measure.ts'
+import type {Deed, Shift} from './shift.ts'
+import {workOnStep} from './step.ts'
+
+// A look at the lock, as `board` takes, holds it for a moment.
+const LOCK_PATIENCE_MS = 200
+/** Errors that are about one node. Any other would be met at the next node too. */
+const OF_ONE_NODE =
+  /^(?:beat-unmet|line-stopped|run-busy|landing-unmeasured|absolute-check|bad-glob|damaged-record|plan-changed)$/
+
+export interface RunRequest extends Omit<Shift, 'repo' | 'settings' | 'budget'> {
+  readonly usd?: number | undefined
+  readonly minutes?: number | undefined
+  /** The most steps to work on. */
+  readonly steps?: number | undefined
+}
+
+export interface Ran extends Next {
+  readonly deeds: readonly Deed[]
+  /** Why it ended although there is more to do. */
+  readonly halt: string | null
+  readonly spent: Spent
+}
+
+/** Acts on `next` until it must wait. A second process finds the lock taken, and does nothing. */
+export async function runRoadmap(repo: Repo, request: RunRequest): Promise<{ran: Ran; exit: ExitCode}> {
+  refuseAgents()
+  readTree(repo)
+  const settings = loadSettings(repo)
+  for (const name of [...(request.builders ?? []), request.referee, request.planner])
+    if (name !== undefined && !isNoReferee(name)) resolveAgent(name, settings)
+  const {
+    usd = settings.roadmap.budgetUsd,
+    minutes = settings.roadmap.minutes,
+    steps = Number.POSITIVE_INFINITY,
+  } = request
+  const budget = new Budget({dispatches: Number.POSITIVE_INFINITY, usd, minutes}, NOTHING_SPENT)
+  const deeds: Deed[] = []
+  const ended = (next: Next, exit: ExitCode, halt: string | null = null): {ran: Ran; exit: ExitCode} => ({
+    ran: {...next, deeds, halt, spent: budget.spent},
+    exit,
+  })
+
+  using lock = tryLock(lockOf(repo, 'run'), {patienceMs: LOCK_PATIENCE_MS})
+  if (lock === undefined) return ended({decision: 'wait', reason: 'another "werk roadmap run" is at work'}, EXIT.done)
+  using clock = timeLimit(budget, request.signal)
+  const shift = {...request, repo, settings, budget, signal: clock.signal}
+  const [held, worked] = [new Set<string>(), new Set<string>()]
+  for (;;) {
+    announceWork(repo, undefined)
+    const tree = readTree(repo)
+    const next = decideNext(tree, activityOf(repo, tree), held)
+    const last = deeds.at(-1)
+    const spentUp =
+      budget.outOfTime?.reason ?? (budget.freeUsd > 0 ? undefined : `the budget of ${dollars(usd)} is used up`)
+    if (request.signal.aborted) return ended(next, EXIT.interrupted, 'interrupted. What was finished is kept')
+    if (last?.holdsAll) return ended(next, last.exit ?? EXIT.unmeasured, spentUp ?? last.reason)
+    if (next.node === undefined || next.decision === 'decide' || next.decision === 'wait')
+      return ended(next, next.decision === 'decide' ? EXIT.waiting : (deeds.find(({exit}) => exit)?.exit ?? EXIT.done))
+    if (spentUp !== undefined) return ended(next, EXIT.unmeasured, spentUp)
+
+    const node = tree.get(next.node.id)
+    if (next.decision === 'continue' && node.level === 'step' && worked.add(node.id).size > steps)
+      return ended(next, EXIT.done, `it was to work on ${count(steps, 'step')}`)
+    const deed = await act(shift, next, node)
+    deeds.push(deed)
+    if (deed.result === 'held') held.add(node.id)
+  }
+}
+
+async function act(shift: Shift, {decision}: Next, node: Node): Promise<Deed> {
+  try {
+    if (decision === 'recalibrate') return await recalibrateFor(shift, node)
+    announceWork(shift.repo, node)
+    return await (node.level === 'phase' ? closePhase(shift, node) : workOnStep(shift, node))
+  } catch (error) {
+    const {code, message, reason, hint, exit} = asWerkError(error)
+    if (code === 'bug') throw error
+    return {
+      ...{node: node.id, result: 'held', reason: [message, reason, hint].filter(Boolean).join('\n')},
+      exit: code === 'interrupted' ? EXIT.unmeasured : exit,
+      holdsAll: decision === 'recalibrate' || !OF_ONE_NODE.test(code),
+    }
+  }
+}
+
+async function recalibrateFor(shift: Shift, {id}: Node): Promise<Deed> {
+  const onProgress = (text: string): void => shift.onProgress({kind: 'note', text})
+  try {
+    const {summary, changes} = await recalibrate(shift.repo, {...shift, node: id, mode: 'unattended', onProgress})
+    return {node: id, result: 'recalibrated', reason: [summary, ...changes.map(describeChange)].join('\n')}
+  } catch (error) {
+    if (!(error instanceof WerkError) || error.code !== 'agent-no-answer') throw error
+    // The planner was paid twice for nothing. From cron, that must not happen again at every start.
+    const reason = `The planner gave no usable answer, so nothing was changed: ${error.reason?.split('\n', 1)[0]}`
+    await skipRecalibration(shift.repo, id, 'run', reason)
+    return {node: id, result: 'recalibrated', reason}
+  }
+}

@@ -1,0 +1,71 @@
+// What the parts of one `roadmap run` share.
+import type {Budget} from '../../agents/budget.ts'
+import type {Settings} from '../../config/settings.ts'
+import type {ExitCode} from '../../errors.ts'
+import type {Repo} from '../../git/repo.ts'
+import type {Watcher} from '../../plan/run/session.ts'
+import {block} from '../tree/edits.ts'
+import type {Node, Stop} from '../tree/node.ts'
+import type {Tree} from '../tree/tree.ts'
+import {writeTree} from '../tree/write.ts'
+
+export interface Shift extends Watcher {
+  readonly repo: Repo
+  readonly settings: Settings
+  readonly budget: Budget
+  readonly builders?: readonly string[] | undefined
+  readonly referee?: string | undefined
+  readonly planner?: string | undefined
+  readonly candidates?: number | undefined
+  readonly commit?: boolean | undefined
+}
+
+/** What came of acting on one node. */
+export interface Deed {
+  readonly node: string
+  readonly result: 'landed' | 'already-met' | 'closed' | 'blocked' | 'recalibrated' | 'superseded' | 'held'
+  readonly reason: string
+  readonly runId?: string | undefined
+  /** Of a node that is held: it had no fair try, and is tried again by the next run. */
+  readonly exit?: ExitCode
+  /** What holds this node would hold any other too. */
+  readonly holdsAll?: boolean
+}
+
+/**
+ * Records a result, unless a person has changed what was asked for in the meantime. Then the result is about
+ * something else, and the node is looked at afresh. A learning or a link is no such change.
+ */
+export async function record(
+  shift: Shift,
+  seen: Node,
+  deed: Omit<Deed, 'node'>,
+  change: (node: Node, tree: Tree) => void,
+): Promise<Deed> {
+  const {result} = await writeTree(shift.repo, {by: 'run', action: deed.result}, (tree) => {
+    if (!isUnchanged(tree, seen)) return false
+    change(tree.get(seen.id), tree)
+    return true
+  })
+  return result ? {node: seen.id, ...deed} : superseded(seen)
+}
+
+export function recordStop(shift: Shift, seen: Node, stop: Stop, {keepsRun = false} = {}): Promise<Deed> {
+  return record(shift, seen, {result: 'blocked', reason: stop.reason, runId: seen.run}, (node) => {
+    block(node, stop)
+    if (!keepsRun) node.run = undefined
+  })
+}
+
+export function isUnchanged(tree: Tree, seen: Node): boolean {
+  const node = tree.find(seen.id)
+  if (node === undefined || tree.childrenOf(node).some(({status}) => status !== 'done' && status !== 'dropped'))
+    return false
+  const termsOf = ({status, goal, criteria, scope, run, proposedCriteria}: Node): string =>
+    JSON.stringify([status, goal, criteria, scope, run, proposedCriteria])
+  return termsOf(node) === termsOf(seen)
+}
+
+export function superseded({id, run}: Node): Deed {
+  return {node: id, result: 'superseded', reason: 'it was changed while werk worked on it', runId: run}
+}
