@@ -40,7 +40,13 @@ function roadmapOf(dir: string, phases: number): Place {
     }))
   const plan = {
     goal: PROSE,
-    phases: Array.from({length: phases}, (_, at) => ({id: `p${at}`, title: `Phase ${at}`, exit: PROSE, criteria, steps: stepsOf(at)})),
+    phases: Array.from({length: phases}, (_, at) => ({
+      id: `p${at}`,
+      title: `Phase ${at}`,
+      exit: PROSE,
+      criteria,
+      steps: stepsOf(at),
+    })),
   }
   writeFileSync(join(dir, 'plan.json'), JSON.stringify(plan))
   time([WERK, 'roadmap', 'accept', '--file', join(dir, 'plan.json')], {...place, stdio: 'ignore'})

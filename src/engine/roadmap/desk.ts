@@ -62,7 +62,11 @@ export async function openDesk(repo: Repo, settings: Settings, request: DeskRequ
   const answerFiles: string[] = []
 
   const ask = async <Answer>(agent: Agent, role: Role<Answer>, brief: string): Promise<Answer> => {
-    const file = privatePath(repo, 'answers', sha256([revision.tree, describeAgent(agent), brief].join('\n')))
+    const file = privatePath(
+      repo,
+      'answers',
+      sha256([revision.tree, answerFiles.length, describeAgent(agent), brief].join('\n')),
+    )
     answerFiles.push(file)
     const earlier = kept.safeParse(tryJson(readText(file) ?? '')).data
     const remembered = earlier && role.answer.safeParse(earlier.answer).data

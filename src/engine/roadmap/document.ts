@@ -26,8 +26,8 @@ export function documentOf({tree, node, isAccepted}: Plan): string {
   return [
     `# ${text(clip(titleOf(root), 120))}`,
     `**Status:** ${statusOf(phases, isAccepted)}`,
-    ...section('Goal', [text(root.goal)]),
-    ...section('Problem', [root.problem ? text(root.problem) : 'The goal above is not met today.']),
+    ...section(root.problem ? 'Problem' : 'Problem, as its goal', [text(root.problem ?? root.goal)]),
+    ...section('Goal', root.problem ? [text(root.goal)] : []),
     ...section(
       'Leaves alone',
       root.leavesAlone.map((each) => `- ${text(each)}`),

@@ -48,6 +48,7 @@ export function optionsFor(node: Node, need: Need): Option[] {
         ...(offers?.labels ?? []).map((label, at) => option('choose', label, `${at + 1}`, `choice-${at + 1}`)),
         ...(next ? [{id: 'run', label: 'Take its run further', command: next}] : []),
         ...more,
+        option('edit', 'Change what it asks for', "--goal 'GOAL' --check 'COMMAND'"),
         option('retry', 'Try again, with a hint if you have one', "'HINT'"),
         {
           id: 'recalibrate',

@@ -137,6 +137,7 @@ function setTerms(tree: Tree, node: Node, {fields = {}, checks, criteria}: Updat
   }
   node.dependsOn = node.dependsOn.map((id) => tree.get(id).id)
   if (checks === undefined && criteria === undefined) return
+  node.proposedCriteria = undefined
   const measured = checks
     ?.filter(Boolean)
     .map(

@@ -4,7 +4,7 @@ import {DOMAINS} from '../../../src/engine/roadmap/propose/domains.ts'
 import {CHECK} from '../../support/plans.ts'
 import {deedsOf, phase, proposal, roadmapProject, step, TREE} from '../../support/roadmaps.ts'
 import {createRepo} from '../../support/sandbox.ts'
-import {answers, startModel, steps, tool} from '../../support/scripted-model.ts'
+import {answers, startModel, steps, tool, withUsage} from '../../support/scripted-model.ts'
 
 function proposing(options) {
   const repo = roadmapProject(options)
@@ -28,7 +28,10 @@ test('a reviewer that always says revise yields two proposals and one hand-off, 
   const {proposal: id, warnings} = await repo.roadmap('accept')
   expect(warnings).toEqual(['The reviewer still has 1 finding'])
   const ref = `analysis/roadmap/proposals/${id}.json`
-  expect(repo.node('r1').links).toEqual([{kind: 'proposal', ref}, {kind: 'review', ref, label: 'revise'}])
+  expect(repo.node('r1').links).toEqual([
+    {kind: 'proposal', ref},
+    {kind: 'review', ref, label: 'revise'},
+  ])
   expect(await repo.roadmap('diff', `${id.slice(-4)}@1`, 'r1')).toMatchObject({differences: []})
 })
 
@@ -37,8 +40,20 @@ test('findings cite code and records, and a ref that does not exist is caught', 
   const repo = proposing({files: {'analysis/andon/ledger/gaps/unchecked.md': gap}})
   const {runId} = await repo.compile()
   const real = ['src/value.txt:1', `run:${runId}`, 'ledger:gaps/unchecked', `commit:${repo.git('rev-parse', 'HEAD')}`]
-  const made = ['src/value.txt:2', 'src/none.txt', 'run:ap-0', 'ledger:gaps/none', '../home/.gitconfig', 'commit:abcdef12']
-  repo.answer('investigator', {findings: [{finding: 'SEEN', refs: [...real, made[0]]}, {finding: 'INVENTED', refs: made}]})
+  const made = [
+    'src/value.txt:2',
+    'src/none.txt',
+    'run:ap-0',
+    'ledger:gaps/none',
+    '../home/.gitconfig',
+    'commit:abcdef12',
+  ]
+  repo.answer('investigator', {
+    findings: [
+      {finding: 'SEEN', refs: [...real, made[0]]},
+      {finding: 'INVENTED', refs: made},
+    ],
+  })
   const {findings, unverified} = await repo.roadmap('propose', 'some files')
   expect(repo.briefOf('investigator')).toContain(`run:${runId} (compiled) make it 42`)
   expect(repo.briefOf('investigator')).toContain('ledger:gaps/unchecked (open) Values are not checked')
@@ -50,7 +65,10 @@ test('findings cite code and records, and a ref that does not exist is caught', 
 test('domains differ only in the investigator and the checklist', async () => {
   expect(Object.keys(DOMAINS)).toEqual(['repository', 'web-app', 'competition', 'portfolio'])
   const garden = {investigator: 'soil', investigate: 'Read the soil.', checklist: ['Is there frost?']}
-  const repo = proposing({agents: {soil: 'echo soil >> "$HOME/calls"; cat > "$HOME/brief-investigator"; cat "$HOME/investigator.json"'}, roadmap: {domains: {garden}}})
+  const repo = proposing({
+    agents: {soil: 'echo soil >> "$HOME/calls"; cat > "$HOME/brief-investigator"; cat "$HOME/investigator.json"'},
+    roadmap: {domains: {garden}},
+  })
   const rests = new Set()
   for (const [name, {investigate, checklist}] of Object.entries({...DOMAINS, garden})) {
     expect(await repo.roadmap('propose', 'some files', '--domain', name)).toMatchObject({domain: name, exit: 0})
@@ -77,7 +95,11 @@ test('a proposal without an exit goes back once, and what was answered is not pa
 test('a workflow that would write the tree is refused at compile', async () => {
   const repo = roadmapProject()
   const compile = (check, scope) => repo.json(['plan', 'compile', 'x', '--check', check, '--scope', scope])
-  for (const [check, scope] of [[CHECK, 'analysis/roadmap/**'], ['werk roadmap update close s1 ok', 'src'], [`echo > ${TREE}`, 'src']])
+  for (const [check, scope] of [
+    [CHECK, 'analysis/roadmap/**'],
+    ['werk roadmap update close s1 ok', 'src'],
+    [`echo > ${TREE}`, 'src'],
+  ])
     expect(await compile(check, scope)).toMatchObject({problems: [{rule: 'WERK-WRITES-ROADMAP'}], exit: 1})
   expect(await compile(`cat ${TREE}`, '**')).toMatchObject({exit: 0})
 })
@@ -95,9 +117,17 @@ test('with Claude Code: an idea becomes a reviewed tree, whose first phase lands
     ),
     '# Propose a plan': steps(answers(plan)),
     '# Review a plan': steps(answers({verdict: 'approve', findings: []})),
-    '# Referee one diff': steps(answers({verdict: 'accepted', perCriterion: [{id: 'a1', met: true, evidence: 'seen'}]})),
+    '# Referee one diff': steps(
+      answers({verdict: 'accepted', perCriterion: [{id: 'a1', met: true, evidence: 'seen'}]}),
+    ),
     '# Recalibrate': steps(
-      answers({summary: 's1 made s2 needless', changes: [{op: 'drop', node: 's2'}, {op: 'add', phase: 'p2', step: step('s3')}]}),
+      answers({
+        summary: 's1 made s2 needless',
+        changes: [
+          {op: 'drop', node: 's2'},
+          {op: 'add', phase: 'p2', step: step('s3')},
+        ],
+      }),
     ),
     'This is step s1': steps(writes(TREE), writes('src/s1.txt')),
   }
@@ -107,7 +137,10 @@ test('with Claude Code: an idea becomes a reviewed tree, whose first phase lands
 
   expect(await roadmap('propose', 'some files')).toMatchObject({review: {verdict: 'approve'}, unverified: [], exit: 0})
   const modelOf = (title) => model.requests.find((request) => roleOf(request) === title).model
-  expect([modelOf('# Propose a plan'), modelOf('# Review a plan')]).toEqual([expect.stringMatching(/sonnet/), expect.stringMatching(/opus/)])
+  expect([modelOf('# Propose a plan'), modelOf('# Review a plan')]).toEqual([
+    expect.stringMatching(/sonnet/),
+    expect.stringMatching(/opus/),
+  ])
   expect(await roadmap('accept')).toMatchObject({root: 'r1', exit: 0})
 
   const ran = await roadmap('run', '--candidates', '1')
@@ -117,4 +150,19 @@ test('with Claude Code: an idea becomes a reviewed tree, whose first phase lands
   const [root] = JSON.parse(repo.read(TREE)).nodes
   expect(root.links.map(({kind}) => kind)).toEqual(['proposal', 'review', 'recalibration'])
   expect(JSON.parse(repo.read(root.links[2].ref))).toMatchObject({node: 'p1', summary: 's1 made s2 needless'})
+}, 240_000)
+
+test('with Claude Code: a run ends at its budget, and the step that is left is not blamed', async () => {
+  const repo = roadmapProject()
+  await repo.accept(proposal([phase('p1', [step('s1'), step('s2')])]))
+  const write = ({cwd}) => tool('Write', {file_path: join(cwd, 'src/s1.txt'), content: 'yes\n'})
+  const model = await startModel(
+    steps((request) => withUsage(write(request), {input_tokens: 100_000})),
+    repo.env,
+  )
+  const ran = await repo.json(['roadmap', 'run', '--agent', 'claude', '--budget-usd', '1'], {env: model.env})
+  expect(deedsOf(ran)).toEqual(['s1 landed', 's2 held'])
+  expect(ran).toMatchObject({halt: expect.stringContaining('too little'), spent: {dispatches: 1}, exit: 3})
+  expect(ran.spent.usd).toBeGreaterThan(0.1)
+  expect(repo.node('s2').status).toBe('active')
 }, 240_000)

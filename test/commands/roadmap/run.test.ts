@@ -10,7 +10,9 @@ const WAITS = `touch "$HOME/started"; until [ -f "$HOME/go" ]; do sleep 0.05; do
 test('builds and lands steps, skips one that is met, measures the exit and recalibrates once', async () => {
   const repo = roadmapProject()
   const questions = [{question: 'Which colour?', recommended: 'Green.'}]
-  await repo.accept(proposal([phase('p1', [step('s2', {dependsOn: ['s1']}), step('s1'), step('s3', MET)])], {questions}))
+  await repo.accept(
+    proposal([phase('p1', [step('s2', {dependsOn: ['s1']}), step('s1'), step('s3', MET)])], {questions}),
+  )
   await repo.roadmap('update', 'learn', 'p1', 'one day see test/later.test.js')
   const first = await repo.roadmap('run', '--steps', '1', '--commit')
   expect([deedsOf(first), first.exit, first.decision]).toEqual([['s1 landed'], 0, 'continue'])
@@ -18,7 +20,11 @@ test('builds and lands steps, skips one that is met, measures the exit and recal
   expect(repo.briefOf('s1')).toMatch(/Which colour\? Green\..*one day see test\/later.test.js.*a1: it is there/s)
   const {runId} = first.deeds[0]
   expect(JSON.parse(repo.read(`analysis/arbeitsplan/${runId}/workflow.json`)).werk.node).toBe('s1')
-  expect(repo.node('s1')).toMatchObject({status: 'done', closed: {by: 'measurement'}, links: [{kind: 'run', ref: runId}, {kind: 'commit'}]})
+  expect(repo.node('s1')).toMatchObject({
+    status: 'done',
+    closed: {by: 'measurement'},
+    links: [{kind: 'run', ref: runId}, {kind: 'commit'}],
+  })
 
   const rest = await repo.roadmap('run')
   expect(deedsOf(rest)).toEqual(['s2 landed', 's3 already-met', 'p1 closed', 'p1 recalibrated'])
@@ -33,7 +39,7 @@ test('a step that fails stalls no other, and its second block brings options', a
   repo.sh('touch "$HOME/fail-s1"')
   const first = await repo.roadmap('run')
   expect([deedsOf(first), first.exit]).toEqual([['s1 blocked', 's2 landed'], 4])
-  expect(first.options.map(({id}) => id)).toEqual(['run', 'retry', 'recalibrate', 'close', 'drop'])
+  expect(first.options.map(({id}) => id)).toEqual(['run', 'edit', 'retry', 'recalibrate', 'close', 'drop'])
   expect(await repo.roadmap('run')).toMatchObject({deeds: [], exit: 4})
 
   await repo.roadmap('update', 'retry', 's1', 'MY-HINT')
@@ -42,7 +48,10 @@ test('a step that fails stalls no other, and its second block brings options', a
   const second = await repo.roadmap('run')
   expect(deedsOf(second)).toEqual(['s1 blocked', 's1 recalibrated'])
   expect(repo.briefOf('s1')).toMatch(/An earlier try stopped.*MY-HINT/s)
-  expect(second.options[0]).toMatchObject({label: expect.stringContaining('$ test -f src/s0.txt'), command: 'werk roadmap update choose s1 1'})
+  expect(second.options[0]).toMatchObject({
+    label: expect.stringContaining('$ test -f src/s0.txt'),
+    command: 'werk roadmap update choose s1 1',
+  })
   expect(await repo.roadmap('update', 'choose', 's1', '1')).toMatchObject({node: {status: 'active', dependsOn: ['s0']}})
   expect(await repo.roadmap('next')).toMatchObject({decision: 'continue', node: {id: 's0'}})
 })
@@ -52,9 +61,19 @@ test('what was not measured as met does not close', async () => {
   const unjudged = step('s1', {criteria: [...step('s1').criteria, 'it is lovely']})
   const exit = (check) => ({criteria: [{criterion: 'x', check}], dependsOn: []})
   await repo.accept(
-    proposal([phase('p1', [unjudged]), phase('p2', [step('s2', MET)], exit('false')), phase('p3', [step('s3', MET)], exit('no-such-tool'))]),
+    proposal([
+      phase('p1', [unjudged]),
+      phase('p2', [step('s2', MET)], exit('false')),
+      phase('p3', [step('s3', MET)], exit('no-such-tool')),
+    ]),
   )
-  expect(deedsOf(await repo.roadmap('run'))).toEqual(['s1 landed', 's2 already-met', 'p2 blocked', 's3 already-met', 'p3 held'])
+  expect(deedsOf(await repo.roadmap('run'))).toEqual([
+    's1 landed',
+    's2 already-met',
+    'p2 blocked',
+    's3 already-met',
+    'p3 held',
+  ])
   const {needsYou, upNext} = await repo.roadmap('board')
   expect(needsYou).toMatchObject([{id: 's1', reason: expect.stringContaining('it is lovely')}, {id: 'p2'}])
   expect(upNext).toMatchObject([{id: 'p3', activity: 'idle'}])
@@ -67,8 +86,17 @@ test('a second run does nothing, a diff leaves the step in flight alone, and a k
   const running = repo.werk(['roadmap', 'run'])
   await repo.appears('started')
   expect(await repo.roadmap('run')).toMatchObject({decision: 'wait', deeds: [], exit: 0})
-  expect(await repo.roadmap('board')).toMatchObject({inFlight: [{id: 's1', activity: 'in-flight'}], next: {decision: 'wait'}})
-  repo.answer('planner', {summary: 'x', changes: [{op: 'drop', node: 's2'}, {op: 'drop', node: 's1'}]})
+  expect(await repo.roadmap('board')).toMatchObject({
+    inFlight: [{id: 's1', activity: 'in-flight'}],
+    next: {decision: 'wait'},
+  })
+  repo.answer('planner', {
+    summary: 'x',
+    changes: [
+      {op: 'drop', node: 's2'},
+      {op: 'drop', node: 's1'},
+    ],
+  })
   expect((await repo.roadmap('recalibrate')).error.reason).toContain('s1 is in flight')
   expect(repo.node('s2').status).toBe('active')
 
@@ -109,7 +137,13 @@ test('a run that landed before the kill closes its step without another builder'
 test('a diff is applied only against the revisions that it was made for', async () => {
   const repo = roadmapProject()
   await repo.accept(proposal([phase('p1', [step('s1'), step('s2')])]))
-  repo.answer('planner', {summary: 'x', changes: [{op: 'add', phase: 'p1', step: step('s3')}, {op: 'drop', node: 's2'}]})
+  repo.answer('planner', {
+    summary: 'x',
+    changes: [
+      {op: 'add', phase: 'p1', step: step('s3')},
+      {op: 'drop', node: 's2'},
+    ],
+  })
   const stale = await repo.roadmap('recalibrate', '--dry-run')
   await repo.roadmap('update', 'edit', 's2', 'it matters after all')
   const before = repo.read(TREE)
@@ -130,6 +164,8 @@ test('a builder cannot write the tree, by command or by file, and a session agen
   expect(await hook('Bash', {command: 'werk roadmap board'})).toBe('')
 
   const {deeds} = await repo.roadmap('run')
-  expect(deeds).toMatchObject([{result: 'blocked', reason: expect.stringContaining(`changed protected files: ${TREE}`)}])
+  expect(deeds).toMatchObject([
+    {result: 'blocked', reason: expect.stringContaining(`changed protected files: ${TREE}`)},
+  ])
   expect(repo.read(repo.inHome('said'))).toContain('An agent that werk dispatched (builder) cannot change the roadmap')
 })

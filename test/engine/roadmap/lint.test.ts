@@ -107,7 +107,10 @@ test('a printed plan is in form, and its text stays text', () => {
 })
 
 test('as a gate stage, it fails a changed plan and passes over an old one', async () => {
-  const repo = createRepo({'docs/plans/001-old.md': '# Old\n', 'werk.yaml': 'gate:\n  plans: $WERK roadmap lint --changed\n'})
+  const repo = createRepo({
+    'docs/plans/001-old.md': '# Old\n',
+    'werk.yaml': 'gate:\n  plans: $WERK roadmap lint --changed\n',
+  })
   const verify = () => repo.json(['gate', 'verify'], {env: {WERK}})
   repo.git('switch', '-qc', 'topic')
   repo.write({'docs/plans/002-new.md': PLAN.replace(' Recommended: a week.', '')})

@@ -68,7 +68,10 @@ describe('a proposal', () => {
   test('that was typed has its mistake named by line, and changes nothing', async () => {
     const {write, accept, read} = await accepted()
     const before = read(TREE)
-    write({'plan.yaml': 'goal: more\nphases:\n  - id: a\n    title: A\n    exit: x\n    steps:\n      - id: b\n        goal: B\n        estimate: 1\n'})
+    write({
+      'plan.yaml':
+        'goal: more\nphases:\n  - id: a\n    title: A\n    exit: x\n    steps:\n      - id: b\n        goal: B\n        estimate: 1\n',
+    })
     await expect(accept()).rejects.toThrow(/plan.yaml:7: phases\[0\].steps\[0\].criteria: a step needs criteria/)
     write({'plan.yaml': 'goal: more\n<<<<<<< HEAD\n'})
     await expect(accept()).rejects.toThrow('plan.yaml:2: a merge conflict marker')
@@ -78,7 +81,10 @@ describe('a proposal', () => {
   test('is accepted once, and a second plan keeps its ids apart', async () => {
     const {write, accept, node, repo} = await accepted()
     await expect(accept()).rejects.toThrow('has this goal already, as r1')
-    const questions = [{question: 'a?', recommended: 'yes'}, {question: 'b?', recommended: 'no'}]
+    const questions = [
+      {question: 'a?', recommended: 'yes'},
+      {question: 'b?', recommended: 'no'},
+    ]
     write({'plan.yaml': stringify({...PLAN, goal: 'more', questions})})
     await expect(accept({3: 'x'})).rejects.toThrow('no question 3')
     await accept({2: 'maybe'})
@@ -91,7 +97,12 @@ describe('a proposal', () => {
 
 describe('next', () => {
   const done = {status: 'done'}
-  const blocked = (timesBlocked, more) => ({status: 'blocked', stop: {kind: 'failed', reason: 'no'}, timesBlocked, ...more})
+  const blocked = (timesBlocked, more) => ({
+    status: 'blocked',
+    stop: {kind: 'failed', reason: 'no'},
+    timesBlocked,
+    ...more,
+  })
   const steps = {s1: done, s2: done, s3: {status: 'dropped'}}
   const over = {...done, recalibratedFor: ['closed']}
   test.each([
@@ -158,7 +169,12 @@ describe('a diff', () => {
       {op: 'drop', node: 's4'},
       {op: 'reorder', phase: 'p1', order: ['s3', 's5']},
     ])
-    expect(tree.inOrder().map(({id, status}) => `${id} ${status[0]}`).join()).toBe('r1 a,p1 a,s1 a,s3 a,s2 a,s5 p,p2 a,s4 d')
+    expect(
+      tree
+        .inOrder()
+        .map(({id, status}) => `${id} ${status[0]}`)
+        .join(),
+    ).toBe('r1 a,p1 a,s1 a,s3 a,s2 a,s5 p,p2 a,s4 d')
   })
 
   test.each([
@@ -167,7 +183,9 @@ describe('a diff', () => {
     ['no command', [{criterion: 'x'}], true],
   ])('with %s in the criteria', (_, criteria, waits) => {
     const node = applied(rewrite(...criteria)).get('s3')
-    expect([node.criteria, node.proposedCriteria]).toEqual(waits ? [step('s3').criteria, criteria] : [criteria, undefined])
+    expect([node.criteria, node.proposedCriteria]).toEqual(
+      waits ? [step('s3').criteria, criteria] : [criteria, undefined],
+    )
     expect(applied(rewrite(...criteria), true).get('s3').criteria).toEqual(criteria)
   })
 
@@ -195,7 +213,10 @@ describe('the writer', () => {
     expect(tree.below(tree.get('p1')).map(({id, status}) => `${id} ${status}`)).toEqual([
       ...['p1 active', 's5 done', 's1 dropped', 's4 dropped', 's2 active', 's3 dropped'],
     ])
-    expect(node('s3')).toMatchObject({dependsOn: ['s5'], criteria: [...step('s3').criteria, {criterion: 'it reads well'}]})
+    expect(node('s3')).toMatchObject({
+      dependsOn: ['s5'],
+      criteria: [...step('s3').criteria, {criterion: 'it reads well'}],
+    })
     expect(tree.learningsOf(tree.get('s1'))).toEqual(['above', 'own'])
     expect(historyOf(repo, tree, 's5')).toMatchObject([
       {action: 'add', by: 'person'},

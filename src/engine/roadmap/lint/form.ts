@@ -25,7 +25,7 @@ const DECISION_LABEL = /^(?:D|Decision )\d+\b/i
 const NOTHING = /^(?:none|n\/a|no (?:open )?\w+)\W*$/i
 /** A label, perhaps with a few more words before its colon, and then something other than a placeholder. */
 const labelled = (words: string): RegExp =>
-  new RegExp(String.raw`\b(?:${words})\b[^:.\n]{0,60}:\s*(?!(?:tbd|todo)\b)[^\s\p{L}\p{N}]*[\p{L}\p{N}]`, 'iu')
+  new RegExp(String.raw`\b(?:${words})\b[^:.\n]{0,60}:[^\p{L}\p{N}]*(?!(?:tbd|todo)\b)[\p{L}\p{N}]`, 'iu')
 const REJECTED = labelled('rejected|alternatives?')
 const EXIT = labelled('exits?|done when')
 const RECOMMENDED = labelled('recommend(?:ed|ation)?|answer(?:ed)?')

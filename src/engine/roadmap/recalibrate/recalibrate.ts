@@ -16,7 +16,7 @@ import {link, refused} from '../tree/edits.ts'
 import {checksOf, isClosed, type Node} from '../tree/node.ts'
 import {readTree} from '../tree/read.ts'
 import {Tree} from '../tree/tree.ts'
-import {refuseAgents, requireSound, withoutEmpties, writeTree} from '../tree/write.ts'
+import {refuseAgents, requireRevisions, requireSound, withoutEmpties, writeTree} from '../tree/write.ts'
 import {applyRecalibration, inFlightTest, type Recalibration, readRecalibration, settleTrigger} from './apply.ts'
 import {applyChanges, type Change, type Diff, diffSchema, revisionsFor} from './diff.ts'
 import template from './planner.md' with {type: 'text'}
@@ -29,6 +29,8 @@ export interface RecalibrateRequest {
   readonly planner?: string | undefined
   /** `shown` changes nothing. `unattended` holds new steps and commands for approval. */
   readonly mode: 'shown' | 'unattended' | 'approved'
+  /** The revision at which `node` was seen to need it. Someone else may have seen to it since. */
+  readonly revision?: number
   readonly budget?: Budget
   readonly signal: AbortSignal
   readonly onProgress: (line: string) => void
@@ -46,6 +48,7 @@ export async function recalibrate(repo: Repo, request: RecalibrateRequest): Prom
   using _alone = await waitForLock(lockOf(repo, 'recalibrate'), request.signal)
   const tree = readTree(repo)
   const node = subjectOf(tree, request.node)
+  if (request.revision !== undefined) requireRevisions(tree, {[node.id]: request.revision})
   const root = tree.rootOf(node)
   const settings = loadSettings(repo)
   const planner = proposerOf(settings, request.planner)

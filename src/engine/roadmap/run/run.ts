@@ -1,7 +1,7 @@
 import {resolveAgent} from '../../agents/agent.ts'
 import {Budget, NOTHING_SPENT, type Spent} from '../../agents/budget.ts'
 import {loadSettings} from '../../config/settings.ts'
-import {asWerkError, EXIT, type ExitCode, WerkError} from '../../errors.ts'
+import {asWerkError, EXIT, type ExitCode} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
 import {isNoReferee} from '../../plan/cast.ts'
 import {tryLock} from '../../store/lock.ts'
@@ -16,7 +16,7 @@ import type {Node} from '../tree/node.ts'
 import {readTree} from '../tree/read.ts'
 import {refuseAgents} from '../tree/write.ts'
 import {closePhase} from './measure.ts'
-import type {Deed, Shift} from './shift.ts'
+import {type Deed, type Shift, superseded} from './shift.ts'
 import {workOnStep} from './step.ts'
 
 // A look at the lock, as `board` takes, holds it for a moment.
@@ -79,6 +79,8 @@ export async function runRoadmap(repo: Repo, request: RunRequest): Promise<{ran:
     const node = tree.get(next.node.id)
     if (next.decision === 'continue' && node.level === 'step' && worked.add(node.id).size > steps)
       return ended(next, EXIT.done, `it was to work on ${count(steps, 'step')}`)
+    // A recalibration is work on the whole plan, and may change the node that it is about.
+    announceWork(repo, next.decision === 'recalibrate' ? tree.rootOf(node) : node)
     const deed = await act(shift, next, node)
     deeds.push(deed)
     if (deed.result === 'held') held.add(node.id)
@@ -88,28 +90,37 @@ export async function runRoadmap(repo: Repo, request: RunRequest): Promise<{ran:
 async function act(shift: Shift, {decision}: Next, node: Node): Promise<Deed> {
   try {
     if (decision === 'recalibrate') return await recalibrateFor(shift, node)
-    announceWork(shift.repo, node)
     return await (node.level === 'phase' ? closePhase(shift, node) : workOnStep(shift, node))
   } catch (error) {
     const {code, message, reason, hint, exit} = asWerkError(error)
     if (code === 'bug') throw error
+    const skip = decision === 'recalibrate' && 'To go on without it, run: werk roadmap recalibrate --skip'
     return {
-      ...{node: node.id, result: 'held', reason: [message, reason, hint].filter(Boolean).join('\n')},
+      ...{node: node.id, result: 'held', reason: [message, reason, hint, skip].filter(Boolean).join('\n')},
       exit: code === 'interrupted' ? EXIT.unmeasured : exit,
       holdsAll: decision === 'recalibrate' || !OF_ONE_NODE.test(code),
     }
   }
 }
 
-async function recalibrateFor(shift: Shift, {id}: Node): Promise<Deed> {
+async function recalibrateFor(shift: Shift, node: Node): Promise<Deed> {
+  const {id, revision} = node
   const onProgress = (text: string): void => shift.onProgress({kind: 'note', text})
   try {
-    const {summary, changes} = await recalibrate(shift.repo, {...shift, node: id, mode: 'unattended', onProgress})
+    const {summary, changes} = await recalibrate(shift.repo, {
+      ...shift,
+      node: id,
+      revision,
+      mode: 'unattended',
+      onProgress,
+    })
     return {node: id, result: 'recalibrated', reason: [summary, ...changes.map(describeChange)].join('\n')}
   } catch (error) {
-    if (!(error instanceof WerkError) || error.code !== 'agent-no-answer') throw error
+    const {code, reason: cause = ''} = asWerkError(error)
+    if (code === 'stale') return superseded(node)
+    if (code !== 'agent-no-answer') throw error
     // The planner was paid twice for nothing. From cron, that must not happen again at every start.
-    const reason = `The planner gave no usable answer, so nothing was changed: ${error.reason?.split('\n', 1)[0]}`
+    const reason = `The planner gave no usable answer, so nothing was changed: ${cause.split('\n', 1)[0]}`
     await skipRecalibration(shift.repo, id, 'run', reason)
     return {node: id, result: 'recalibrated', reason}
   }

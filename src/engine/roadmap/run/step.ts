@@ -6,7 +6,7 @@ import {runPlan} from '../../plan/run/run.ts'
 import {lockRun, type Run} from '../../plan/runs.ts'
 import {limitsOf} from '../../plan/terms.ts'
 import {type RunView, viewOf} from '../../plan/view.ts'
-import {lastLines, someOf} from '../../words.ts'
+import {dollars, lastLines, someOf} from '../../words.ts'
 import {hasRun} from '../activity.ts'
 import {block, close, link} from '../tree/edits.ts'
 import {checksOf, type Node} from '../tree/node.ts'
@@ -16,6 +16,7 @@ import {backgroundOf} from './background.ts'
 import {closeIfMet} from './measure.ts'
 import {type Deed, isUnchanged, record, recordStop, type Shift, superseded} from './shift.ts'
 
+const LEAST_USD_A_BUILDER = 1
 /** Refusals to land that are about the moment, and not about the diff. */
 const PASSING_REFUSALS = ['beat-unmet', 'line-stopped', 'underway']
 
@@ -67,6 +68,11 @@ async function compete(shift: Shift, step: Node, run: Run): Promise<Deed | undef
   const before = run.state.spent
   const own = Math.max(run.plan.limits.usd, limitsOf(run).usd)
   const usd = Math.min(own, before.usd + budget.freeUsd)
+  // Builders that are cut off after a few cents would fail, and that would count against the step.
+  if (budget.spent.usd > 0 && usd < own && budget.freeUsd < LEAST_USD_A_BUILDER * run.plan.angles.length) {
+    const reason = `the ${dollars(budget.freeUsd)} that is left of the budget is too little for a fair try`
+    return {node: step.id, result: 'held', reason, runId: run.id, exit: EXIT.unmeasured, holdsAll: true}
+  }
   const casting = {builders: shift.builders, referee: shift.referee}
   let view: RunView
   try {

@@ -1,5 +1,6 @@
 // The changes of state that a person, a run and a recalibration share. Each works on the tree inside `writeTree`.
 import {EXIT, WerkError} from '../../errors.ts'
+import {maskSecrets} from '../../secrets.ts'
 import {clip} from '../../words.ts'
 import {isClosed, type Link, LONGEST_PROSE, type Node, type Stop} from './node.ts'
 import type {Tree} from './tree.ts'
@@ -30,7 +31,7 @@ export function close(tree: Tree, node: Node, {status, by, outcome, measured}: C
 
 export function block(node: Node, stop: Stop): void {
   node.status = 'blocked'
-  node.stop = {...stop, reason: clip(stop.reason, LONGEST_PROSE)}
+  node.stop = {...stop, reason: clip(maskSecrets(stop.reason), LONGEST_PROSE)}
   if (stop.kind === 'failed') node.timesBlocked = (node.timesBlocked ?? 0) + 1
 }
 
