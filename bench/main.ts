@@ -7,7 +7,17 @@ import {benchHook} from './hook.ts'
 import {benchMatrix} from './matrix.ts'
 import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
+
+<<<<<<< HEAD
+
 import {benchRoadmap} from './roadmap.ts'
+
+=======
+
+import {benchReports} from './reports.ts'
+
+>>>>>>> main
+
 import {benchSlots} from './slots.ts'
 
 const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
@@ -18,7 +28,11 @@ const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   matrix: benchMatrix,
   mutate: benchMutate,
   plan: benchPlan,
+<<<<<<< HEAD
   roadmap: benchRoadmap,
+=======
+  reports: benchReports,
+>>>>>>> main
   slots: benchSlots,
 }
 

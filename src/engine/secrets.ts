@@ -66,13 +66,29 @@ function secretsIn(text: string): string[] {
  * that are named like secrets, and what was learned. Hashes, slugs and code are left readable.
  */
 export function maskSecrets(text: string, env: NodeJS.ProcessEnv = process.env): string {
-  let masked = learned.reduce((rest, secret) => rest.replaceAll(secret, '[masked]'), text)
-  for (const [name, value = ''] of Object.entries(env)) {
+  return secretMasker(env)(text)
+}
+
+/** `maskSecrets` for many texts: it reads the environment once. */
+export function secretMasker(env: NodeJS.ProcessEnv = process.env): (text: string) => string {
+  const ofEnv = Object.entries(env).flatMap(([name, value = '']) =>
     // A path to a key is not the key, and logs are full of paths.
-    const isSecret = SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH && !value.startsWith('/')
-    if (isSecret) masked = masked.replaceAll(value, '[masked]')
-  }
-  return masked
+    SECRET_NAME.test(name) && value.length >= MIN_SECRET_LENGTH && !value.startsWith('/') ? value : [],
+  )
+  const secrets = [...learned, ...ofEnv]
+  return (text) => maskShapes(secrets.reduce((rest, secret) => rest.replaceAll(secret, '[masked]'), text))
+}
+
+/** A copy of plain data, with every text in it masked. */
+export function withSecretsMasked<T>(data: T, mask = secretMasker()): T {
+  if (typeof data === 'string') return mask(data) as T
+  if (typeof data !== 'object' || data === null) return data
+  if (Array.isArray(data)) return data.map((item) => withSecretsMasked(item, mask)) as T
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, withSecretsMasked(value, mask)])) as T
+}
+
+function maskShapes(text: string): string {
+  return text
     .replace(SECRET_SHAPES, '[masked]')
     .replace(ASSIGNMENT, (all: string, name: string, sign: string, quote = '', quoted = '', bare = '') => {
       const value: string = quoted || bare

@@ -1,7 +1,7 @@
 import {basename} from 'node:path'
+import {requirePortable} from '../checks/portable.ts'
 import {WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
-import {requirePortable} from '../plan/compile/portable.ts'
 import {count} from '../words.ts'
 import {type HandOff, lastRound, readHandOff, readProposalFile} from './hand-off.ts'
 import {plant} from './plant.ts'

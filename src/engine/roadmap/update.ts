@@ -1,8 +1,9 @@
 // What a person does to the tree.
+
+import {requirePortable} from '../checks/portable.ts'
 import {WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
 import {globProblem} from '../globs.ts'
-import {requirePortable} from '../plan/compile/portable.ts'
 import {namesRoadmap, ROADMAP_IS_OFF_LIMITS, writesRoadmap} from '../plan/rules/roadmap.ts'
 import {answerQuestion} from './accept.ts'
 import {takeOffer} from './recalibrate/apply.ts'
