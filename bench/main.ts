@@ -8,15 +8,12 @@ import {benchMatrix} from './matrix.ts'
 import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
 
-<<<<<<< HEAD
 
 import {benchRoadmap} from './roadmap.ts'
 
-=======
 
 import {benchReports} from './reports.ts'
 
->>>>>>> main
 
 import {benchSlots} from './slots.ts'
 
@@ -28,11 +25,8 @@ const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   matrix: benchMatrix,
   mutate: benchMutate,
   plan: benchPlan,
-<<<<<<< HEAD
   roadmap: benchRoadmap,
-=======
   reports: benchReports,
->>>>>>> main
   slots: benchSlots,
 }
 
