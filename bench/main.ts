@@ -7,13 +7,8 @@ import {benchHook} from './hook.ts'
 import {benchMatrix} from './matrix.ts'
 import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
-
-
-import {benchRoadmap} from './roadmap.ts'
-
-
 import {benchReports} from './reports.ts'
-
+import {benchRoadmap} from './roadmap.ts'
 
 import {benchSlots} from './slots.ts'
 

@@ -15,6 +15,8 @@ export default class Show extends WerkCommand {
     }),
   }
 
+  protected override readonly isVerbatim = true
+
   async run(): Promise<void> {
     const {args} = await this.parse(Show)
     this.report(show(repoOfRuns(process.cwd()), args.plan), renderShown)

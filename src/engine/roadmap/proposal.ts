@@ -1,7 +1,8 @@
 // A plan before it is accepted. One schema serves what a model answers and what a person types.
 import * as z from 'zod'
+import {typedAs} from '../config/json-schema.ts'
 import {typedObject} from '../config/typed-file.ts'
-import {command, glob, listOf} from '../config/values.ts'
+import {command, glob, listOf, word} from '../config/values.ts'
 import {namesRoadmap, ROADMAP_IS_OFF_LIMITS, writesRoadmap} from '../plan/rules/roadmap.ts'
 import {repeated} from '../problems.ts'
 import {plant} from './plant.ts'
@@ -30,20 +31,19 @@ export const idSchema = z.preprocess(
 
 const check = command.refine((each) => !writesRoadmap(each), ROADMAP_IS_OFF_LIMITS)
 const globs = listOf(glob.refine((each) => !namesRoadmap(each), ROADMAP_IS_OFF_LIMITS)).default([])
-const criterion = z.preprocess(
-  (value) => (typeof value === 'string' ? {criterion: value} : value),
-  typedObject({
-    criterion: prose,
-    check: z.preprocess((value) => (value === '' ? undefined : value), check.optional()).optional(),
-  }),
+const fullCriterion = typedObject({
+  criterion: prose,
+  check: z.preprocess((value) => (value === '' ? undefined : value), check.optional()).optional(),
+})
+const criterion = typedAs(
+  z.preprocess((value) => (typeof value === 'string' ? {criterion: value} : value), fullCriterion),
+  () => z.union([prose, fullCriterion]),
 )
 export const stepCriteria = z.array(criterion, needed('a step needs criteria')).min(1, 'a step needs criteria')
 
 export const stepSchema = typedObject({
   id: idSchema,
-  kind: z
-    .preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(KINDS))
-    .default('execute'),
+  kind: word(...KINDS).default('execute'),
   goal: prose,
   criteria: stepCriteria,
   estimate: text('a step needs an estimate'),

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import {typedAs} from '../../config/json-schema.ts'
 import {parseTypedYaml, typedObject} from '../../config/typed-file.ts'
 import {command, listOf, name} from '../../config/values.ts'
 import {WerkError} from '../../errors.ts'
@@ -44,7 +45,10 @@ const files = several(name).refine((list) => list.length > 0, 'names no file')
 
 /** An object that may be typed as the value of its main key alone. */
 const shortFor = <T>(key: string, schema: z.ZodType<T, unknown>): z.ZodType<T, unknown> =>
-  z.preprocess((typed) => (typeof typed === 'object' ? typed : {[key]: typed}), schema)
+  typedAs(
+    z.preprocess((typed) => (typeof typed === 'object' ? typed : {[key]: typed}), schema),
+    () => z.union([name, schema]),
+  )
 
 const criterion = shortFor(
   'criterion',
@@ -64,7 +68,7 @@ const numeric = typedObject({
   message: 'needs either a "tolerance" or "digits"',
 })
 
-const contractSchema = typedObject({
+export const contractSchema = typedObject({
   version: z.literal(1, {error: 'this werk reads version 1'}).optional(),
   wire: name.transform(normalizeWire).optional(),
   /** What is handed over. It informs, and is not judged. */

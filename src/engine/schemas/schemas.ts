@@ -1,0 +1,25 @@
+import type * as z from 'zod'
+import {contractSchema} from '../andon/verify/contract.ts'
+import {toEditorSchema} from '../config/json-schema.ts'
+import {settingsSchema} from '../config/settings.ts'
+import {fileSchema as matrixSchema} from '../matrix/file.ts'
+import {workflowSchema} from '../plan/workflow.ts'
+import {proposalSchema} from '../roadmap/proposal.ts'
+
+/** The files that people type, each with the schema that werk reads it by. */
+export const TYPED_FILES = {
+  werk: {title: 'werk.yaml', schema: settingsSchema},
+  workflow: {title: 'workflow.json', schema: workflowSchema},
+  matrix: {title: 'A matrix file', schema: matrixSchema},
+  contract: {title: "A wire's contract", schema: contractSchema},
+  proposal: {title: 'A proposal for the roadmap', schema: proposalSchema},
+} as const satisfies Record<string, {title: string; schema: z.ZodType}>
+
+export type TypedFile = keyof typeof TYPED_FILES
+export const TYPED_FILE_NAMES = Object.keys(TYPED_FILES) as TypedFile[]
+
+export function jsonSchemaFor(name: TypedFile): object {
+  const {title, schema} = TYPED_FILES[name]
+  const {$schema, ...rest} = toEditorSchema(schema)
+  return {$schema, title, ...rest}
+}
