@@ -37,7 +37,7 @@ export function describeEnding(job: Job): string | undefined {
   return {
     running: `Job ${job.id} is still running after ${timeOf(job)}. To wait again, run: ${waitCommand(job)}`,
     cancelled: `Job ${job.id} was cancelled. What it had finished is kept. ${again}`,
-    killed: `Job ${job.id} was killed before it ended. ${again}`,
+    killed: `Job ${job.id} was killed before it ended. If it was started in an agent's sandbox, which ends with its call, run werk outside that. ${again}`,
     exited: undefined,
   }[job.state]
 }

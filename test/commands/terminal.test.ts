@@ -56,12 +56,12 @@ describe.runIf(findProgram('tmux'))('on a terminal', () => {
 })
 
 test.each([
-  ['plan run', 1],
+  ['plan run', 0],
   ['--help', 0],
   ['schema', 0],
   ['nonsense', 2],
 ])('werk %s exits %i though its readers have gone', async (args, exit) => {
-  const repo = project({wrong: WRONG})
+  const repo = project({right: RIGHT})
   await repo.compile()
   const gone = 'exec <&-; touch "$HOME/gone"'
   repo.sh(
