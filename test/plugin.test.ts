@@ -49,7 +49,7 @@ describe('the skills', () => {
   test('none lets a command that spends, decides or changes the checkout run without a prompt', () => {
     const allowed = SKILLS.flatMap((skill) => frontmatterOf(skill)['allowed-tools'].split(', '))
     const looks =
-      /^Bash\(werk (?:doctor|schema|\w+ (?:status|list|diff|check|wait|follow|preflight|patterns|backend|start|next|board|lint)) \*\)$/
+      /^Bash\(werk (?:doctor|schema|\w+ (?:status|list|diff|check|wait|follow|preflight|patterns|backend|start|next|board|show|lint)) \*\)$/
     expect(allowed.filter((rule) => !looks.test(rule))).toEqual([])
   })
 

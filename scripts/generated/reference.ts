@@ -12,10 +12,12 @@ export function commandReference(manifest: Interfaces.Manifest): string {
   const commands = Object.values(manifest.commands)
     .filter(({hidden}) => !hidden)
     .sort((a, b) => a.id.localeCompare(b.id))
-  const topics = Object.entries(oclif.topics).map(([name, {description}]) => ({
-    heading: `## ${name}\n\n${prose(description)}.`,
-    members: commands.filter(({id}) => id.startsWith(`${name}:`)),
-  }))
+  const topics = Object.entries(oclif.topics)
+    .sort()
+    .map(([name, {description}]) => ({
+      heading: `## ${name}\n\n${prose(description)}.`,
+      members: commands.filter(({id}) => id.startsWith(`${name}:`)),
+    }))
   const rest = commands.filter((command) => !topics.some(({members}) => members.includes(command)))
   const groups = [...topics, {heading: '## Set-up', members: rest}]
   const contents = groups.map(({members}) => `- ${members.map(linkTo).join(', ')}`).join('\n')
@@ -40,7 +42,14 @@ function sectionOf(command: Command.Cached): string {
   )
   const rows = [
     ...args.map((arg) => row(arg.name.toUpperCase(), [arg.description, ...limitsOf(arg)])),
-    ...flags.map((flag) => row(spellingOf(flag), [flag.summary, flag.description, ...limitsOf(flag)])),
+    ...flags.map((flag) =>
+      row(spellingOf(flag), [
+        flag.summary,
+        flag.description,
+        flag.required ? 'Required' : undefined,
+        ...limitsOf(flag),
+      ]),
+    ),
   ]
   const examples = [command.examples ?? []].flat().map((each) => (typeof each === 'string' ? each : each.command))
   return [

@@ -39,6 +39,8 @@ test.each([
   ['hook install --agent =', ['claude', 'codex', 'gemini']],
   ['plan compile --spec ', 'files'],
   ['gate mutate a.ts ', 'files'],
+  ['takt check ', 'files'],
+  ['roadmap accept --file ', 'files'],
 ])('"werk %s" completes to %j', async (line, expected) => {
   expect(await offered(line)).toEqual(expected)
 })
@@ -47,6 +49,10 @@ test('offers what the repository has, but no name that a shell would act on', as
   const beats = JSON.stringify({beats: [{id: 'design', paths: ['ui'], require: '.takt/a'}]})
   const repo = project({right: RIGHT}, {files: {'.claude/takt.local.md': beats}})
   const {runId} = await repo.contest()
+  const step = {id: 's1', goal: 'g', estimate: 'a day', criteria: ['c']}
+  repo.write({'plan.json': JSON.stringify({goal: 'g', phases: [{id: 'p1', title: 't', exit: 'e', steps: [step]}]})})
+  await repo.werk(['roadmap', 'accept', '--file', 'plan.json'])
+  expect(await offered('roadmap update close s', repo.root)).toEqual(['s1'])
   repo.git('branch', 'main$(id)')
   expect(await offered('plan land ', repo.root)).toEqual([runId])
   expect(await offered('plan land --candidate ', repo.root)).toEqual(['c1'])

@@ -3,8 +3,9 @@ import {join} from 'node:path'
 import Ajv from 'ajv'
 import {expect, test} from 'vitest'
 import {parse} from 'yaml'
+import {jsonSchemaOf} from '../../src/engine/agents/role.ts'
 import {parseSettings} from '../../src/engine/config/settings.ts'
-import {jsonSchemaFor, TYPED_FILE_NAMES} from '../../src/engine/schemas/schemas.ts'
+import {jsonSchemaFor, TYPED_FILE_NAMES, TYPED_FILES} from '../../src/engine/schemas/schemas.ts'
 import {createRepo, PROJECT} from '../support/sandbox.ts'
 
 const read = (path) => readFileSync(join(PROJECT, path), 'utf8')
@@ -21,6 +22,7 @@ test.each(TYPED_FILE_NAMES)('werk schema %s prints the committed file, which is 
 test.each([
   sampleIn('configuration', 'yaml'),
   sampleIn('gate', 'yaml'),
+  sampleIn('roadmap', 'yaml'),
   read('werk.yaml'),
   read('example/werk.yaml'),
   'plan: {agents: codex}',
@@ -63,4 +65,13 @@ test("the manual's matrix fits its schema, with remarks and without allowed_tool
   const [fits, matrix] = [validatorOf('matrix'), JSON.parse(sampleIn('matrix', 'json'))]
   expect(fits({...matrix, $schema: 'matrix.schema.json', note: 'for Ada', models: 'haiku'})).toBe(true)
   expect([fits({...matrix, allowed_tools: []}), fits({...matrix, models: undefined})]).toEqual([false, false])
+})
+
+test("the manual's proposal fits its schema, and does not without its goal", () => {
+  const [fits, proposal] = [validatorOf('proposal'), parse(/^goal:[^`]+/m.exec(read('docs/roadmap.md'))[0])]
+  expect([fits(proposal), fits({...proposal, goal: undefined})]).toEqual([true, false])
+})
+
+test("what is noted for editors stays out of a model's schema", () => {
+  expect(jsonSchemaOf({answer: TYPED_FILES.proposal.schema})).not.toContain('typedAs')
 })

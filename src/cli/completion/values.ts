@@ -34,6 +34,9 @@ const SOURCES: Readonly<Record<string, Source>> = {
   investigator: agents,
   planner: agents,
   node: nodes,
+  parent: nodes,
+  before: nodes,
+  after: nodes,
   'depends-on': nodes,
   'test-writer': agents,
   referee: async (context) => [...(await agents(context)), {value: 'none', description: 'The checks decide alone'}],
@@ -48,7 +51,7 @@ const SOURCES: Readonly<Record<string, Source>> = {
 
 export async function valuesOf({name, helpValue, options}: Parameter, context: Context): Promise<Suggestions> {
   if (options !== undefined) return options.map((value) => ({value}))
-  if (PATH_LIKE.test(String(helpValue ?? name))) return 'files'
+  if (PATH_LIKE.test(name) || PATH_LIKE.test(String(helpValue))) return 'files'
   try {
     return (await SOURCES[name]?.(context)) ?? []
   } catch (error) {
