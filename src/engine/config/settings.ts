@@ -6,6 +6,7 @@ import {namesIn, readText} from '../store/files.ts'
 import {gateSchema} from './gate.ts'
 import {typedAs} from './json-schema.ts'
 import {MOST_CANDIDATES} from './limits.ts'
+import {roadmapSchema} from './roadmap.ts'
 import {parseTypedYaml, typedObject} from './typed-file.ts'
 import {command, listOf, name, word} from './values.ts'
 
@@ -64,6 +65,7 @@ export const settingsSchema = typedObject({
     passEnv: listOf(name).default([]).describe('Model credentials that checks may have, by variable name'),
   }).prefault({}),
   gate: gateSchema.describe('The stages of werk gate verify. Detected when absent'),
+  roadmap: roadmapSchema.describe('Defaults for werk roadmap'),
 })
 
 export type Settings = z.output<typeof settingsSchema>
