@@ -1,6 +1,6 @@
 // The run report: which candidate won, and why.
 import type {CandidateReport, RunReport} from '../../engine/plan/report.ts'
-import {clip, count, dollars, duration} from '../../engine/words.ts'
+import {clip, count} from '../../engine/words.ts'
 import {absent, bad, chosen, good, type Mark, unsure} from '../marks.ts'
 import {CRITERION_MARKS, candidateMark, costOf} from '../plan/marks.ts'
 import {type Content, html, idOf} from './kit/html.ts'
@@ -10,6 +10,7 @@ import styles from './run.css' with {type: 'text'}
 import {diffsOf} from './run-diffs.ts'
 import {baseMark, basePanel, candidatePanel, cellPanel, criterionPanel, sizeOf} from './run-panels.ts'
 import {timelineOf} from './run-timeline.ts'
+import {firstSentence, spendingOf} from './words.ts'
 
 const PHASE_MARKS = {pending: absent('pending'), opened: unsure('open'), closed: good('done')}
 /** With more candidates or criteria than this, the grid is set tightly. */
@@ -59,15 +60,6 @@ export function runPage(run: RunReport): Page {
   }
 }
 
-export function spendingOf({spent, budget}: Pick<RunReport, 'spent' | 'budget'>): NonNullable<Page['numbers']> {
-  if (spent.dispatches === 0 && spent.ms === 0) return []
-  return [
-    [spent.dispatches, `of ${count(budget.dispatches, 'dispatch', 'dispatches')}`],
-    [duration(spent.ms), `of ${budget.minutes} min`],
-    ...(spent.usd > 0 ? [[costOf(spent, spent), `of ${dollars(budget.usd)}`] as const] : []),
-  ]
-}
-
 /** The candidate that a reader wants to see first. */
 function leaderOf({candidates, winner, landed}: RunReport): CandidateReport | undefined {
   const met = ({criteria}: CandidateReport): number => Object.values(criteria).filter((each) => each === 'met').length
@@ -81,7 +73,7 @@ function leaderOf({candidates, winner, landed}: RunReport): CandidateReport | un
 function answerOf(run: RunReport): {readonly mark: Mark; readonly answer: string} {
   const {winner, landed, reasons, halt, candidates} = run
   const sentence = (lead: string, why?: string): string =>
-    why ? `${lead}: ${firstSentence(why).replace(/^[A-Z](?=[a-z]* )/, (first) => first.toLowerCase())}.` : `${lead}.`
+    why ? `${lead}: ${firstSentence(why)}.` : `${lead}.`
   const [why] = reasons
   const victory = (lead: string, verb: string): string =>
     why?.startsWith('Over ') ? `${verb} over ${why.slice('Over '.length)}` : sentence(lead, why)
@@ -103,10 +95,6 @@ function answerOf(run: RunReport): {readonly mark: Mark; readonly answer: string
   }
   const [mark, answer] = answers[run.state]
   return {mark, answer}
-}
-
-function firstSentence(text: string): string {
-  return text.split(/\.\s|\.$|\n/, 1)[0] ?? ''
 }
 
 function haltOf({halt}: RunReport): Content {

@@ -1,6 +1,6 @@
 // Runs in the reader's browser. Panels open without it, through :target. It adds focus, search, views and wires.
 const all = (selector, root = document) => [...root.querySelectorAll(selector)]
-const idIn = (link) => link.hash.slice(1)
+const idIn = (end) => end.dataset.end ?? end.hash.slice(1)
 
 function watchPanels() {
   let opener
@@ -58,7 +58,7 @@ function drawWires(graph) {
     const {x, y, width, height} = card.getBoundingClientRect()
     return new DOMRect(x - origin.x, y - origin.y, width, height)
   }
-  const boxes = new Map(all('.card', graph).map((card) => [idIn(card), boxOf(card)]))
+  const boxes = new Map(all('.card, [data-end]', graph).map((card) => [idIn(card), boxOf(card)]))
   const wires = graph.dataset.wires.split(',').map((wire) => wire.split(' '))
   const paths = wires.flatMap(([from, to, kind = '']) => {
     if (!boxes.has(from) || !boxes.has(to)) return []
@@ -89,7 +89,7 @@ function rightward(from, to) {
 /** A wire that passes other rows keeps to a lane between their cards, so that it never seems to end at one. */
 function downward(from, to, boxes) {
   const bend = (x1, y1, x2, y2) => `C${x1} ${(y1 + y2) / 2} ${x2} ${(y1 + y2) / 2} ${x2} ${y2}`
-  const [x1, x2, end] = [middle(from), middle(to), to.top - 6]
+  const [x1, x2, end] = [middle(from), middle(to), to.top - 9]
   const between = boxes.filter(({top, bottom}) => top >= from.bottom && bottom <= to.top)
   const tip = 'v6m-4 -5l4 5l4 -5'
   if (between.length === 0) return `M${x1} ${from.bottom}${bend(x1, from.bottom, x2, end)}${tip}`

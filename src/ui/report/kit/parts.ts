@@ -30,12 +30,14 @@ export interface Card {
   readonly mark?: Mark | undefined
   readonly detail?: string | undefined
   readonly tags?: readonly Mark[]
-  readonly style?: 'code' | 'dashed' | 'loud' | undefined
+  /** By default that of its mark. */
+  readonly tone?: Mark['tone'] | undefined
+  readonly style?: 'dashed' | 'loud' | undefined
 }
 
 /** A thing in a figure, which opens its panel. */
-export function card({id, title, mark, detail, tags = [], style}: Card): Html {
-  return html`<a class="${joined(['card', mark?.tone, style], ' ')}" href="#${id}" title="${clip(detail ? `${title}: ${detail}` : title, 300)}">
+export function card({id, title, mark, detail, tags = [], tone = mark?.tone, style}: Card): Html {
+  return html`<a class="${joined(['card', tone, style], ' ')}" href="#${id}" title="${clip(detail ? `${title}: ${detail}` : title, 300)}">
     <b>${clip(title, LONGEST_LABEL)}</b> ${detail && html`<small>${clip(detail, LONGEST_LABEL)}</small> `}${mark && state(mark)} ${tags.map(state)}</a>`
 }
 
@@ -139,12 +141,12 @@ export function view(keys: readonly string[], body: Content): Html {
   return html`<div data-views="${keys.map((key) => idOf('view', key)).join(' ')}">${body}</div>`
 }
 
-/** A line between two cards, by their ids. The panels say the same in words. */
+/** A line between two cards, or elements with a `data-end`, by their ids. The panels say the same in words. */
 export type Wire = readonly [from: string, to: string, kind?: Mark['tone'] | 'overlap']
 
 /** The browser lays out the cards, at whatever width there is, and the page's script then draws the wires. */
 export function graph(direction: 'right' | 'down', wires: readonly Wire[], body: Content): Html {
-  const drawn = wires.map((wire) => wire.join(' ')).join(',')
+  const drawn = [...new Set(wires.map((wire) => wire.join(' ')))].join(',')
   return html`<div class="graph ${direction}" data-wires="${drawn}"><svg aria-hidden="true"></svg>${body}</div>`
 }
 
