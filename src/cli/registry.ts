@@ -56,6 +56,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{default: Command.C
   'roadmap:next': () => import('../commands/roadmap/next.ts'),
   'roadmap:propose': () => import('../commands/roadmap/propose.ts'),
   'roadmap:recalibrate': () => import('../commands/roadmap/recalibrate.ts'),
+  'roadmap:report': () => import('../commands/roadmap/report.ts'),
   'roadmap:run': () => import('../commands/roadmap/run.ts'),
   'roadmap:show': () => import('../commands/roadmap/show.ts'),
   'roadmap:update': () => import('../commands/roadmap/update.ts'),

@@ -26,8 +26,7 @@ export interface Board {
   readonly next: Next
 }
 
-export function readBoard(repo: Repo): Board {
-  const tree = readTree(repo)
+export function readBoard(repo: Repo, tree = readTree(repo)): Board {
   const activity = activityOf(repo, tree)
   const activityBelow = (node: Node): Card['activity'] =>
     tree.below(node).some((each) => isInFlight(each, activity)) ? 'in-flight' : 'idle'

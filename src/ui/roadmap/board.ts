@@ -66,6 +66,6 @@ export function optionLines(options: readonly Option[]): string[] {
   return options.length > 0 ? ['', 'Choose one:', ...lines] : []
 }
 
-function commandFor({decision}: Next): string | undefined {
+export function commandFor({decision}: Next): string | undefined {
   return decision === 'continue' || decision === 'recalibrate' ? 'werk roadmap run' : undefined
 }
