@@ -5,6 +5,7 @@ import {DECLARATION} from '../src/engine/takt/declaration.ts'
 import {table} from '../src/ui/text.ts'
 import {ledgerOf} from './andon.ts'
 import {compileArgv} from './plan.ts'
+import {roadmapOf} from './roadmap.ts'
 import {median, ms, type Place, repoOf, scratchDir, time, WERK} from './support.ts'
 
 const ROUNDS = 11
@@ -28,6 +29,7 @@ const SUBJECTS: readonly Subject[] = [
   {topic: 'plan', unit: 'candidates', sizes: [4, 16], make: runOf},
   {topic: 'takt', unit: 'beats', sizes: [6, 200], make: beatsOf},
   {topic: 'andon', unit: 'docs', sizes: [50, 2000], make: ledgerOf},
+  {topic: 'roadmap', unit: 'nodes', sizes: [41, 2001], make: (dir, nodes) => roadmapOf(dir, (nodes - 1) / 40)},
 ]
 
 export async function benchReports(): Promise<string[]> {

@@ -30,7 +30,7 @@ export function benchRoadmap(): string[] {
   ]
 }
 
-function roadmapOf(dir: string, phases: number): Place {
+export function roadmapOf(dir: string, phases: number): Place {
   const place = repoOf(dir, 20, {})
   const criteria = ['test', 'run lint'].map((script) => ({criterion: `${script} passes`, check: `npm ${script}`}))
   const stepsOf = (phase: number): object[] =>

@@ -34,7 +34,7 @@ export function nodePanel(seen: Seen, nodeLink: (id: string) => Content, options
     mark,
     body: [
       reason !== node.status && note(mark.tone, reason),
-      part('Ways on', list(options.map((option) => [prose(option.label), command(option.command)]))),
+      part('Ways on', list(options.map((option) => html`<p class="prose">${option.label}</p>${command(option.command)}`))),
       (node.goal.trim() !== title || title.length > 200) && part('Goal', prose(node.goal)),
       part('Problem', prose(node.problem)),
       part('Exit', prose(node.exit)),
