@@ -1,0 +1,55 @@
+import {EXIT, WerkError} from '../errors.ts'
+import {type DesignRun, requireWaves, resultOf, saveState} from './runs.ts'
+
+export interface Approval {
+  readonly runId: string
+  readonly sha256: string
+  /** The node that was approved, or null for the design itself. */
+  readonly node: string | null
+  readonly what: string
+  /** The nodes that were finished, and have to run again after an edit. */
+  readonly voided: readonly string[]
+  readonly next: string
+}
+
+export interface Consent {
+  readonly node?: string | undefined
+  /** The start of the hash of the design that the person has read. */
+  readonly sha256?: string | undefined
+}
+
+/** Approves the design as it is now. Once that is approved, approves what its run is waiting for. */
+export function approveDesign(run: DesignRun, consent: Consent): Approval {
+  requireWaves(run)
+  const {id, sha256, design, state} = run
+  const expected = consent.sha256?.replace(/^sha256:/, '').toLowerCase()
+  if (expected !== undefined && (expected === '' || !sha256.startsWith(expected))) {
+    throw new WerkError(`The design is now sha256:${sha256}, and not the one that you name`, {
+      code: 'design-changed',
+      hint: 'Read it again with "werk plan compile --spec FILE", then approve that.',
+      exit: EXIT.refused,
+    })
+  }
+  const voided = Object.keys(state.results).filter((node) => resultOf(run, node) === undefined)
+  const approval = {runId: id, sha256, voided, next: `werk plan run ${id}`}
+  const waiting = state.approved === sha256 && state.launched === sha256 && state.halt?.asks ? state.halt : undefined
+  const nodeId = consent.node ?? waiting?.node
+  if (nodeId === undefined) {
+    saveState(run, {approved: sha256})
+    return {...approval, node: null, what: design.name}
+  }
+
+  const node = design.nodes.find((each) => each.id === nodeId)
+  const asked = node?.kind === 'human-gate' ? run.keys.get(nodeId) : waiting?.node === nodeId && waiting.asks
+  if (node === undefined || !asked) {
+    const gates = design.nodes.filter(({kind}) => kind === 'human-gate').map((gate) => gate.id)
+    throw new WerkError(`"${nodeId}" is no human gate, and the run is not waiting for it`, {
+      code: 'unknown-gate',
+      hint: gates.length > 0 ? `The human gates are: ${gates.join(', ')}` : 'To approve the design, leave out --gate.',
+    })
+  }
+  const goesOn = waiting?.node === nodeId && ({status: 'ready', halt: undefined} as const)
+  saveState(run, {consents: {...state.consents, [nodeId]: asked}, ...goesOn})
+  const next = state.approved === sha256 ? approval.next : `werk plan approve ${id}`
+  return {...approval, node: nodeId, what: node.goal, next}
+}

@@ -1,0 +1,48 @@
+// What an agent is told of the design around its node.
+import {resolve} from 'node:path'
+import {fenced} from '../../agents/brief.ts'
+import {isWithin, resolveLinks} from '../../project/links.ts'
+import {isObject} from '../../project/values.ts'
+import {maskSecrets} from '../../secrets.ts'
+import {readText} from '../../store/files.ts'
+import {clip} from '../../words.ts'
+import type {Node} from '../design.ts'
+import {type DesignRun, resultOf} from '../runs.ts'
+import {readSkill} from '../skills.ts'
+
+const LONGEST_PART = 30_000
+
+export function briefingFor(run: DesignRun, node: Node): string {
+  const {inputs = [], when, skills = []} = node
+  const ids = new Set(run.design.nodes.map(({id}) => id))
+  const named = [...new Set([...inputs, ...(when ? [when.node] : [])])]
+  const outputs = named.flatMap((id) => {
+    const output = ids.has(id) && resultOf(run, id)?.output
+    return output ? `${id}: ${JSON.stringify(output)}` : []
+  })
+  const paths = named.filter((input) => !ids.has(input) && input !== run.design.problemRef)
+  const data = (title: string, text: string): string[] =>
+    text.trim() === '' ? [] : [`## ${title}\n\n${fenced(clip(maskSecrets(text.trim()), LONGEST_PART))}`]
+  const parts = [
+    ...data('The larger change that this is a part of', run.design.statement ?? problemOf(run)),
+    ...data('What earlier steps reported', outputs.join('\n')),
+    ...data('Files to read', paths.join('\n')),
+    ...skills.map((name) => `## The skill "${name}", which you are to apply\n\n${readSkill(run.repo, name)}`),
+  ]
+  return parts.map((part) => `\n${part}\n`).join('')
+}
+
+/** The keys that a node's output may have. */
+export function fieldsOf({output_schema: schema}: Node): string[] {
+  return Object.keys(isObject(schema) && isObject(schema.properties) ? schema.properties : {})
+}
+
+/** Those of werk's own findings that a node's schema asks for. */
+export function outputOf(node: Node, facts: Readonly<Record<string, unknown>>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(facts).filter(([key]) => fieldsOf(node).includes(key)))
+}
+
+function problemOf({repo, design}: DesignRun): string {
+  const {path} = resolveLinks(resolve(repo.root, design.problemRef))
+  return (isWithin(path, repo.root) && readText(path)) || ''
+}

@@ -1,0 +1,86 @@
+import type {CheckRun} from '../../checks/check-run.ts'
+import {describeReading} from '../../checks/finding.ts'
+import {runCheck} from '../../checks/run-check.ts'
+import {freshLog} from '../../contest/site.ts'
+import type {Revision} from '../../git/trees.ts'
+import {someOf} from '../../words.ts'
+import type {GateFinding, Stop} from '../state.ts'
+import {localFilesOn} from './local-files.ts'
+import {type Session, Stopped} from './session.ts'
+import {inSlot} from './workplace.ts'
+
+const MEANING = {
+  both: '',
+  'primary-only': ' only with the local files of your checkout',
+  'clean-only': ' only without the local files of your checkout',
+}
+
+/** How one gate went in each place. */
+export interface GateRuns {
+  readonly gate: string
+  readonly clean: CheckRun
+  readonly primary: CheckRun
+}
+
+/** Stops unless every gate passes on a tree, both as it is committed and with the checkout's local files. */
+export async function requireGreen(session: Session, name: string, tip: Revision): Promise<void> {
+  const {run, pool, green, signal, onProgress} = session
+  const {gates, integration} = run.design
+  const local = await localFilesOn(pool, tip)
+  const proof = `${tip.tree} ${local.fingerprint}`
+  if (green.has(proof)) return
+  if (local.tooLarge.length > 0) onProgress(name, `leaves out ${someOf(local.tooLarge)}, as too large to copy`)
+
+  const commands = gates.map(({command}) => command)
+  const runAll = (place: string, revision: Revision, ignored: readonly string[] = []): Promise<CheckRun[]> =>
+    inSlot(session, {name: `${name}.${place}`, revision, commands, ignored}, async (slot) => {
+      const runs: CheckRun[] = []
+      for (const {id, command} of gates)
+        runs.push(await runCheck(slot, {command, log: freshLog(session, `${name}.${id}.${place}`), signal}))
+      return runs
+    })
+  onProgress(name, 'running the gates in a clean slot')
+  const clean = await runAll('clean', tip)
+  const hasLocalFiles = local.fingerprint !== tip.tree
+  if (hasLocalFiles) onProgress(name, 'running the gates with your local files')
+  const primary = hasLocalFiles ? await runAll('primary', local.revision, local.ignored) : clean
+
+  const stop = verdictOf(
+    clean.map((each, at) => ({gate: gates[at]?.id ?? '', clean: each, primary: primary[at] ?? each})),
+    integration,
+  )
+  if (stop !== undefined) throw new Stopped(stop)
+  green.add(proof)
+}
+
+/** Undefined only if every run passed. A run that had no fair try is no finding, and no pass either. */
+export function verdictOf(runs: readonly GateRuns[], {branch, target}: {branch: string; target: string}): Stop | undefined {
+  const isRed = ({finding}: CheckRun): boolean => finding === 'failed' || finding === 'missing-file'
+  const red = runs.flatMap(({gate, clean, primary}) => {
+    const [failed, other] = isRed(clean) ? [clean, primary] : [primary, clean]
+    const only = failed === clean ? 'clean-only' : 'primary-only'
+    const source: GateFinding['source'] = other.finding === 'passed' ? only : 'both'
+    return isRed(failed) ? [{gate, source, failed}] : []
+  })
+  const [first] = red
+  if (first !== undefined) {
+    const remedies = {
+      both: `Commit a fix to ${branch} or ${target}, or edit the design and approve it.`,
+      'primary-only': 'Mend or move the uncommitted, untracked or ignored file that it trips over.',
+      'clean-only': 'Commit the file that it needs, or name an ignored one in .worktreeinclude.',
+    }
+    return {
+      kind: 'script',
+      reason: `${red.map(({gate, source}) => `"${gate}" is red${MEANING[source]}`).join(', and ')}. ${target} has not moved.`,
+      findings: red.map(({gate, source, failed: {exit, log}}) => ({gate, source, exit, log})),
+      ...{tail: first.failed.tail, log: first.failed.log, hint: remedies[first.source]},
+    }
+  }
+  for (const {gate, clean, primary} of runs) {
+    const unfair = [clean, primary].find(({finding}) => finding !== 'passed')
+    if (unfair === undefined) continue
+    const reason = `"${gate}" is unmeasured: ${describeReading(unfair, unfair.exit)}. ${target} has not moved.`
+    return {kind: 'environment', reason, tail: unfair.tail, log: unfair.log}
+  }
+  return undefined
+}
