@@ -7,6 +7,7 @@ import {benchHook} from './hook.ts'
 import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
 import {benchSlots} from './slots.ts'
+import {benchWaves} from './waves.ts'
 
 const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   andon: benchAndon,
@@ -16,6 +17,7 @@ const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   mutate: benchMutate,
   plan: benchPlan,
   slots: benchSlots,
+  waves: benchWaves,
 }
 
 const asked = process.argv.slice(2)

@@ -21,6 +21,7 @@ const BEYOND_FNMATCH = /\*\*\/|[([\\]/
 // What every match starts and ends with. A slash after a wildcard is left out, as `**/` may match nothing.
 const FIXED_START = /^[^*?[\\!+@]*/
 const FIXED_END = /[^*?\])\\/][^*?\])\\]*$/
+const SPECIAL = /[*?[\\]|[!+@]\(/
 const UNTIDY = /(?:^|\/)\.?(?:\/|$)/
 
 /**
@@ -54,14 +55,55 @@ export function mayMatch(globs: readonly string[], path: string, options: GlobOp
     })
 }
 
-/** Whether one of `globs` may match a path that `glob` describes. As with `mayMatch`, only a "no" is certain. */
+/** Whether one of `globs` may match a path that `glob` matches. As with `mayMatch`, only a "no" is certain. */
 export function mayOverlap(globs: readonly string[], glob: string, options: GlobOptions = {}): boolean {
-  return alternativesOf(glob)
-    .map(normalizeGlob)
-    .some((each) => {
-      const {start, end} = fixedEnds(each)
-      return mayMatch(globs, hasWildcard(each) ? start + UNKNOWN + end : each, options)
-    })
+  const overlap = overlapTest(options)
+  return globs.some((each) => overlap(each, glob))
+}
+
+/** `mayOverlap` for many pairs: each glob is read once. With `ignoreCase`, it answers for either kind of file system. */
+export function overlapTest(options: GlobOptions = {}): (one: string, other: string) => boolean {
+  const known = new Map<string, Outline[]>()
+  const outlinesOf = (glob: string): Outline[] => {
+    const outlines = readingsOf(glob, {}).map((reading) => outlineOf(reading, options))
+    known.set(glob, outlines)
+    return outlines
+  }
+  return (one, other) => {
+    const others = known.get(other) ?? outlinesOf(other)
+    return (known.get(one) ?? outlinesOf(one)).some((a) => others.some((b) => outlinesMeet(a, b)))
+  }
+}
+
+/** What all the matches of one reading of a glob have in common. */
+interface Outline {
+  /** Empty if it can match a last segment, in any folder. */
+  readonly start: string
+  readonly end: string
+  /** If it has no wildcard: the path, or the name in any folder. */
+  readonly plain: string | undefined
+  readonly isAnchored: boolean
+  readonly matches: PathMatcher
+}
+
+function outlineOf(glob: string, options: GlobOptions): Outline {
+  const plain = SPECIAL.test(glob) ? undefined : glob
+  // A slash in a set or an extglob need not be in the path.
+  const isAnchored = glob.replace(/[[(].*/s, '').includes('/') || (plain?.includes('/') ?? false)
+  const {start, end} = fixedEnds(fold(glob, options))
+  const [exact, folded] = [matcherOf(glob), matcherOf(fold(glob, options))]
+  return {
+    ...{start: isAnchored ? start : '', end, plain, isAnchored},
+    matches: (path) => exact(path) || folded(fold(path, options)),
+  }
+}
+
+function outlinesMeet(a: Outline, b: Outline): boolean {
+  if (!a.start.startsWith(b.start) && !b.start.startsWith(a.start)) return false
+  if (!a.end.endsWith(b.end) && !b.end.endsWith(a.end)) return false
+  if (a.plain !== undefined && b.plain !== undefined) return a.matches(b.plain) || b.matches(a.plain)
+  const [exact, wild] = a.plain === undefined ? [b, a] : [a, b]
+  return exact.plain === undefined || !exact.isAnchored || wild.matches(exact.plain)
 }
 
 /** Reads `./src/*` and `/src/*` as `src/*`, and `src/` as everything below `src`. */

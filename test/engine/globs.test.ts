@@ -3,7 +3,15 @@ import fc from 'fast-check'
 import {minimatch} from 'minimatch'
 import {describe, expect, test} from 'vitest'
 import {fnmatch} from '../../src/engine/fnmatch.ts'
-import {globMatcher, globProblem, mayMatch, mayOverlap, normalizeGlob, UNKNOWN} from '../../src/engine/globs.ts'
+import {
+  globMatcher,
+  globProblem,
+  mayMatch,
+  mayOverlap,
+  normalizeGlob,
+  overlapTest,
+  UNKNOWN,
+} from '../../src/engine/globs.ts'
 import {findProgram} from '../../src/engine/process/environment.ts'
 
 const RUNS = {seed: 20_270_102, numRuns: 3000}
@@ -105,9 +113,36 @@ test.each([
   ['src/ui/*', 'src/api/**', false],
   ['*.tsx', 'src/**/*.{css,md}', false],
   ['src/ui/*', 'src/ui/a.ts', true],
-  ['src/ui/*', 'README.md', false],
+  ['src/ui/*.ts', 'README.md', false],
+  ['Cargo.toml', 'crates/a/**', true],
+  ['./Cargo.toml', 'crates/a/Cargo.toml', true],
+  ['Cargo.toml', 'crates/a/MyCargo.toml', false],
+  ['src/a.ts', 'src/a.ts/*', false],
+  ['src/*/a.ts', 'src/b.ts', false],
+  ['a*', 'b*', true],
+  ['app/[id]/page.tsx', 'app/[id]/layout.tsx', false],
 ])('%s and %s may overlap: %s', (glob, other, expected) => {
-  expect(mayOverlap([glob], other)).toBe(expected)
+  expect([mayOverlap([glob], other), mayOverlap([other], glob)]).toEqual([expected, expected])
+})
+
+test('two globs that match the same path always may overlap, whether or not the file system folds case', () => {
+  const cased = fc.tuple(globs, fc.boolean()).map(([glob, shout]) => (shout ? glob.toUpperCase() : glob))
+  const pool = [...new Set(fc.sample(fc.oneof(cased, paths), {...RUNS, numRuns: 500})), 'a[/b]', 'b/A', 'b/[!a]']
+  const files = [...fc.sample(paths, {...RUNS, numRuns: 120}), 'b/A', 'b/ab']
+  for (const [folds, asked] of [
+    [false, false],
+    [false, true],
+    [true, true],
+  ]) {
+    const overlap = overlapTest({ignoreCase: asked})
+    const matchers = pool.map((glob) => [glob, globMatcher([glob], {ignoreCase: folds})])
+    const groups = files.map((file) => matchers.filter(([, matches]) => matches(file)).map(([glob]) => glob))
+    const missed = groups.flatMap((group) =>
+      group.flatMap((a) => group.filter((b) => !overlap(a, b)).map((b) => [a, b])),
+    )
+    expect(groups.filter((group) => group.length > 10).length).toBeGreaterThan(100)
+    expect(missed.slice(0, 5)).toEqual([])
+  }
 })
 
 describe('pathological globs', () => {

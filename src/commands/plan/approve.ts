@@ -11,7 +11,11 @@ export default class Approve extends WerkCommand {
   static override summary = 'Approve a design as it is now, or what its run is waiting for'
   static override description =
     "The approval is bound to the design's sha256. An edit voids it, and the results of the nodes that it touches."
-  static override examples = ['werk plan approve', 'werk plan approve --sha256 aaf22fed219e', 'werk plan approve --gate pause-1']
+  static override examples = [
+    'werk plan approve',
+    'werk plan approve --sha256 aaf22fed219e',
+    'werk plan approve --gate pause-1',
+  ]
   static override args = {run: runArg}
   static override flags = {
     gate: Flags.string({summary: 'A human gate, or the node that the run is waiting at', helpValue: 'ID'}),

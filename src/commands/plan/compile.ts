@@ -2,9 +2,13 @@ import {Args, Flags} from '@oclif/core'
 import {MOST_CANDIDATES} from '../../engine/config/limits.ts'
 import {EXIT} from '../../engine/errors.ts'
 import {type Compiled, compileChange} from '../../engine/plan/compile/compile.ts'
+import {readSpec} from '../../engine/plan/compile/read-spec.ts'
 import {compileSpec} from '../../engine/plan/compile/spec.ts'
 import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {compileDesign} from '../../engine/waves/compile.ts'
+import {isDesign} from '../../engine/waves/design.ts'
 import {renderCompiled} from '../../ui/plan/compile.ts'
+import {renderDesign} from '../../ui/waves/summary.ts'
 import {agentFlag, budgetUsdFlag, minutesFlag, refereeFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
@@ -52,7 +56,7 @@ export default class Compile extends WerkCommand {
       dependsOn: ['spec'],
     }),
     spec: Flags.string({
-      summary: 'Take the plan from a workflow.json instead',
+      summary: 'Take the plan from a workflow.json or a design.json instead',
       helpValue: 'FILE',
       exclusive: [
         'check',
@@ -75,9 +79,16 @@ export default class Compile extends WerkCommand {
     const {args, flags} = await this.parse(Compile)
     if (flags.spec !== undefined && args.change !== undefined) this.error('Give a change or --spec, not both')
     const repo = repoOfRuns(process.cwd())
+    const spec = flags.spec === undefined ? undefined : readSpec(flags.spec)
+    if (isDesign(spec)) {
+      if (flags['probe-checks'])
+        this.error("--probe-checks is for a workflow. A design's commands run once it is approved")
+      const design = await compileDesign(repo, spec, {file: flags.spec, strict: flags.strict})
+      return this.report(design, renderDesign, 'problems' in design ? EXIT.refused : EXIT.done)
+    }
     const compiled = await this.interruptible((signal): Promise<Compiled> => {
-      if (flags.spec !== undefined)
-        return compileSpec(repo, flags.spec, {strict: flags.strict, probeChecks: flags['probe-checks'], signal})
+      if (spec !== undefined)
+        return compileSpec(repo, spec, {strict: flags.strict, probeChecks: flags['probe-checks'], signal})
       return compileChange(repo, {
         statement: args.change ?? '',
         checks: flags.check ?? [],

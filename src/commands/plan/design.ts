@@ -17,7 +17,10 @@ export default class Design extends WerkCommand {
   }
   static override flags = {
     agent: Flags.string({summary: 'Agent that drafts the design, and then plays its nodes', helpValue: 'NAME'}),
-    model: Flags.string({summary: 'Model for the drafting, if it is by Claude Code (default sonnet)', helpValue: 'NAME'}),
+    model: Flags.string({
+      summary: 'Model for the drafting, if it is by Claude Code (default sonnet)',
+      helpValue: 'NAME',
+    }),
     'budget-usd': {...budgetUsdFlag, summary: 'Most dollars that the drafting may spend (default 4)'},
   }
 

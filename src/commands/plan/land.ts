@@ -1,6 +1,7 @@
 import {Flags} from '@oclif/core'
 import {landRun} from '../../engine/plan/land/land.ts'
 import {lockRun, repoOfRuns} from '../../engine/plan/runs.ts'
+import {refuseDesign} from '../../engine/waves/choose.ts'
 import {renderLanded} from '../../ui/plan/land.ts'
 import {plainLines} from '../../ui/plan/progress.ts'
 import {runAndCandidate, runArg} from '../plan-args.ts'
@@ -22,7 +23,9 @@ export default class Land extends WerkCommand {
   async run(): Promise<void> {
     const {args, flags} = await this.parse(Land)
     const typed = runAndCandidate(args, flags.candidate)
-    using run = lockRun(repoOfRuns(process.cwd()), typed.run)
+    const repo = repoOfRuns(process.cwd())
+    refuseDesign(repo, typed.run, 'land')
+    using run = lockRun(repo, typed.run)
     const request = {
       candidate: typed.candidate,
       commit: flags.commit,

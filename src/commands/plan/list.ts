@@ -1,5 +1,7 @@
 import {listRuns} from '../../engine/plan/list.ts'
 import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {newestFirst} from '../../engine/waves/choose.ts'
+import {listDesigns} from '../../engine/waves/view.ts'
 import {renderList} from '../../ui/plan/list.ts'
 import {WerkCommand} from '../werk-command.ts'
 
@@ -9,6 +11,9 @@ export default class List extends WerkCommand {
 
   async run(): Promise<void> {
     await this.parse(List)
-    this.report({runs: listRuns(repoOfRuns(process.cwd()))}, renderList)
+    const repo = repoOfRuns(process.cwd())
+    // The plugin may have left a workflow in the folder of a design.
+    const runs = new Map([...listRuns(repo), ...listDesigns(repo)].map((run) => [run.runId, run]))
+    this.report({runs: newestFirst(repo, [...runs.values()], ({runId}) => runId)}, renderList)
   }
 }

@@ -1,6 +1,7 @@
 import {Args} from '@oclif/core'
 import {openCandidate} from '../../engine/plan/amend.ts'
 import {lockRun, repoOfRuns} from '../../engine/plan/runs.ts'
+import {refuseDesign} from '../../engine/waves/choose.ts'
 import {renderOpened} from '../../ui/plan/land.ts'
 import {runArg} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
@@ -16,7 +17,9 @@ export default class Open extends WerkCommand {
 
   async run(): Promise<void> {
     const {args} = await this.parse(Open)
-    using run = lockRun(repoOfRuns(process.cwd()), args.run)
+    const repo = repoOfRuns(process.cwd())
+    refuseDesign(repo, args.run, 'open')
+    using run = lockRun(repo, args.run)
     this.report(await this.interruptible((signal) => openCandidate(run, args.candidate, signal)), renderOpened)
   }
 }

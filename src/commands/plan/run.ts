@@ -3,16 +3,22 @@ import {landRun} from '../../engine/plan/land/land.ts'
 import {runPlan} from '../../engine/plan/run/run.ts'
 import {lockRun, repoOfRuns} from '../../engine/plan/runs.ts'
 import {exitOf, viewOf} from '../../engine/plan/view.ts'
+import {chosenDesign} from '../../engine/waves/choose.ts'
+import {runDesign} from '../../engine/waves/run/run.ts'
+import {lockDesign} from '../../engine/waves/runs.ts'
+import {exitOfDesign} from '../../engine/waves/view.ts'
 import {renderLanded} from '../../ui/plan/land.ts'
 import {openProgress, plainLines} from '../../ui/plan/progress.ts'
 import {renderRun} from '../../ui/plan/run.ts'
+import {progressLine, renderDesignRun} from '../../ui/waves/run.ts'
 import {agentFlag, budgetUsdFlag, minutesFlag, refereeFlag, runArg, scriptArgFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
 export default class Run extends WerkCommand {
   static override summary = 'Build, measure and referee the candidates, and pick one. Also resumes a run'
   static override description =
-    'Your checkout is not touched. Ctrl-C stops every agent and check, and keeps what is finished. ' +
+    'A plan leaves your checkout alone; a design moves its target branch on green. ' +
+    'Ctrl-C stops every agent and check, and keeps what is finished. ' +
     'The flags replace what the plan says, for all that is not done yet.'
   static override examples = [
     'werk plan run',
@@ -38,9 +44,27 @@ export default class Run extends WerkCommand {
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse(Run)
-    using run = lockRun(repoOfRuns(process.cwd()), args.run)
+    const repo = repoOfRuns(process.cwd())
     const casting = {builders: flags.agent, testWriter: flags.agent?.[0], referee: flags.referee}
     const limits = {usd: flags['budget-usd'], minutes: flags.minutes, dispatches: flags.dispatches}
+    const design = chosenDesign(repo, args.run)
+    if (design !== undefined) {
+      const unfit = (['race', 'gate', 'mutate', 'arg'] as const).find((name) => flags[name] !== undefined)
+      if (unfit !== undefined) this.error(`Run ${design} is a design, and --${unfit} is for plans`)
+      using run = lockDesign(repo, design)
+      const onProgress = (who: string, what: string): void => this.narrate(progressLine(who, what))
+      const request = {
+        casting: {builders: flags.agent, referee: flags.referee},
+        limits,
+        widen: flags.widen,
+        remeasure: flags.remeasure,
+        onProgress,
+      }
+      const view = await this.interruptible((signal) => runDesign(run, {...request, signal}))
+      return this.report(view, renderDesignRun, exitOfDesign(view))
+    }
+
+    using run = lockRun(repo, args.run)
     const view = await this.interruptible(async (signal) => {
       using progress = await openProgress({json: this.jsonEnabled()})
       return await runPlan(run, {

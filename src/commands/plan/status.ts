@@ -1,6 +1,8 @@
 import {statusOf} from '../../engine/plan/list.ts'
 import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {chosenDesign} from '../../engine/waves/choose.ts'
 import {renderRun} from '../../ui/plan/run.ts'
+import {renderDesignRun} from '../../ui/waves/run.ts'
 import {runArg} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
@@ -11,6 +13,10 @@ export default class Status extends WerkCommand {
 
   async run(): Promise<void> {
     const {args} = await this.parse(Status)
-    this.report(await statusOf(repoOfRuns(process.cwd()), args.run), renderRun)
+    const repo = repoOfRuns(process.cwd())
+    const design = chosenDesign(repo, args.run)
+    if (design === undefined) return this.report(await statusOf(repo, args.run), renderRun)
+    const {statusOfDesign} = await import('../../engine/waves/view.ts')
+    this.report(statusOfDesign(repo, design), renderDesignRun)
   }
 }

@@ -1,6 +1,7 @@
 import {Flags} from '@oclif/core'
 import {repoOfRuns} from '../../engine/plan/runs.ts'
 import {sweep} from '../../engine/plan/sweep.ts'
+import {designsToSweep} from '../../engine/waves/sweep.ts'
 import {renderSweep} from '../../ui/plan/list.ts'
 import {WerkCommand} from '../werk-command.ts'
 
@@ -18,6 +19,7 @@ export default class Sweep extends WerkCommand {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Sweep)
-    this.report(await sweep(repoOfRuns(process.cwd()), flags), renderSweep)
+    const repo = repoOfRuns(process.cwd())
+    this.report(await sweep(repo, flags, designsToSweep(repo)), renderSweep)
   }
 }

@@ -1,5 +1,6 @@
 import {undoRun} from '../../engine/plan/land/undo.ts'
 import {lockRun, repoOfRuns} from '../../engine/plan/runs.ts'
+import {refuseDesign} from '../../engine/waves/choose.ts'
 import {renderUndone} from '../../ui/plan/land.ts'
 import {runArg} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
@@ -12,7 +13,9 @@ export default class Undo extends WerkCommand {
 
   async run(): Promise<void> {
     const {args} = await this.parse(Undo)
-    using run = lockRun(repoOfRuns(process.cwd()), args.run)
+    const repo = repoOfRuns(process.cwd())
+    refuseDesign(repo, args.run, 'undo')
+    using run = lockRun(repo, args.run)
     this.report(await this.interruptible((signal) => undoRun(run, signal)), renderUndone)
   }
 }

@@ -1,5 +1,6 @@
 import {SETTINGS_FILE, type Settings} from '../config/settings.ts'
 import {WerkError} from '../errors.ts'
+import type {Env} from '../process/environment.ts'
 import {didYouMean} from '../suggest.ts'
 import {type BuiltInAgent, CLIS, checkReady, installedClis} from './built-in.ts'
 import {CLI_NAMES} from './cli.ts'
@@ -13,6 +14,7 @@ export interface CommandAgent {
   readonly kind: 'command'
   readonly name: string
   readonly command: string
+  readonly env?: Env
 }
 
 export type Agent = BuiltInAgent | CommandAgent

@@ -5,10 +5,11 @@ import {claude} from './claude/cli.ts'
 import {type AgentCli, CLI_NAMES, type CliName, type Shell} from './cli.ts'
 import {codex} from './codex/cli.ts'
 import {gemini} from './gemini/cli.ts'
+import type {Tuning} from './role.ts'
 
 export const CLIS: Readonly<Record<CliName, AgentCli>> = {claude, codex, gemini}
 
-export interface BuiltInAgent {
+export interface BuiltInAgent extends Tuning {
   readonly kind: CliName
   readonly name: string
   /** Undefined leaves the choice to the CLI. */

@@ -2,7 +2,7 @@ import {execa} from 'execa'
 import type {Confiner} from '../process/confine.ts'
 import {childEnv, type Env, withoutModelCredentials} from '../process/environment.ts'
 import {shellQuote} from '../words.ts'
-import {type Assignment, jsonSchemaOf, type Role} from './role.ts'
+import {type Assignment, jsonSchemaOf, type Role, type Tuning} from './role.ts'
 import type {Transcript} from './transcript.ts'
 
 export const CLI_NAMES = ['claude', 'codex', 'gemini'] as const
@@ -32,7 +32,7 @@ export interface AgentCli {
   launch(job: Job): Launch
 }
 
-export interface Job extends Assignment {
+export interface Job extends Assignment, Tuning {
   readonly program: string
   readonly role: Role<unknown>
   readonly model: string | undefined

@@ -25,7 +25,7 @@ export async function runCommandAgent(
   const {exit, ending, output} = await runProcess({
     argv: ['/bin/sh', '-c', agent.command],
     cwd: slot.root,
-    env: slotEnv(slot, {...assignment.env, WERK_SCHEMA: schemaFile}),
+    env: slotEnv(slot, {...agent.env, ...assignment.env, WERK_SCHEMA: schemaFile}),
     input: brief,
     log,
     signal,

@@ -24,6 +24,15 @@ export interface Assignment {
   readonly onAction?: (action: string) => void
 }
 
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const
+
+/** How one node of a design wants its agent set up. */
+export interface Tuning {
+  readonly effort?: (typeof EFFORTS)[number] | undefined
+  /** Claude Code's tools, by name. They never give a role that only reads more than that. */
+  readonly tools?: readonly string[] | undefined
+}
+
 /** Why an attempt was no fair try. */
 export const SETBACKS = [
   'usage-limit',

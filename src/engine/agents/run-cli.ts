@@ -23,6 +23,7 @@ export async function runCli(agent: BuiltInAgent, role: Role<unknown>, assignmen
   const {args, env, input, transcript, tidy} = cli.launch({
     ...assignment,
     ...{program, role, scratch, model: agent.model, shell: shellOf(agent, slot.pool.confiner)},
+    ...{effort: agent.effort, tools: agent.tools},
     env: slotEnv(slot, assignment.env),
   })
   if (tidy !== undefined) cleanup.defer(tidy)

@@ -10,7 +10,12 @@ export async function commitAsUser(
   {tree, parents, message}: {readonly tree: string; readonly parents: readonly string[]; readonly message: string},
 ): Promise<string> {
   const signs = await git(['config', '--type=bool', '--default=false', 'commit.gpgSign'], {cwd: store.repo.root})
-  const args = ['commit-tree', ...(signs === 'true' ? ['-S'] : []), ...parents.flatMap((parent) => ['-p', parent]), tree]
+  const args = [
+    'commit-tree',
+    ...(signs === 'true' ? ['-S'] : []),
+    ...parents.flatMap((parent) => ['-p', parent]),
+    tree,
+  ]
   return storeGit(store, args, {input: message, interactive: true})
 }
 

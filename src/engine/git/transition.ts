@@ -127,7 +127,7 @@ async function takeSteps(
 }
 
 /** Copies the objects that a move adds into the user's repository, whichever store or submodule they are in now. */
-async function handOver(store: ObjectStore, {from, to}: Move): Promise<void> {
+export async function handOver(store: ObjectStore, {from, to}: Move): Promise<void> {
   const args = ['pack-objects', '--quiet', '--revs', '--non-empty', '--missing=allow-promisor']
   await storeGit(store, [...args, join(store.repo.commonDir, 'objects/pack/pack')], {input: `${to}\n^${from}\n`})
 }

@@ -85,8 +85,12 @@ export async function carryOver(
 ): Promise<Merge> {
   if (onto === from) return {tree: to}
   const root = await storeGit(store, ['commit-tree', '--no-gpg-sign', '-m', 'from', from], {env: IDENTITY})
-  const sides = await Promise.all([onto, to].map(async (tree) => (await commitTree(store, tree, root, 'side')).commit))
-  const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ...sides]
+  const [ours, theirs] = await Promise.all([commitTree(store, onto, root, 'side'), commitTree(store, to, root, 'side')])
+  return mergeCommits(store, ours.commit, theirs.commit)
+}
+
+export async function mergeCommits(store: ObjectStore, ours: string, theirs: string): Promise<Merge> {
+  const args = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ours, theirs]
   const {exit, stdout} = await runStoreGit(store, args, {answers: [1]})
   const [tree = '', ...conflicts] = splitNul(stdout.toString())
   return exit === 0 ? {tree} : {conflicts}

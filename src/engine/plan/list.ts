@@ -5,7 +5,7 @@ import {findRunId, isBusy, isPluginRun, loadRun, type Run, runIds} from './runs.
 import {type RunView, viewOf} from './view.ts'
 
 export type ListedRun =
-  | Pick<RunView, 'runId' | 'state' | 'statement' | 'winner' | 'landed' | 'spent' | 'next'>
+  | (Pick<RunView, 'runId' | 'statement' | 'winner' | 'landed' | 'spent' | 'next'> & {readonly state: string})
   | {readonly runId: string; readonly state: 'unreadable'; readonly problem: string}
 
 /** How a run stands now. It takes no lock, so it can be asked while the run is going. */

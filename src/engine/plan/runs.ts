@@ -85,19 +85,23 @@ export function loadRun(repo: Repo, typed?: string): Run {
 /** Loads a run to change it. Nobody else can until the result is disposed of. */
 export function lockRun(repo: Repo, typed?: string): Run & Disposable {
   const id = findRunId(repo, typed)
-  const lock = tryLock(lockFile(repo, id), {patienceMs: LOCK_PATIENCE_MS})
-  if (lock === undefined) {
-    const hint = `Wait for it, or stop it with Ctrl-C. To see how it stands, run: werk plan status ${id}`
-    throw new WerkError(`Another werk process is working on run ${id}`, {code: 'run-busy', hint})
-  }
   using untilLoaded = new DisposableStack()
-  untilLoaded.use(lock)
+  untilLoaded.use(takeRunLock(repo, id))
   const run = loadRun(repo, id)
   const held = untilLoaded.move()
   return {...run, [Symbol.dispose]: () => held.dispose()}
 }
 
-export function isBusy({repo, id}: Run): boolean {
+export function takeRunLock(repo: Repo, id: string): Disposable {
+  const lock = tryLock(lockFile(repo, id), {patienceMs: LOCK_PATIENCE_MS})
+  if (lock === undefined) {
+    const hint = `Wait for it, or stop it with Ctrl-C. To see how it stands, run: werk plan status ${id}`
+    throw new WerkError(`Another werk process is working on run ${id}`, {code: 'run-busy', hint})
+  }
+  return lock
+}
+
+export function isBusy({repo, id}: Pick<Run, 'repo' | 'id'>): boolean {
   return isLocked(lockFile(repo, id))
 }
 

@@ -10,7 +10,7 @@ import {diskUse, freeSlot, isInUse, pooledSlots} from '../slots/inventory.ts'
 import {remove} from '../store/files.ts'
 import {editedCheckout} from './amend.ts'
 import {abandonedCompiles} from './compile/workspace.ts'
-import {lockRun, type Run, runIds} from './runs.ts'
+import {lockRun, type Run, runDir, runIds} from './runs.ts'
 import {type RunView, viewOf} from './view.ts'
 
 export interface Leftover {
@@ -31,10 +31,15 @@ export interface SweepRequest {
   readonly candidates: boolean
 }
 
+/** A run of another kind, in the same folder. */
+export interface OtherRun extends Pick<Run, 'id' | 'repo' | 'dir'> {
+  readonly whyKept: string | undefined
+}
+
 type Found = Omit<Leftover, 'bytes'>
 
 /** Frees idle slots and the logs of finished runs. A dry run lists the very things that a real one removes. */
-export async function sweep(repo: Repo, request: SweepRequest): Promise<Sweep> {
+export async function sweep(repo: Repo, request: SweepRequest, others: Iterable<OtherRun>): Promise<Sweep> {
   const removed: Leftover[] = []
   const kept: {runId: string; why: string}[] = []
   const clear = async (found: readonly Found[]): Promise<void> => {
@@ -51,12 +56,16 @@ export async function sweep(repo: Repo, request: SweepRequest): Promise<Sweep> {
     try {
       using run = lockRun(repo, runId)
       const why = await whyUnfinished(run)
-      if (why === undefined) await clear(leftoversOf(run, request))
+      if (why === undefined) await clear(leftoversOf(run, request, run.state.opened))
       else kept.push({runId, why})
     } catch (error) {
       if (!(error instanceof WerkError)) throw error
       kept.push({runId, why: error.message})
     }
+  }
+  for (const other of others) {
+    if (other.whyKept === undefined) await clear(leftoversOf(other, request))
+    else kept.push({runId: other.id, why: other.whyKept})
   }
   await clear(abandonedCompiles(repo))
   const idle = pooledSlots(poolDirOf(repo)).filter((path) => !isInUse(path) || isHeldForNoRun(repo, path))
@@ -76,10 +85,14 @@ function hasEnded({state, halt, candidates}: RunView): boolean {
   return state === 'done' || state === 'landed' || state === 'undone' || halt?.kind === 'contract'
 }
 
-function leftoversOf(run: Run, {candidates}: SweepRequest): Found[] {
+function leftoversOf(
+  run: Pick<Run, 'id' | 'repo' | 'dir'>,
+  {candidates}: SweepRequest,
+  checkouts: Run['state']['opened'] = {},
+): Found[] {
   const store = storeAt(run.repo, run.id)
   const held = pooledSlots(poolDirOf(run.repo)).filter((path) => holderOf(path)?.startsWith(holderName(store)))
-  const opened = Object.values(run.state.opened).map(({path}) => dirname(path))
+  const opened = Object.values(checkouts).map(({path}) => dirname(path))
   // The record names paths, and nothing outside the pool is removed on its word.
   const slots = [...held, ...opened.filter((path) => /\/open-c\d+-[0-9a-f]{8}$/.test(path))]
   const stored: Found[] = candidates
@@ -95,11 +108,12 @@ function leftoversOf(run: Run, {candidates}: SweepRequest): Found[] {
 function isHeldForNoRun(repo: Repo, slotDir: string): boolean {
   const holder = holderOf(slotDir) ?? ''
   const runId = basename(holder.split('\n', 1)[0] ?? '').replace(/@.*/, '')
-  return holder.startsWith(holderName(storeAt(repo, runId))) && !runIds(repo).includes(runId)
+  return holder.startsWith(holderName(storeAt(repo, runId))) && !existsSync(runDir(repo, runId))
 }
 
 /** A run goes in an order that leaves it a finished run, and ignored by git, for as long as a crash could strike. */
 function removeFolder({kind, path}: Found): void {
-  if (kind === 'run') for (const name of ['logs', 'candidates', 'referee', 'workflow.json']) remove(join(path, name))
+  if (kind === 'run')
+    for (const name of ['logs', 'candidates', 'referee', 'workflow.json', 'waves.json']) remove(join(path, name))
   remove(path)
 }

@@ -122,7 +122,11 @@ export function viewOf(run: Run, isLive: boolean): RunView {
 
 /** The exit code of the `plan run` that left the run so. */
 export function exitOf({halt}: RunView): ExitCode {
-  return halt === null ? EXIT.done : HALTS[halt.kind].exit
+  return halt === null ? EXIT.done : exitOfHalt(halt)
+}
+
+export function exitOfHalt({kind}: Pick<Halt, 'kind'>): ExitCode {
+  return HALTS[kind].exit
 }
 
 function summaryOf({state}: Run, id: string): string | undefined {

@@ -22,7 +22,12 @@ export function copyIncludedFiles(files: readonly string[], from: string, to: st
     if (!existsSync(join(from, path)) || !staysInside(dirname(target))) continue
     mkdirSync(dirname(target), {recursive: true})
     remove(target)
-    cpSync(join(from, path), target, {dereference: true, recursive: true, mode: constants.COPYFILE_FICLONE})
+    cpSync(join(from, path), target, {
+      dereference: true,
+      recursive: true,
+      preserveTimestamps: true,
+      mode: constants.COPYFILE_FICLONE,
+    })
   }
 }
 
@@ -41,6 +46,7 @@ export async function ignoredFilesNamedIn({root}: Repo, slotRoot: string, output
   })
 }
 
-function staysInside(folder: string): boolean {
+/** Whether no link leads to a folder, or to where it would be made. */
+export function staysInside(folder: string): boolean {
   return existsSync(folder) ? realpathSync(folder) === folder : staysInside(dirname(folder))
 }

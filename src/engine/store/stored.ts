@@ -4,8 +4,13 @@ import {tryJson} from '../project/values.ts'
 import {readText} from './files.ts'
 
 /** Reads a JSON file that a program wrote. Undefined if there is none. */
-export function readStored<T>(file: string, schema: z.core.$ZodType<T>, hint: string): T | undefined {
-  const text = readText(file)
+export function readStored<T>(
+  file: string,
+  schema: z.core.$ZodType<T>,
+  hint: string,
+  limit?: {readonly maxMegabytes: number},
+): T | undefined {
+  const text = readText(file, limit)
   if (text === undefined) return undefined
   const parsed = z.safeParse(schema, tryJson(text))
   if (parsed.success) return parsed.data

@@ -1,7 +1,7 @@
 // What takt has to say about changes that werk itself makes, which pass through no hook.
 import {dirname, join, relative} from 'node:path'
 import type {Repo} from '../git/repo.ts'
-import {mayOverlap, normalizeGlob} from '../globs.ts'
+import {hasWildcard, mayMatch, mayOverlap, normalizeGlob} from '../globs.ts'
 import {findIn, type Project, projectsAround} from '../project/project.ts'
 import {isSwitchedOff, pausedUntil} from '../project/switches.ts'
 import {someOf} from '../words.ts'
@@ -45,7 +45,11 @@ export async function beatsAheadOfScope(repo: Repo, scope: readonly string[], en
     declaration.beats.flatMap((beat) => {
       const {project} = declaration
       const gated = governed.filter((glob) =>
-        mayOverlap(beat.paths, relative(project.root, join(repo.root, glob)), declaration),
+        (hasWildcard(glob) ? mayOverlap : mayMatch)(
+          beat.paths,
+          relative(project.root, join(repo.root, glob)),
+          declaration,
+        ),
       )
       const state = stateOf(beat, project)
       if (gated.length === 0 || state.state !== 'blocked') return []

@@ -105,8 +105,11 @@ export function sourceOf({repo, dir, sha256}: DesignRun, file: string | undefine
 function* castWarnings(repo: Repo, {nodes}: Design, cast: Cast): Generator<Problem> {
   for (const node of nodes) {
     const where = `node "${node.id}"`
-    const other = cast.allOf(node).find(({kind, ...agent}) => /codex|gemini/.test(kind) && 'tools' in agent && agent.tools)
-    if (other !== undefined) yield {where, message: `${other.name} cannot be held to a list of tools, and keeps its own`}
+    const other = cast
+      .allOf(node)
+      .find(({kind, ...agent}) => /codex|gemini/.test(kind) && 'tools' in agent && agent.tools)
+    if (other !== undefined)
+      yield {where, message: `${other.name} cannot be held to a list of tools, and keeps its own`}
     for (const name of node.skills ?? []) if (!readSkill(repo, name)) yield {where, message: missingSkill(name)}
   }
 }

@@ -2,11 +2,17 @@ import {join} from 'node:path'
 import {WerkError} from '../errors.ts'
 import {openStore} from '../git/object-store.ts'
 import {exactPatch} from '../git/patch.ts'
+import type {Repo} from '../git/repo.ts'
 import {someOf} from '../words.ts'
-import type {DesignRun} from './runs.ts'
+import {loadDesign} from './runs.ts'
 
 /** All that is on the integration branch, or the work of one node or candidate. */
-export async function diffOfDesign({id, repo, dir, state}: DesignRun, typed: string | undefined): Promise<Buffer> {
+export async function diffOfDesign(
+  repo: Repo,
+  id: string,
+  typed: string | undefined,
+): Promise<{runId: string; patch: Buffer}> {
+  const {dir, state} = loadDesign(repo, id)
   const built = Object.values(state.attempts).flatMap(({base, candidates}) =>
     candidates.flatMap(({id, build}) => (build ? [[id, {from: base.tree, to: build.tree}] as const] : [])),
   )
@@ -14,7 +20,7 @@ export async function diffOfDesign({id, repo, dir, state}: DesignRun, typed: str
   const works = new Map([...built, ...finished])
   const whole = state.start && state.tip ? {from: state.start.commit, to: state.tip} : undefined
   const work = typed === undefined ? whole : works.get(typed)
-  if (work !== undefined) return exactPatch(openStore(repo, id), work.from, work.to)
+  if (work !== undefined) return {runId: id, patch: await exactPatch(openStore(repo, id), work.from, work.to)}
   throw new WerkError(`Run ${id} has no diff${typed === undefined ? ' yet' : ` for "${typed}"`}`, {
     code: 'no-candidate',
     hint:

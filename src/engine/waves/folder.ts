@@ -16,7 +16,8 @@ export function designIds(repo: Repo): string[] {
 
 /** When a run of either kind was last compiled. */
 export function compiledAt(repo: Repo, id: string): number {
-  const times = [HASH_FILE, 'workflow.json'].map((name) => statSync(join(runDir(repo, id), name), {throwIfNoEntry: false}))
+  const times = [HASH_FILE, 'workflow.json'].map((name) =>
+    statSync(join(runDir(repo, id), name), {throwIfNoEntry: false}),
+  )
   return Math.max(...times.map((stats) => stats?.mtimeMs ?? 0))
 }
-

@@ -10,8 +10,9 @@ export const RUNBOOK_STAMP = '<!-- Written by "werk plan save".'
 /** A page for the people who own a design. `file` is that design's path in the project. */
 export function runbookOf({id, design, sha256}: DesignRun<WaveDesign>, file: string): string {
   const outlines = outlinesOf(design, ({model, script}) => script?.author?.model ?? model ?? 'an agent')
-  const rows = outlines.map(({id, wave, what, where, when, how}) =>
-    `| ${[id, String(wave ?? ''), what, where, when, how].map(asText).join(' | ')} |`,
+  const rows = outlines.map(
+    ({id, wave, what, where, when, how}) =>
+      `| ${[id, String(wave ?? ''), what, where, when, how].map(asText).join(' | ')} |`,
   )
   const commands = outlines.flatMap(({id, commands}) => commands.map((command) => `${id}: ${command}`))
   return fillBrief(template, {

@@ -27,7 +27,10 @@ export function saveDesign(run: DesignRun, folder: string | undefined): Saved {
       ? fileOf(run)
       : resolve(folder ?? join(repo.root, 'designs'), `${design.name}.design.json`)
   const runbook = resolve(file, '..', `${design.name}.md`)
-  const steps = verifiedSteps(run).map(({name, text}) => ({path: resolve(file, '..', `${design.name}.steps`, name), text}))
+  const steps = verifiedSteps(run).map(({name, text}) => ({
+    path: resolve(file, '..', `${design.name}.steps`, name),
+    text,
+  }))
 
   const there = readText(file)
   const parsed = there === undefined ? undefined : parseJsonc(there)

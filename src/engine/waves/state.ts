@@ -16,6 +16,8 @@ const resultSchema = z.object({
   work: moveSchema.optional(),
   /** The candidate that made that change. */
   winner: z.string().optional(),
+  /** The end of a failed smoke test's output, for the node that is to fix it. */
+  tail: z.string().optional(),
   /** The tree that a smoke test passed on. */
   passedOn: z.string().optional(),
 })
@@ -75,7 +77,12 @@ export const stateSchema = z.object({
   steps: z
     .record(
       z.string(),
-      z.object({contract: z.string(), tries: z.number(), sha256: z.string().optional(), problem: z.string().optional()}),
+      z.object({
+        contract: z.string(),
+        tries: z.number(),
+        sha256: z.string().optional(),
+        problem: z.string().optional(),
+      }),
     )
     .default({}),
   /** A change to a checkout that has begun. */

@@ -111,9 +111,9 @@ function renderQuestion({why, record}: Question): string {
   ].join('\n')
 }
 
-function renderRejection({problems}: Rejection): string {
+export function renderRejection({problems}: Rejection, outcome = 'Nothing was written.'): string {
   const lines = problems.map(({rule, where, message}) =>
     oneLine(`REJECTED ${where}: ${rule ? `[${rule}] ` : ''}${message}`),
   )
-  return [...lines, `${count(problems.length, 'problem')}. Nothing was written.`].join('\n')
+  return [...lines, `${count(problems.length, 'problem')}. ${outcome}`].join('\n')
 }

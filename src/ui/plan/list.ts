@@ -7,7 +7,7 @@ import {costOf} from './marks.ts'
 export function renderList({runs}: {readonly runs: readonly ListedRun[]}): string {
   if (runs.length === 0) return 'No runs yet. To plan one, run: werk plan compile "the change that you want"'
   const rows = runs.map((run) =>
-    run.state === 'unreadable'
+    'problem' in run
       ? [oneLine(run.runId), run.state, '–', '–', oneLine(run.problem)]
       : [
           run.runId,

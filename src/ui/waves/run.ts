@@ -17,7 +17,10 @@ const MARKS: Record<NodeStatus, (word: string) => Mark> = {
   pending: absent,
 }
 
-const STATE_WORDS: Partial<Record<DesignState, string>> = {unapproved: 'waiting for approval', waiting: 'waiting for you'}
+const STATE_WORDS: Partial<Record<DesignState, string>> = {
+  unapproved: 'waiting for approval',
+  waiting: 'waiting for you',
+}
 
 export function renderDesignRun(view: DesignView): string {
   const {name, runId, state, nodes, spent, next} = view
@@ -44,14 +47,21 @@ export function progressLine(who: string, what: string): string {
 }
 
 function outcomeLines({state, halt, integration, findings, file, sha256}: DesignView): string[] {
-  if (state === 'done') return [`${integration?.target} moved to ${integration?.targetSha?.slice(0, 7)}, with all of the work.`]
-  if (state === 'unapproved') return [`Nobody has approved ${shortPath(file)} as it is now, sha256:${sha256.slice(0, 12)}.`]
+  if (state === 'done')
+    return [`${integration?.target} moved to ${integration?.targetSha?.slice(0, 7)}, with all of the work.`]
+  if (state === 'unapproved')
+    return [`Nobody has approved ${shortPath(file)} as it is now, sha256:${sha256.slice(0, 12)}.`]
   if (halt === null) return []
   const {node, reason, tail, log, hint} = halt
   const logs = findings.map(({gate, source, exit, log}) => [gate, source, `exit ${exit}`, shortPath(log)])
   return [
     wrapToTerminal(oneLine(node === undefined ? reason : `${node}: ${reason}`)),
-    ...(tail ? plain(tail).split('\n').slice(-TAIL_LINES).map((line) => paint('dim', `  │ ${line}`)) : []),
+    ...(tail
+      ? plain(tail)
+          .split('\n')
+          .slice(-TAIL_LINES)
+          .map((line) => paint('dim', `  │ ${line}`))
+      : []),
     ...(logs.length > 0 ? table(logs) : log === undefined ? [] : [`  ${shortPath(log)}`]),
     ...(hint === undefined ? [] : [wrapToTerminal(oneLine(hint))]),
   ]

@@ -16,14 +16,29 @@ export function renderDesign(design: CompiledDesign): string {
     return renderRejection(design, `The draft is kept. Mend it, then run: ${again}`)
   }
   const {integration, budget, drafting} = design
-  const row = (label: string, lines: readonly string[]): string[][] => (lines.length > 0 ? [[label, lines.join('\n')]] : [])
+  const row = (label: string, lines: readonly string[]): string[][] =>
+    lines.length > 0 ? [[label, lines.join('\n')]] : []
   const terms = [
     ...row('merges to', integration ? [`${integration.branch}, and ${integration.target} moves only on green`] : []),
-    ...row('gates', table(design.gates.map(({id, command}) => [id, `$ ${plain(command)}`]), '')),
+    ...row(
+      'gates',
+      table(
+        design.gates.map(({id, command}) => [id, `$ ${plain(command)}`]),
+        '',
+      ),
+    ),
     ...row('off limits', design.offLimits.length > 0 ? [oneLine(design.offLimits.join(', '))] : []),
     ...row('toolchains', table(design.toolchains.map(toolchainCells), '')),
-    ['budget', `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${dollars(budget.usd)}, ${count(budget.minutes, 'minute')}`],
-    ['rights', design.confinement ? `commands run confined by ${design.confinement}` : "commands run a model's code with your rights"],
+    [
+      'budget',
+      `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${dollars(budget.usd)}, ${count(budget.minutes, 'minute')}`,
+    ],
+    [
+      'rights',
+      design.confinement
+        ? `commands run confined by ${design.confinement}`
+        : "commands run a model's code with your rights",
+    ],
     ...row('drafting', drafting?.usd ? [costOf(drafting, drafting)] : []),
     ['file', shortPath(design.file)],
   ]
@@ -47,7 +62,10 @@ export function renderApproval({node, what, sha256, voided, next}: Approval): st
 }
 
 export function renderSaved({files}: Saved): string {
-  return [...files.map((file) => `Wrote ${shortPath(file)}`), 'Commit these. The runbook says how to run the design.'].join('\n')
+  return [
+    ...files.map((file) => `Wrote ${shortPath(file)}`),
+    'Commit these. The runbook says how to run the design.',
+  ].join('\n')
 }
 
 /** Commands are shown whole, line breaks and all: the approval is consent to them. */
@@ -59,12 +77,23 @@ function outlineLines({id, wave, what, where, when, how, commands}: Outline): st
     ['how', [oneLine(how), ...commands.map((command) => `$ ${plain(command)}`)].join('\n')],
   ]
   const title = `  ${paint('bold', id)}${wave === null ? '' : paint('dim', `  wave ${wave}`)}`
-  return [title, ...table(rows.map(([label = '', text = '']) => [paint('dim', label), text]), '    '), '']
+  return [
+    title,
+    ...table(
+      rows.map(([label = '', text = '']) => [paint('dim', label), text]),
+      '    ',
+    ),
+    '',
+  ]
 }
 
 function toolchainCells({name, command, status, version = ''}: ToolchainProbe): string[] {
   if (status === 'present') return [oneLine(name), show(good('present')), oneLine(version)]
-  return [oneLine(name), show(status === 'missing' ? bad('missing') : absent('probed once approved')), `$ ${plain(command)}`]
+  return [
+    oneLine(name),
+    show(status === 'missing' ? bad('missing') : absent('probed once approved')),
+    `$ ${plain(command)}`,
+  ]
 }
 
 function voidedLines(voided: readonly string[]): string[] {

@@ -9,12 +9,13 @@ const textOf = (content) =>
     .flatMap((block) => block.text ?? [])
     .join('\n')
 
-export function describe({messages, system, tools = [], model}) {
+export function describe({messages, system, tools = [], model, output_config}) {
   const blocks = messages.flatMap((message) => blocksOf(message.content))
   const everything = `${textOf(system)}\n${textOf(blocks)}`
   return {
     agent: 'claude',
     model,
+    effort: output_config?.effort,
     /** All the text that the model was shown, tool results aside. */
     everything,
     prompt: textOf(messages.find(({role}) => role === 'user').content),

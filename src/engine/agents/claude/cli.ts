@@ -10,6 +10,10 @@ import {ClaudeTranscript} from './transcript.ts'
 
 // About 16 seconds of backing off. Its own default is three minutes.
 const MOST_RETRIES = '5'
+const READERS_TOOLS = ['Read', 'Glob', 'Grep']
+const WRITERS_TOOLS = ['Bash', 'Edit', 'Write', ...READERS_TOOLS]
+// These would ask for leave, and nobody is there. To name one among a node's tools is to give it.
+const WEB_TOOLS = ['WebFetch', 'WebSearch']
 const READER_PROMPT = 'You read a repository and answer with structured output. You change nothing.'
 
 const statusSchema = z.object({loggedIn: z.boolean(), authMethod: z.string().default('unknown')})
@@ -53,21 +57,23 @@ function launch(job: Job): Launch {
   }
 }
 
-function argumentsFor({model, role, maxUsd}: Job): string[] {
+function argumentsFor({model, effort, tools, role, maxUsd}: Job): string[] {
+  const web = WEB_TOOLS.filter((tool) => tools?.includes(tool))
   const rights =
     role.access === 'write'
       ? [
           '--permission-mode',
           'acceptEdits',
           '--tools',
-          'Bash,Edit,Write,Read,Glob,Grep',
+          (tools ?? WRITERS_TOOLS).join(','),
+          ...(web.length > 0 ? ['--allowedTools', web.join(',')] : []),
           '--setting-sources',
           'project',
         ]
       : [
           '--restricted',
           '--tools',
-          'Read,Glob,Grep',
+          READERS_TOOLS.filter((tool) => tools?.includes(tool) ?? true).join(','),
           '--system-prompt',
           READER_PROMPT,
           '--json-schema',
@@ -76,6 +82,7 @@ function argumentsFor({model, role, maxUsd}: Job): string[] {
   return [
     ...['--print', '--output-format', 'stream-json', '--verbose', '--no-session-persistence', '--strict-mcp-config'],
     ...[`--model=${model}`, '--permission-prompts', 'none', ...rights],
+    ...(effort === undefined ? [] : ['--effort', effort]),
     ...['--max-turns', String(MOST_TURNS[role.access]), '--max-budget-usd', Math.max(maxUsd, 0.0001).toFixed(4)],
   ]
 }

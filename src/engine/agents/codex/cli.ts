@@ -55,6 +55,7 @@ function launch(job: Job): Launch {
     ...user.config,
     ...permissionsConfig(job),
     ...(writes ? guardConfig() : {project_doc_max_bytes: 0}),
+    ...(job.effort && {model_reasoning_effort: job.effort === 'max' ? 'xhigh' : job.effort}),
     approval_policy: 'never',
     web_search: 'disabled',
     allow_login_shell: false,

@@ -187,7 +187,7 @@ function unusablePlan(agent: string, problems: readonly Problem[]): WerkError {
   })
 }
 
-function newRunId(repo: Repo): string {
+export function newRunId(repo: Repo): string {
   for (;;) {
     const id = `ap-${new Date().toISOString().slice(0, 10)}-${randomBytes(2).toString('hex')}`
     if (!existsSync(runDir(repo, id))) return id

@@ -1,11 +1,8 @@
 import * as z from 'zod'
 import {loadSettings} from '../../config/settings.ts'
-import {WerkError} from '../../errors.ts'
 import {filesIn} from '../../git/files.ts'
 import {settledHead} from '../../git/head.ts'
 import type {Repo} from '../../git/repo.ts'
-import {lineAt, parseJsonc} from '../../project/jsonc.ts'
-import {readText} from '../../store/files.ts'
 import {validateWorkflow} from '../rules/validate.ts'
 import {parseWorkflow, runIdSchema} from '../workflow.ts'
 import {type Compiled, refuseQuestion, storeWorkflow} from './compile.ts'
@@ -26,8 +23,7 @@ export interface Scrutiny {
 }
 
 /** Validates a workflow.json that someone wrote, and stores it as a run. */
-export async function compileSpec(repo: Repo, file: string, scrutiny: Scrutiny): Promise<Compiled> {
-  const spec = readSpec(file)
+export async function compileSpec(repo: Repo, spec: unknown, scrutiny: Scrutiny): Promise<Compiled> {
   const settings = loadSettings(repo)
   const [files] = await Promise.all([filesIn(repo), settledHead(repo)])
   const question = questionSchema.safeParse(spec).data
@@ -42,18 +38,4 @@ export async function compileSpec(repo: Repo, file: string, scrutiny: Scrutiny):
   }
   if (question.phases.length > 0) return {problems: [{where: 'phases', message: 'a question has no phases'}]}
   return refuseQuestion(repo, question.runId, question.problem.statement)
-}
-
-/** Comments and trailing commas are allowed, as in other JSON that people type. */
-function readSpec(file: string): unknown {
-  const text = readText(file, {maxMegabytes: 1})
-  if (text === undefined)
-    throw new WerkError(`There is no file ${file}`, {
-      code: 'unreadable',
-      hint: 'Give --spec the path of a workflow.json.',
-    })
-  const parsed = parseJsonc(text)
-  if ('value' in parsed) return parsed.value
-  const hint = 'Correct the file. Its format is in docs/formats.md.'
-  throw new WerkError(`${file}:${lineAt(text, parsed.offset)}: ${parsed.error}`, {code: 'invalid-spec', hint})
 }

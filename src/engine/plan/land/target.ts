@@ -2,6 +2,7 @@ import {measureTree} from '../../contest/measure.ts'
 import type {Bench} from '../../contest/site.ts'
 import {describeResult} from '../../contest/standing.ts'
 import {EXIT, WerkError} from '../../errors.ts'
+import {commitAsUser, messageFor} from '../../git/commit.ts'
 import {currentRef} from '../../git/head.ts'
 import type {Snapshot} from '../../git/snapshot.ts'
 import type {Transition} from '../../git/transition.ts'
@@ -13,7 +14,7 @@ import type {Built} from '../candidates.ts'
 import {baseOf, recordResults} from '../record.ts'
 import type {Watcher} from '../run/session.ts'
 import type {Run} from '../runs.ts'
-import {commitAsUser, indexMove} from './commit.ts'
+import {indexMove} from './commit.ts'
 import {merged, refusal} from './underway.ts'
 
 interface Attempt {
@@ -73,11 +74,12 @@ export async function provenTransition(
     {tree, parent: now.head, what: `${id} on HEAD without your uncommitted work`, hint},
     request,
   )
-  const head = {from: now.head, to: await commitAsUser(run, store, id, {tree, parent: now.head})}
+  const message = messageFor(run.plan.task.statement, `${run.id} ${id}`)
+  const head = {from: now.head, to: await commitAsUser(store, {tree, parents: [now.head], message})}
   return {files, index, head, ref: await currentRef(run.repo)}
 }
 
-async function obeyBeats({repo}: Run, paths: readonly string[]): Promise<void> {
+export async function obeyBeats({repo}: Pick<Run, 'repo'>, paths: readonly string[]): Promise<void> {
   const [unmet] = await beatsGating(repo, paths)
   if (unmet === undefined) return
   const hint = 'Meet that beat, then run the same command again. To see all beats, run: werk takt status'

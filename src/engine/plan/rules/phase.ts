@@ -1,6 +1,6 @@
 // The rules that one phase has to keep by itself.
 import {isDeepStrictEqual} from 'node:util'
-import {globMatcher, globProblem, mayOverlap} from '../../globs.ts'
+import {globMatcher, globProblem, hasWildcard, mayOverlap} from '../../globs.ts'
 import {type Fault, repeated} from '../../problems.ts'
 import {commandFaults} from '../../scripts/command.ts'
 import {schemaFaults} from '../../scripts/output-schema.ts'
@@ -80,7 +80,7 @@ export function* sourceFaults({sources = []}: DraftPhase): Generator<Fault> {
   for (const [index, one] of usable.entries()) {
     for (const other of usable.slice(index + 1)) {
       if (
-        (mayOverlap([one], other, {ignoreCase: true}) && mayOverlap([other], one, {ignoreCase: true})) ||
+        (hasWildcard(one) && hasWildcard(other) && mayOverlap([one], other, {ignoreCase: true})) ||
         isPathIn(one, other) ||
         isPathIn(other, one)
       )

@@ -54,9 +54,16 @@ export async function draftDesign(repo: Repo, request: DraftRequest): Promise<Co
   const runId = newRunId(repo)
   const dir = runDir(repo, runId)
   using _alive = await lockCompile(repo, runId)
-  const frame = {runId, statement, problemRef: `${RUNS_FOLDER}/${runId}/problem.md`, target: ref.slice('refs/heads/'.length)}
+  const frame = {
+    runId,
+    statement,
+    problemRef: `${RUNS_FOLDER}/${runId}/problem.md`,
+    target: ref.slice('refs/heads/'.length),
+  }
   const budget = new Budget({...LIMITS, usd: request.usd ?? LIMITS.usd}, NOTHING_SPENT)
-  const typed = await askDesigner(repo, {...request, statement}, {runId, head, budget}, (table) => designFrom(table, frame))
+  const typed = await askDesigner(repo, {...request, statement}, {runId, head, budget}, (table) =>
+    designFrom(table, frame),
+  )
 
   keepOutOfGit(repo)
   writeAtomically(join(dir, '.gitignore'), '*\n')
@@ -114,7 +121,9 @@ async function askDesigner(
   onProgress(`Its table breaks the rules, so ${agent.name} is mending it`)
   const problems = fenced(validation.problems.map(({where, message}) => `${where}: ${message}`).join('\n'))
   const table = fenced(JSON.stringify(first.answer), 'json')
-  const second = await ask(`\n## Mend this table\n\nIt was rejected. Answer with all of it again.\n\n${table}\n\n${problems}\n`)
+  const second = await ask(
+    `\n## Mend this table\n\nIt was rejected. Answer with all of it again.\n\n${table}\n\n${problems}\n`,
+  )
   request.signal.throwIfAborted()
   return expand('answer' in second ? second.answer : first.answer)
 }

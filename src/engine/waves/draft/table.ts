@@ -71,7 +71,10 @@ export function designFrom(table: Table, {runId, statement, problemRef, target}:
     const [wave, base] = [index + 1, last]
     for (const {id, goal, after = [], ...row} of rows) {
       const referee = (row.swarm ?? 1) > 1 && {referee: {agentType: `${name}-referee`}}
-      add(id, goal, {...writer(after.length > 0 ? 'integrator' : 'builder'), wave, ...row, ...referee}, [...base, ...after])
+      add(id, goal, {...writer(after.length > 0 ? 'integrator' : 'builder'), wave, ...row, ...referee}, [
+        ...base,
+        ...after,
+      ])
     }
     const call = 'merge --wave {wave} --stage {stage} --final {final} --branches {branches} --discard {discard}'
     const output = {green: FLAG, integrationSha: TEXT, targetMoved: FLAG, findings: FINDINGS, kept: TEXTS}

@@ -8,7 +8,10 @@ const draftNodeSchema = salvaging(
   nodeSchema.extend({script: salvaging(scriptSchema), setup: steps, acceptance: steps, steps}),
 )
 export const draftSchema = salvaging(
-  designSchema.extend({nodes: z.array(draftNodeSchema), gates: z.array(salvaging(stepSchema.extend({id: z.string()})))}),
+  designSchema.extend({
+    nodes: z.array(draftNodeSchema),
+    gates: z.array(salvaging(stepSchema.extend({id: z.string()}))),
+  }),
 )
 
 /** A key that was typed but is malformed is there, and undefined. The schema has reported it. */

@@ -121,7 +121,10 @@ function* authorFaults({id, kind, writeScope, script = {}}: DraftNode, {draft, h
     yield {rule: 'AP-AUTHOR-NO-CONTRACT', message: 'the exits of its sample must be among script.expectExit'}
   const language = LANGUAGES.get(runtime)
   if (language === undefined) {
-    yield {rule: 'AP-AUTHOR-LANG', message: `the runtime of an authored step is one of ${[...LANGUAGES.keys()].join(', ')}`}
+    yield {
+      rule: 'AP-AUTHOR-LANG',
+      message: `the runtime of an authored step is one of ${[...LANGUAGES.keys()].join(', ')}`,
+    }
     return
   }
   if (command === undefined || id === undefined || draft.name === undefined) return

@@ -24,8 +24,7 @@ const RULE_OF_PLACE: readonly (readonly [RegExp, string])[] = [
 ]
 
 export type Validation =
-  | {readonly problems: readonly Problem[]}
-  | {readonly design: Design; readonly warnings: readonly Problem[]}
+  {readonly problems: readonly Problem[]} | {readonly design: Design; readonly warnings: readonly Problem[]}
 
 /** Everything that is wrong with a design. `files` are the paths in the checkout. */
 export function validateDesign(typed: unknown, files: readonly string[] = []): Validation {
@@ -92,7 +91,8 @@ function* wholeProblems({draft, hasWaves, folders}: Context): Generator<Problem>
     yield* at(`toolchains.${name}.version`, compound)
   }
   for (const [index, gate] of gates.entries()) yield* at(`gates[${index}]`, commandFaults(gate, toolchains))
-  for (const id of repeated(gates.map((gate) => gate.id))) yield {where: 'gates', message: `the id "${id}" is used twice`}
+  for (const id of repeated(gates.map((gate) => gate.id)))
+    yield {where: 'gates', message: `the id "${id}" is used twice`}
   if (!hasWaves) return
   if (gates.length === 0)
     yield {rule: 'AP-GATES-UNDECLARED', where: 'gates', message: 'a design with waves needs at least one gate'}

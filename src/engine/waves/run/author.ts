@@ -40,7 +40,8 @@ export async function authoredStep(session: Session, node: Node, base: () => Pro
   const put = (text: string | undefined): void => {
     const old = readText(file)
     // It may be a person's.
-    if (old !== undefined) writeAtomically(join(dirname(file), 'earlier', `${sha256(old).slice(0, 8)}.${step.name}`), old)
+    if (old !== undefined)
+      writeAtomically(join(dirname(file), 'earlier', `${sha256(old).slice(0, 8)}.${step.name}`), old)
     if (text === undefined) remove(file)
     else writeAtomically(file, text)
   }
@@ -80,10 +81,20 @@ function sampleCommandOf({script}: Node): string {
 }
 
 /** Why a text will not do, with the output that shows it on further lines. */
-function problemOf(session: Session, node: Node, step: StepFile, text: string, tip: Revision): Promise<string | undefined> {
+function problemOf(
+  session: Session,
+  node: Node,
+  step: StepFile,
+  text: string,
+  tip: Revision,
+): Promise<string | undefined> {
   const {id, script} = node
   const trials = [
-    {what: 'syntax', command: step.language.syntaxCheck(invocationOf(script?.command ?? '').interpreter, step.path), expectExit: [0]},
+    {
+      what: 'syntax',
+      command: step.language.syntaxCheck(invocationOf(script?.command ?? '').interpreter, step.path),
+      expectExit: [0],
+    },
     {
       what: 'sample',
       command: sampleCommandOf(node),
@@ -95,11 +106,20 @@ function problemOf(session: Session, node: Node, step: StepFile, text: string, t
   return inSlot(session, place, async (slot) => {
     placeStep(slot, step, text)
     for (const {what, ...trial} of trials) {
-      const {status, reason, check} = await runScript(slot, {...trial, log: freshLog(session, `${id}.${what}`), signal: session.signal})
+      const {status, reason, check} = await runScript(slot, {
+        ...trial,
+        log: freshLog(session, `${id}.${what}`),
+        signal: session.signal,
+      })
       if (status === 'passed') continue
       // The toolchain has been probed, so a program or a timeout that it runs into is the step's own doing.
       if (check.finding === 'no-service' || check.finding === 'not-prepared')
-        throw new Stopped({kind: 'environment', reason: `Its step could not be tried: ${reason}.`, tail: check.tail, log: check.log})
+        throw new Stopped({
+          kind: 'environment',
+          reason: `Its step could not be tried: ${reason}.`,
+          tail: check.tail,
+          log: check.log,
+        })
       return `its ${what} check failed: ${reason}\n${check.tail}`
     }
     return readText(join(slot.root, step.path)) === text ? undefined : 'its sample changed the step itself'

@@ -17,8 +17,8 @@ export function briefingFor(run: DesignRun, node: Node): string {
   const ids = new Set(run.design.nodes.map(({id}) => id))
   const named = [...new Set([...inputs, ...(when ? [when.node] : [])])]
   const outputs = named.flatMap((id) => {
-    const output = ids.has(id) && resultOf(run, id)?.output
-    return output ? `${id}: ${JSON.stringify(output)}` : []
+    const {output, tail} = resultOf(run, id) ?? {}
+    return output ? [`${id}: ${JSON.stringify(output)}`, tail ?? []].flat() : []
   })
   const paths = named.filter((input) => !ids.has(input) && input !== run.design.problemRef)
   const data = (title: string, text: string): string[] =>

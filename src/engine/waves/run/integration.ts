@@ -30,7 +30,11 @@ export function openIntegration(session: Session): Promise<void> {
     for (const entry of merged.filter(({node, key, landed}) => !landed && key !== run.keys.get(node)).reverse()) {
       const {node, commit, work} = entry
       const merge = await carryOver(pool.store, {from: work.to, to: work.from, onto: tip.tree})
-      const tree = cleanTree(merge, `The voided work of "${node}" cannot be taken back`, `run: git revert ${commit.slice(0, 12)}`)
+      const tree = cleanTree(
+        merge,
+        `The voided work of "${node}" cannot be taken back`,
+        `run: git revert ${commit.slice(0, 12)}`,
+      )
       const message = messageFor(`Take back ${node}, since its design has changed`, `${run.id} ${node}`)
       if (tree !== tip.tree) tip = await advance(session, tip, {tree, parents: [tip.commit], message})
       session.save({merged: run.state.merged.filter((each) => each !== entry)})
@@ -49,8 +53,11 @@ export function integrate(session: Session, nodes: readonly Node[]): Promise<Rev
       const remedy = `take back what conflicts, or edit the node so that it is built anew`
       const tree = cleanTree(await carryOver(pool.store, {...work, onto: tip.tree}), `"${id}" cannot be merged`, remedy)
       if (tree === tip.tree) continue
-      tip = await advance(session, tip, {tree, parents: [tip.commit], message: messageFor(goal, `${run.id} ${id}`)}, (commit) =>
-        session.save({merged: [...run.state.merged, {node: id, key, commit, work, landed: false}]}),
+      tip = await advance(
+        session,
+        tip,
+        {tree, parents: [tip.commit], message: messageFor(goal, `${run.id} ${id}`)},
+        (commit) => session.save({merged: [...run.state.merged, {node: id, key, commit, work, landed: false}]}),
       )
     }
     return tip
@@ -84,9 +91,18 @@ async function withTarget(session: Session): Promise<Revision> {
     if (run.state.tip !== commit) session.save({tip: commit})
     return tip
   }
-  if (await isAncestor(session, commit, target)) return moveTo(session, tip, {commit: target, tree: await treeOf(pool.store, target)})
-  const tree = cleanTree(await mergeCommits(pool.store, commit, target), `${name} cannot be merged`, `run: git merge ${name}`)
-  return advance(session, tip, {tree, parents: [commit, target], message: messageFor(`Merge ${name} into ${branch}`, run.id)})
+  if (await isAncestor(session, commit, target))
+    return moveTo(session, tip, {commit: target, tree: await treeOf(pool.store, target)})
+  const tree = cleanTree(
+    await mergeCommits(pool.store, commit, target),
+    `${name} cannot be merged`,
+    `run: git merge ${name}`,
+  )
+  return advance(session, tip, {
+    tree,
+    parents: [commit, target],
+    message: messageFor(`Merge ${name} into ${branch}`, run.id),
+  })
 }
 
 async function advance(

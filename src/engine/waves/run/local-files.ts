@@ -34,7 +34,9 @@ export async function localFilesOn({store, included}: Pool, tip: Revision): Prom
   const stamps = new Map(found.flatMap(({files}) => files ?? []))
   for (const path of included) stamps.delete(path)
   const ignored = [...stamps.keys()]
-  learnSecretsIn(ignored.filter((path) => /\benv\b|secret|credential/i.test(basename(path))).map((path) => join(root, path)))
+  learnSecretsIn(
+    ignored.filter((path) => /\benv\b|secret|credential/i.test(basename(path))).map((path) => join(root, path)),
+  )
   return {
     revision: tree === tip.tree ? tip : await commitTree(store, tree, tip.commit, 'Uncommitted work'),
     ignored,
@@ -59,7 +61,10 @@ async function withUncommitted(store: ObjectStore, onto: string): Promise<string
 function filesAt(root: string, start: string): [path: string, stamp: string][] | undefined {
   const isDropping = globMatcher(TOOL_DROPPINGS.map((glob) => glob.replace(/\/$/, '')))
   const isNoLocalFile = (path: string): boolean =>
-    `${path}/`.startsWith(`${RUNS_FOLDER}/`) || basename(path) === '.git' || DEPENDENCY_PATH.test(path) || isDropping(path)
+    `${path}/`.startsWith(`${RUNS_FOLDER}/`) ||
+    basename(path) === '.git' ||
+    DEPENDENCY_PATH.test(path) ||
+    isDropping(path)
   const files: [string, string][] = []
   let bytes = 0
   const pending = [start]

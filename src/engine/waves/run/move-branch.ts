@@ -5,7 +5,15 @@ import {currentRef} from '../../git/head.ts'
 import type {ObjectStore} from '../../git/object-store.ts'
 import {findRepo, type Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
-import {applyTransition, checkGitLocks, handOver, lockCheckout, type Move, type Survey, surveyFiles} from '../../git/transition.ts'
+import {
+  applyTransition,
+  checkGitLocks,
+  handOver,
+  lockCheckout,
+  type Move,
+  type Survey,
+  surveyFiles,
+} from '../../git/transition.ts'
 import {carryOver, treeOf} from '../../git/trees.ts'
 import {indexMove} from '../../plan/land/commit.ts'
 import {keepOutOfGit, runDir} from '../../plan/runs.ts'
@@ -82,7 +90,12 @@ export function commitAt({root}: Repo, branch: string): Promise<string> {
   return git(['rev-parse', '--quiet', '--verify', `refs/heads/${branch}^{commit}`], {cwd: root, answers: [1]})
 }
 
-async function carryOut({run, save}: Session, store: ObjectStore, underway: Underway, {pending}: Survey): Promise<void> {
+async function carryOut(
+  {run, save}: Session,
+  store: ObjectStore,
+  underway: Underway,
+  {pending}: Survey,
+): Promise<void> {
   // Inside that working tree, because a rename cannot cross file systems.
   const dir = runDir(store.repo, run.id)
   keepOutOfGit(store.repo)
@@ -98,7 +111,9 @@ async function checkoutOf({root}: Repo, ref: string): Promise<Repo | undefined> 
     const path = first.slice('worktree '.length)
     const repo = existsSync(path) ? findRepo(path) : undefined
     if (repo === undefined) continue
-    const rebased = ['rebase-merge', 'rebase-apply'].map((name) => readText(join(repo.gitDir, name, 'head-name'))?.trim())
+    const rebased = ['rebase-merge', 'rebase-apply'].map((name) =>
+      readText(join(repo.gitDir, name, 'head-name'))?.trim(),
+    )
     if (facts.includes(`branch ${ref}`) || rebased.includes(ref)) return repo
   }
   return undefined

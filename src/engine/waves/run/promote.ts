@@ -27,7 +27,10 @@ export async function mergeNode(session: Session, node: Node): Promise<Omit<Resu
 }
 
 /** The last move. Whatever a fix or a person has added since, the gates and each smoke test pass on the very tree. */
-export async function finish(session: Session, asNode: <T>(node: Node, work: () => Promise<T>) => Promise<T>): Promise<void> {
+export async function finish(
+  session: Session,
+  asNode: <T>(node: Node, work: () => Promise<T>) => Promise<T>,
+): Promise<void> {
   const {run, graph} = session
   for (const node of graph.sorted) requireUnblocked(session, node)
   const gate = graph.sorted.findLast(({kind}) => kind === 'merge-gate')
@@ -49,7 +52,11 @@ export function isHandled({run}: Session, {id}: Node, field: string, value: unkn
   return run.design.nodes.some(({when}) => when?.node === id && when.field === field && when.equals === value)
 }
 
-async function promote(session: Session, nodes: readonly Node[], prove: (tip: Revision) => Promise<void>): Promise<Revision> {
+async function promote(
+  session: Session,
+  nodes: readonly Node[],
+  prove: (tip: Revision) => Promise<void>,
+): Promise<Revision> {
   for (let race = 0; race < MOST_RACES; race++) {
     const tip = await integrate(session, nodes)
     await prove(tip)

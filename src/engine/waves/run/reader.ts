@@ -28,7 +28,9 @@ export async function readNode(session: Session, node: Node, tip: Revision): Pro
   session.onProgress(node.id, 'reading')
   const answer = validatorOf(node.output_schema) as z.ZodType<Record<string, unknown>>
   const output = await ask(session, node, tip, {name, access: 'read', answer}, brief)
-  const masked = JSON.parse(JSON.stringify(output), (_, value) => (typeof value === 'string' ? maskSecrets(value) : value))
+  const masked = JSON.parse(JSON.stringify(output), (_, value) =>
+    typeof value === 'string' ? maskSecrets(value) : value,
+  )
   return {status: 'done', summary: clip(JSON.stringify(masked), 200), output: masked}
 }
 

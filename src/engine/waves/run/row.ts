@@ -33,7 +33,12 @@ export interface Retry {
   readonly remeasure?: boolean | undefined
 }
 
-export async function buildNode(session: Session, node: Node, tip: Revision, retry: Retry): Promise<Omit<Result, 'key'>> {
+export async function buildNode(
+  session: Session,
+  node: Node,
+  tip: Revision,
+  retry: Retry,
+): Promise<Omit<Result, 'key'>> {
   const {run, cast} = session
   const referee = cast.refereeOf(node)
   const rules = rulesOf(node, referee !== undefined)
@@ -43,7 +48,9 @@ export async function buildNode(session: Session, node: Node, tip: Revision, ret
   const site: Site = {...session, pool: poolFor(session, node), task}
   const probe =
     earlier?.probe ??
-    (node.acceptance?.length ? await probeBase(site, `${node.id}.probe`, base) : {results: [], byproducts: [], missing: []})
+    (node.acceptance?.length
+      ? await probeBase(site, `${node.id}.probe`, base)
+      : {results: [], byproducts: [], missing: []})
   const obstacle = obstacleIn(probe, task)
   if (obstacle !== undefined) throw new Stopped(obstacle)
 
@@ -91,7 +98,11 @@ function lineUp({cast}: Session, node: Node, earlier: readonly Candidate[], rule
   return [...kept, ...added]
 }
 
-function recorderOf({run, pool, onProgress}: Session, base: Revision, update: (candidate: Candidate) => void): Recorder {
+function recorderOf(
+  {run, pool, onProgress}: Session,
+  base: Revision,
+  update: (candidate: Candidate) => void,
+): Recorder {
   return {
     saveTree: async (id, tree, isWhole) => {
       if (tree === base.tree) return
@@ -126,7 +137,11 @@ function settle(session: Session, node: Node, attempt: Attempt, rules: Rules): O
 
   const fitting = candidates.filter((candidate) => misfitOf(candidate) === undefined)
   if (fitting.length === 0)
-    throw new Stopped({kind: 'contract', reason: `Its answer does not fit its schema: ${candidates.map(misfitOf)[0]}`, hint})
+    throw new Stopped({
+      kind: 'contract',
+      reason: `Its answer does not fit its schema: ${candidates.map(misfitOf)[0]}`,
+      hint,
+    })
   const conclusion = conclude(fitting, rules, DEFAULT_BREAKER)
   const picked = 'pick' in conclusion && fitting.find(({id}) => id === conclusion.pick.winner)
   if (picked) return resultFor(picked)
@@ -138,7 +153,9 @@ function settle(session: Session, node: Node, attempt: Attempt, rules: Rules): O
   const idle = fitting.find(({build}) => isNeedless && build?.files === 0 && build.impossible === undefined)
   const doubtful = fitting.find((candidate) => standingOf(candidate, rules).needsPerson) ?? idle
   if (doubtful === undefined) {
-    const reasons = fitting.map((each) => `${fitting.length > 1 ? `${each.id}: ` : ''}${standingOf(each, rules).reason}`)
+    const reasons = fitting.map(
+      (each) => `${fitting.length > 1 ? `${each.id}: ` : ''}${standingOf(each, rules).reason}`,
+    )
     throw new Stopped({...halt, reason: `Not accepted: ${reasons.join('; ')}.`, hint})
   }
   const asks = `${attempt.key} ${doubtful.build?.tree}`

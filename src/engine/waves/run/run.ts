@@ -61,7 +61,8 @@ export async function runDesign(run: DesignRun, request: RunRequest): Promise<De
 /** Finds what is missing before anything is paid for. */
 async function checkGround({run}: Session, due: readonly Node[]): Promise<void> {
   const skill = due.flatMap(({skills = []}) => skills).find((name) => !readSkill(run.repo, name))
-  if (skill !== undefined) throw new Stopped({kind: 'environment', reason: `A node cannot start: ${missingSkill(skill)}.`})
+  if (skill !== undefined)
+    throw new Stopped({kind: 'environment', reason: `A node cannot start: ${missingSkill(skill)}.`})
   const [probes] = await Promise.all([
     probeToolchains(run.repo, {...run.design, nodes: [...due]}, true),
     git(['var', 'GIT_COMMITTER_IDENT'], {cwd: run.repo.root}),
@@ -89,7 +90,12 @@ function workOf(session: Session, retry: Retry): Work<Stop>[] {
     // A step is written early, so that one that cannot be is known before most rows are paid for.
     const consents = graph.sorted.filter((each) => each.kind === 'human-gate' && graph.descends(node, each))
     const write = (): Promise<string> => authoredStep(session, node, () => integrate(session, []))
-    const authoring = piece(`${node.id} author`, consents.map(({id}) => id), node, write)
+    const authoring = piece(
+      `${node.id} author`,
+      consents.map(({id}) => id),
+      node,
+      write,
+    )
     return [authoring, piece(node.id, [...node.depends_on, authoring.id], node, take)]
   })
 }

@@ -41,7 +41,8 @@ export async function scriptNode(session: Session, node: Node, tip: Revision): P
     const request = {command, expectExit: script.expectExit, schema, log: freshLog(session, id), signal}
     const {status, reason, output, check} = await runScript(slot, request)
     const {tail, log} = check
-    if (status === 'unmeasured') throw new Stopped({kind: 'environment', reason: `It could not run: ${reason}.`, tail, log})
+    if (status === 'unmeasured')
+      throw new Stopped({kind: 'environment', reason: `It could not run: ${reason}.`, tail, log})
     if (status === 'failed') throw new Stopped({kind: 'script', reason: `SCRIPT CONTRACT: ${reason}.`, tail, log})
     const result = {status: 'done', summary: `exit ${output.exit}`, output: output.parsed} as const
     const tree = writeScope.length > 0 ? await captureSlot(slot, start) : tip.tree

@@ -12,7 +12,12 @@ import {type Session, Stopped} from './session.ts'
 import {inSlot, poolFor} from './workplace.ts'
 
 /** Runs a smoke node's steps on an export of a tree. No model takes part. With `mayFail`, a failure is a result. */
-export async function smokeNode(session: Session, node: Node, tip: Revision, mayFail: boolean): Promise<Omit<Result, 'key'>> {
+export async function smokeNode(
+  session: Session,
+  node: Node,
+  tip: Revision,
+  mayFail: boolean,
+): Promise<Omit<Result, 'key'>> {
   const {id, steps = [], skip} = node
   if (skip !== undefined) return {status: 'skipped', summary: skip}
   const {branch, target} = session.run.design.integration

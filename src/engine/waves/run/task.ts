@@ -9,10 +9,20 @@ export function taskOf({offLimits}: Design, node: Node, paths: readonly string[]
   // Where there is no file yet there is no test to weaken, so the tests that a row brings there are its own.
   const newGround = writeScope.filter((glob) => !paths.some(globMatcher([glob])))
   const {criteria} = rulesOf(node, false)
-  return {statement: goal, criteria, scope: writeScope, protect: offLimits, changesTests: [...changesTests, ...newGround]}
+  return {
+    statement: goal,
+    criteria,
+    scope: writeScope,
+    protect: offLimits,
+    changesTests: [...changesTests, ...newGround],
+  }
 }
 
 export function rulesOf({goal, acceptance = []}: Node, hasReferee: boolean): Rules {
-  const checked = acceptance.map(({command}, at) => ({id: `a${at + 1}`, criterion: `${command} passes`, checks: [command]}))
+  const checked = acceptance.map(({command}, at) => ({
+    id: `a${at + 1}`,
+    criterion: `${command} passes`,
+    checks: [command],
+  }))
   return {criteria: [...checked, {id: 'goal', criterion: goal, checks: []}], hasReferee}
 }

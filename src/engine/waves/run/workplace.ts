@@ -32,7 +32,11 @@ export function poolFor({pool}: Session, {setup = []}: Node): Pool {
 }
 
 /** Does some work in a measuring slot that holds a revision and its dependencies. */
-export function inSlot<T>(session: Session, place: Workplace, work: (slot: Slot, start: Start) => Promise<T>): Promise<T> {
+export function inSlot<T>(
+  session: Session,
+  place: Workplace,
+  work: (slot: Slot, start: Start) => Promise<T>,
+): Promise<T> {
   const {name, revision, commands, pool = session.pool, ignored = []} = place
   const {signal} = session
   return pool.onACore(async () => {
@@ -42,7 +46,12 @@ export function inSlot<T>(session: Session, place: Workplace, work: (slot: Slot,
     const prepared = await prepareSlot(slot, {revision, setupLog, usersOwn: session.usersOwn?.(), signal})
     if ('failure' in prepared) {
       const {command, output, log} = prepared.failure
-      throw new Stopped({kind: 'environment', reason: `"${command}" failed in its slot.`, tail: lastLines(output, 15), log})
+      throw new Stopped({
+        kind: 'environment',
+        reason: `"${command}" failed in its slot.`,
+        tail: lastLines(output, 15),
+        log,
+      })
     }
     const copies = ignored.filter((path) => !existsSync(join(slot.root, path)))
     copyIncludedFiles(copies, pool.store.repo.root, slot.root)
@@ -50,6 +59,8 @@ export function inSlot<T>(session: Session, place: Workplace, work: (slot: Slot,
       // They may be secrets, which should not lie about in the cache.
       for (const path of copies) if (staysInside(dirname(join(slot.root, path)))) remove(join(slot.root, path))
     })
-    return await inTurn(pool, {tree: revision.tree, commands, expectedMs: undefined}, signal, () => work(slot, prepared.start))
+    return await inTurn(pool, {tree: revision.tree, commands, expectedMs: undefined}, signal, () =>
+      work(slot, prepared.start),
+    )
   })
 }

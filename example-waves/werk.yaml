@@ -1,0 +1,3 @@
+agents:
+  stand-in:
+    command: node agents/stand-in.js
