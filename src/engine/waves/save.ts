@@ -6,7 +6,7 @@ import {isObject} from '../project/values.ts'
 import {readText, writeAtomically} from '../store/files.ts'
 import {sourceOf} from './compile.ts'
 import {digestOf} from './digest.ts'
-import {verifiedSteps} from './run/step-files.ts'
+import {earlierCopy, verifiedSteps} from './run/step-files.ts'
 import {RUNBOOK_STAMP, runbookOf} from './runbook.ts'
 import {type DesignRun, fileOf, requireWaves, saveState} from './runs.ts'
 
@@ -27,17 +27,17 @@ export function saveDesign(run: DesignRun, folder: string | undefined): Saved {
       ? fileOf(run)
       : resolve(folder ?? join(repo.root, 'designs'), `${design.name}.design.json`)
   const runbook = resolve(file, '..', `${design.name}.md`)
-  const steps = verifiedSteps(run).map(({name, text}) => ({
-    path: resolve(file, '..', `${design.name}.steps`, name),
-    text,
-  }))
+  const steps = verifiedSteps(run).map((step) => ({...step, path: resolve(file, '..', `${design.name}.steps`, step.name)}))
 
   const there = readText(file)
   const parsed = there === undefined ? undefined : parseJsonc(there)
   const theirs = parsed && 'value' in parsed && isObject(parsed.value) ? digestOf(parsed.value) : undefined
   if (there !== undefined && theirs !== sha256 && theirs !== state.source?.sha256) throw inTheWay(file)
   if (readText(runbook)?.startsWith(RUNBOOK_STAMP) === false) throw inTheWay(runbook)
-  for (const {path, text} of steps) if ((readText(path) ?? text) !== text) throw inTheWay(path)
+  for (const {path, text, file: kept} of steps) {
+    const saved = readText(path) ?? text
+    if (saved !== text && readText(earlierCopy(kept, saved)) !== saved) throw inTheWay(path)
+  }
 
   // The same design may be there with comments.
   if (theirs !== sha256) writeAtomically(file, `${JSON.stringify(run.typed, null, 2)}\n`)

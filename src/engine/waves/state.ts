@@ -64,6 +64,8 @@ export const stateSchema = z.object({
   halt: stopSchema.optional(),
   /** The target, before anything was merged. */
   start: revisionSchema.optional(),
+  /** The integration branch, once it is this run's. */
+  branch: z.string().optional(),
   /** Where werk last saw or put the two branches. */
   tip: z.string().optional(),
   moved: z.string().optional(),
@@ -80,6 +82,8 @@ export const stateSchema = z.object({
       z.object({
         contract: z.string(),
         tries: z.number(),
+        /** The hash of the project's own copy, when that was last taken over. */
+        own: z.string().optional(),
         sha256: z.string().optional(),
         problem: z.string().optional(),
       }),

@@ -9,6 +9,9 @@ import {answers, startModel, steps, tool} from '../../support/scripted-model.ts'
 
 const FILE = 'designs/split-cli.design.json'
 
+// Claude Code puts the latest commits first, and they name the goals of earlier rows.
+const briefIn = ({prompt}) => prompt.split('# Build one change')[1] ?? ''
+
 test('it goes red at the second gate, is fixed and resumes', {timeout: 240_000}, async () => {
   const repo = createRepo({'.claude/skills/style/SKILL.md': 'Name things for what they do.\n'}, {commit: false})
   cpSync(join(PROJECT, 'example-waves'), repo.root, {recursive: true})
@@ -20,13 +23,13 @@ test('it goes red at the second gate, is fixed and resumes', {timeout: 240_000},
   const model = await startModel((request) => {
     if (request.prompt.includes('# One step of a design'))
       return steps(answers({blocking: false, findings: []}))(request)
-    const writes = Object.entries(filesFor(request.prompt)).map(([path, content]) =>
+    const writes = Object.entries(filesFor(briefIn(request))).map(([path, content]) =>
       tool('Write', {file_path: join(request.cwd, path), content}),
     )
     return steps(tool('Read', {file_path: join(request.cwd, 'src/cli/main.js')}), ...writes)(request)
   }, repo.env)
   const werk = (...args) => repo.json(['plan', ...args], {env: model.env})
-  const asked = (words) => model.requests.filter(({prompt, turn}) => turn === 0 && prompt.includes(words))
+  const asked = (words) => model.requests.filter((request) => request.turn === 0 && briefIn(request).includes(words))
 
   expect(await werk('compile', '--spec', FILE)).toMatchObject({exit: 0, warnings: []})
   await werk('approve')

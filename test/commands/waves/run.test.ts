@@ -161,6 +161,14 @@ touch $HOME/began; until [ -e $HOME/killed ]; do sleep 0.05; done; exit 1`
   expect([repo.git('status', '--porcelain'), repo.filesOn('main')]).toEqual(['', ['a/out']])
 })
 
+test('commits that were on the integration branch before the run are not merged unasked', async () => {
+  const repo = await approved(designOf([[row('a')]]))
+  repo.sh('git switch -qc integration/demo; git commit -q --allow-empty -m abandoned; git switch -q main')
+  expect(await repo.run()).toMatchObject({exit: 4, spent: {dispatches: 0}})
+  await repo.approve()
+  expect(await repo.run()).toMatchObject({exit: 0})
+})
+
 test('the budget holds across launches', async () => {
   const repo = await approved({...designOf([[row('a')], [row('b')]]), budget: {totalDispatches: 1}})
   await repo.run()

@@ -17,7 +17,7 @@ import {entryOf, type State} from '../state.ts'
 import template from './author.md' with {type: 'text'}
 import {ask} from './reader.ts'
 import {type Session, Stopped} from './session.ts'
-import {pinnedText, projectsOwn, type StepFile, stepFileOf} from './step-files.ts'
+import {earlierCopy, pinnedText, projectsOwn, type StepFile, stepFileOf} from './step-files.ts'
 import {inSlot, poolFor} from './workplace.ts'
 
 const AUTHOR: Role<{source: string}> = {name: 'author', access: 'read', answer: z.object({source: z.string().min(1)})}
@@ -28,10 +28,12 @@ export async function authoredStep(session: Session, node: Node, base: () => Pro
   const step = stepFileOf(run, node)
   if (step === undefined) throw new Error(`${node.id} has no author`)
   const {file, contract} = step
-  const pinned = pinnedText(run, node)
-  if (pinned !== undefined) return pinned
-
   const known = entryOf(run.state.steps, node.id)
+  const own = projectsOwn(run, step)
+  const isOwnNew = own !== undefined && sha256(own) !== known?.own
+  const pinned = pinnedText(run, node)
+  if (pinned !== undefined && !isOwnNew) return pinned
+
   let record: State['steps'][string] = known?.contract === contract ? known : {contract, tries: 0}
   const note = (change: Partial<typeof record>): void => {
     record = {...record, ...change}
@@ -40,14 +42,13 @@ export async function authoredStep(session: Session, node: Node, base: () => Pro
   const put = (text: string | undefined): void => {
     const old = readText(file)
     // It may be a person's.
-    if (old !== undefined)
-      writeAtomically(join(dirname(file), 'earlier', `${sha256(old).slice(0, 8)}.${step.name}`), old)
+    if (old !== undefined) writeAtomically(earlierCopy(file, old), old)
     if (text === undefined) remove(file)
     else writeAtomically(file, text)
   }
-  if (known === undefined && readText(file) === undefined) put(projectsOwn(run, step))
+  if (isOwnNew) put(own)
   else if (known !== undefined && known !== record) put(undefined)
-  note({})
+  note({own: own && sha256(own)})
 
   const tip = await base()
   for (;;) {

@@ -9,6 +9,7 @@ import {obeyBeats} from '../../plan/land/target.ts'
 import {someOf} from '../../words.ts'
 import type {Node} from '../design.ts'
 import {resultOf} from '../runs.ts'
+import {entryOf} from '../state.ts'
 import {commitAt, moveBranch} from './move-branch.ts'
 import {type Session, Stopped} from './session.ts'
 
@@ -17,6 +18,7 @@ export function openIntegration(session: Session): Promise<void> {
   const {run, pool} = session
   return session.onBranches(async () => {
     const target = await targetOf(session)
+    await claimBranch(session, target)
     session.save({start: run.state.start ?? {commit: target, tree: await treeOf(pool.store, target)}})
     let tip = await withTarget(session)
     const ahead = new Set((await storeGit(pool.store, ['rev-list', tip.commit, `^${target}`])).split('\n'))
@@ -49,7 +51,7 @@ export function integrate(session: Session, nodes: readonly Node[]): Promise<Rev
     let tip = await withTarget(session)
     for (const {id, goal} of nodes) {
       const {work, key = ''} = resultOf(run, id) ?? {}
-      if (work === undefined || run.state.merged.some((each) => each.node === id && each.key === key)) continue
+      if (work === undefined || run.state.merged.some((each) => each.node === id && each.key === key && each.work.to === work.to)) continue
       const remedy = `take back what conflicts, or edit the node so that it is built anew`
       const tree = cleanTree(await carryOver(pool.store, {...work, onto: tip.tree}), `"${id}" cannot be merged`, remedy)
       if (tree === tip.tree) continue
@@ -78,6 +80,19 @@ export function moveTarget(session: Session, tip: Revision): Promise<boolean> {
     session.save({moved: tip.commit, merged: run.state.merged.map((entry) => ({...entry, landed: true}))})
     return true
   })
+}
+
+/** A branch of that name may hold work that was given up, which must not reach the target unseen. */
+async function claimBranch(session: Session, target: string): Promise<void> {
+  const {repo, design, state} = session.run
+  const {branch, target: name, preflight} = design.integration
+  const found = state.branch === branch ? '' : await commitAt(repo, branch)
+  if (found !== '' && entryOf(state.consents, preflight) !== found && !(await isAncestor(session, found, target))) {
+    const reason = `${branch} exists, and has commits that are neither on ${name} nor from this run.`
+    const hint = 'Approve to build on them. Or else delete that branch, or name another in the design.'
+    throw new Stopped({kind: 'needs-person', node: preflight, reason, hint, asks: found})
+  }
+  session.save({branch})
 }
 
 async function withTarget(session: Session): Promise<Revision> {

@@ -1,5 +1,5 @@
 // Where authored steps are kept, and whether one is still the file that was verified.
-import {dirname, join} from 'node:path'
+import {basename, dirname, join} from 'node:path'
 import {readText} from '../../store/files.ts'
 import {sha256} from '../../store/hash.ts'
 import type {Node} from '../design.ts'
@@ -31,6 +31,11 @@ export function stepFileOf({dir, design}: DesignRun, {id, script, output_schema}
   return {language, name, file: join(dir, 'steps', name), path: stepPath(design.name, id, language), contract}
 }
 
+/** Where a text is kept once another has taken its place. */
+export function earlierCopy(file: string, text: string): string {
+  return join(dirname(file), 'earlier', `${sha256(text).slice(0, 8)}.${basename(file)}`)
+}
+
 /** The step that the project has already: saved beside the design, or left by the plugin. */
 export function projectsOwn(run: DesignRun, {name, path}: StepFile): string | undefined {
   const places = [join(dirname(fileOf(run)), `${run.design.name}.steps`, name), join(run.repo.root, path)]
@@ -46,9 +51,9 @@ export function pinnedText(run: DesignRun, node: Node): string | undefined {
   return record.contract === step?.contract && record.sha256 === sha256(text) ? text : undefined
 }
 
-export function verifiedSteps(run: DesignRun): {name: string; text: string}[] {
+export function verifiedSteps(run: DesignRun): (StepFile & {readonly text: string})[] {
   return run.design.nodes.flatMap((node) => {
     const [step, text] = [stepFileOf(run, node), pinnedText(run, node)]
-    return step === undefined || text === undefined ? [] : {name: step.name, text}
+    return step === undefined || text === undefined ? [] : {...step, text}
   })
 }
