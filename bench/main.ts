@@ -4,8 +4,10 @@ import {benchAndon} from './andon.ts'
 import {benchContest} from './contest.ts'
 import {benchGate} from './gate.ts'
 import {benchHook} from './hook.ts'
+import {benchMatrix} from './matrix.ts'
 import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
+import {benchReports} from './reports.ts'
 import {benchSlots} from './slots.ts'
 import {benchWaves} from './waves.ts'
 
@@ -14,8 +16,10 @@ const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   contest: benchContest,
   gate: benchGate,
   hook: benchHook,
+  matrix: benchMatrix,
   mutate: benchMutate,
   plan: benchPlan,
+  reports: benchReports,
   slots: benchSlots,
   waves: benchWaves,
 }

@@ -1,15 +1,17 @@
 import {Args, Flags} from '@oclif/core'
 import {MOST_CANDIDATES} from '../../engine/config/limits.ts'
 import {EXIT} from '../../engine/errors.ts'
+import {emitBeats, pluginFoldersOf} from '../../engine/plan/beats/emit.ts'
 import {type Compiled, compileChange} from '../../engine/plan/compile/compile.ts'
 import {readSpec} from '../../engine/plan/compile/read-spec.ts'
 import {compileSpec} from '../../engine/plan/compile/spec.ts'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {loadRun, repoOfRuns} from '../../engine/plan/runs.ts'
+import {renderEmission} from '../../ui/plan/beats.ts'
+import {renderCompiled} from '../../ui/plan/compile.ts'
+import {agentFlag, budgetUsdFlag, minutesFlag, pluginsFlag, refereeFlag} from '../plan-args.ts'
 import {compileDesign} from '../../engine/waves/compile.ts'
 import {isDesign} from '../../engine/waves/design.ts'
-import {renderCompiled} from '../../ui/plan/compile.ts'
 import {renderDesign} from '../../ui/waves/summary.ts'
-import {agentFlag, budgetUsdFlag, minutesFlag, refereeFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
 const MANY = {multiple: true, multipleNonGreedy: true} as const
@@ -50,6 +52,8 @@ export default class Compile extends WerkCommand {
     'budget-usd': budgetUsdFlag,
     minutes: minutesFlag,
     'in-session': Flags.boolean({summary: 'Have you or your interactive agent build, in slots that werk opens'}),
+    'write-beats': Flags.boolean({summary: "Also write the run's takt beats, which the hook then enforces"}),
+    plugins: pluginsFlag({dependsOn: ['write-beats']}),
     strict: Flags.boolean({summary: 'Reject a spec for a warning too', dependsOn: ['spec']}),
     'probe-checks': Flags.boolean({
       summary: "Run the spec's checks now, and reject it if one cannot run",
@@ -81,11 +85,12 @@ export default class Compile extends WerkCommand {
     const repo = repoOfRuns(process.cwd())
     const spec = flags.spec === undefined ? undefined : readSpec(flags.spec)
     if (isDesign(spec)) {
-      if (flags['probe-checks'])
-        this.error("--probe-checks is for a workflow. A design's commands run once it is approved")
+      const unfit = (['probe-checks', 'write-beats'] as const).find((name) => flags[name])
+      if (unfit !== undefined) this.error(`${flags.spec} is a design, and --${unfit} is for workflows`)
       const design = await compileDesign(repo, spec, {file: flags.spec, strict: flags.strict})
       return this.report(design, renderDesign, 'problems' in design ? EXIT.refused : EXIT.done)
     }
+    const pluginFolders = pluginFoldersOf(repo, flags.plugins)
     const compiled = await this.interruptible((signal): Promise<Compiled> => {
       if (spec !== undefined)
         return compileSpec(repo, spec, {strict: flags.strict, probeChecks: flags['probe-checks'], signal})
@@ -107,6 +112,10 @@ export default class Compile extends WerkCommand {
         onProgress: this.narrate,
       })
     })
-    this.report(compiled, renderCompiled, 'workflow' in compiled ? EXIT.done : EXIT.refused)
+    if (!('workflow' in compiled)) return this.report(compiled, renderCompiled, EXIT.refused)
+    if (!flags['write-beats']) return this.report(compiled, renderCompiled)
+    const takt = emitBeats(repo, {workflow: loadRun(repo, compiled.runId).workflow, pluginFolders, isApproved: true})
+    const render = (): string => `${renderCompiled(compiled)}\n\n${renderEmission(takt)}`
+    this.report({...compiled, takt}, render, takt.outcome === 'refused' ? EXIT.refused : EXIT.done)
   }
 }

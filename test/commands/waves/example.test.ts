@@ -3,7 +3,7 @@ import {cpSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect, test} from 'vitest'
 import {filesFor} from '../../../example-waves/agents/work.js'
-import {nodeOf, statuses} from '../../support/designs.ts'
+import {nodeOf, row, sh, statuses} from '../../support/designs.ts'
 import {createRepo, PROJECT} from '../../support/sandbox.ts'
 import {answers, startModel, steps, tool} from '../../support/scripted-model.ts'
 
@@ -54,4 +54,13 @@ test('it goes red at the second gate, is fixed and resumes', {timeout: 240_000},
   expect(asked('Move the parsing')).toHaveLength(1)
   expect(repo.sh('node src/cli/main.js --json a')).toBe('{"a":1}')
   expect(repo.git('status', '--porcelain')).toBe(` M ${FILE}`)
+})
+
+test('Claude Code drafts a design without a shell', async () => {
+  const repo = createRepo()
+  const table = {name: 'demo', gates: [{id: 'test', ...sh('true')}], waves: [{rows: [row('a'), row('b')]}]}
+  const model = await startModel(steps(answers(table)), repo.env)
+  const design = await repo.json(['plan', 'design', 'split it'], {env: model.env})
+  expect(design.nodes.map(({id}) => id)).toEqual(['preflight', 'a', 'b', 'gate-1', 'smoke', 'review', 'fix'])
+  expect(model.requests[0].tools).toEqual(['Glob', 'Grep', 'Read', 'StructuredOutput'])
 })
