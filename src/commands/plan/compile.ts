@@ -6,12 +6,12 @@ import {type Compiled, compileChange} from '../../engine/plan/compile/compile.ts
 import {readSpec} from '../../engine/plan/compile/read-spec.ts'
 import {compileSpec} from '../../engine/plan/compile/spec.ts'
 import {loadRun, repoOfRuns} from '../../engine/plan/runs.ts'
-import {renderEmission} from '../../ui/plan/beats.ts'
-import {renderCompiled} from '../../ui/plan/compile.ts'
-import {agentFlag, budgetUsdFlag, minutesFlag, pluginsFlag, refereeFlag} from '../plan-args.ts'
 import {compileDesign} from '../../engine/waves/compile.ts'
 import {isDesign} from '../../engine/waves/design.ts'
+import {renderEmission} from '../../ui/plan/beats.ts'
+import {renderCompiled} from '../../ui/plan/compile.ts'
 import {renderDesign} from '../../ui/waves/summary.ts'
+import {agentFlag, budgetUsdFlag, minutesFlag, pluginsFlag, refereeFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
 const MANY = {multiple: true, multipleNonGreedy: true} as const

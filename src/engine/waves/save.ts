@@ -27,7 +27,10 @@ export function saveDesign(run: DesignRun, folder: string | undefined): Saved {
       ? fileOf(run)
       : resolve(folder ?? join(repo.root, 'designs'), `${design.name}.design.json`)
   const runbook = resolve(file, '..', `${design.name}.md`)
-  const steps = verifiedSteps(run).map((step) => ({...step, path: resolve(file, '..', `${design.name}.steps`, step.name)}))
+  const steps = verifiedSteps(run).map((step) => ({
+    ...step,
+    path: resolve(file, '..', `${design.name}.steps`, step.name),
+  }))
 
   const there = readText(file)
   const parsed = there === undefined ? undefined : parseJsonc(there)

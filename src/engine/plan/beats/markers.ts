@@ -14,7 +14,7 @@ export function markerFolder({repo, id}: Pick<Run, 'repo' | 'id'>): string {
 }
 
 /** A marker of somebody else's may have the same name as that folder. */
-export function hasOwnMarkers(run: Run): boolean {
+export function hasOwnMarkers(run: Pick<Run, 'repo' | 'id'>): boolean {
   return statOf(join(markerFolder(run), '.gitignore')) !== undefined
 }
 

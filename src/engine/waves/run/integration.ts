@@ -51,7 +51,11 @@ export function integrate(session: Session, nodes: readonly Node[]): Promise<Rev
     let tip = await withTarget(session)
     for (const {id, goal} of nodes) {
       const {work, key = ''} = resultOf(run, id) ?? {}
-      if (work === undefined || run.state.merged.some((each) => each.node === id && each.key === key && each.work.to === work.to)) continue
+      if (
+        work === undefined ||
+        run.state.merged.some((each) => each.node === id && each.key === key && each.work.to === work.to)
+      )
+        continue
       const remedy = `take back what conflicts, or edit the node so that it is built anew`
       const tree = cleanTree(await carryOver(pool.store, {...work, onto: tip.tree}), `"${id}" cannot be merged`, remedy)
       if (tree === tip.tree) continue
