@@ -5,6 +5,7 @@ import {digestOf, keysOf} from '../../../src/engine/waves/digest.ts'
 import {graphOf} from '../../../src/engine/waves/graph.ts'
 import {validateDesign} from '../../../src/engine/waves/rules/validate.ts'
 import {verdictOf} from '../../../src/engine/waves/run/gates.ts'
+import {taskOf, withOwnTests} from '../../../src/engine/waves/run/task.ts'
 import {designOf, nodeOf, row, sh} from '../../support/designs.ts'
 import {holds} from '../../support/properties.ts'
 
@@ -139,6 +140,16 @@ test.each([
 ])('the edit %j voids %j', (changes, voided) => {
   const [before, after] = [keysOf(valid()), keysOf(changed(changes))]
   expect([...after.keys()].filter((id) => before.get(id) !== after.get(id))).toEqual(voided)
+})
+
+test.each([
+  [['new/**', 'test/**'], 'node --test', 'failed', ['new/**']],
+  [['test/**'], 'node --test test/old.test.js test/new.test.js', 'failed', ['test/new.test.js']],
+  [['cmd/**'], 'go test ./cmd/...', 'no-tests', ['cmd/**']],
+  [['cmd/**'], 'go test ./cmd/...', 'failed', []],
+])('a row in %j, whose check "%s" is %s on the base, owns the tests %j', (writeScope, command, finding, own) => {
+  const task = taskOf({offLimits: []}, {goal: 'g', writeScope, acceptance: [{command}]})
+  expect(withOwnTests(task, ['cmd/main.go', 'test/old.test.js'], {results: [{finding}]}).changesTests).toEqual(own)
 })
 
 test('descent is reachability', () => {

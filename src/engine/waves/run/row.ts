@@ -20,7 +20,7 @@ import type {Node} from '../design.ts'
 import {type Attempt, entryOf, type Result} from '../state.ts'
 import {briefingFor, fieldsOf, outputOf} from './briefing.ts'
 import {type Session, Stopped} from './session.ts'
-import {rulesOf, taskOf} from './task.ts'
+import {rulesOf, taskOf, withOwnTests} from './task.ts'
 import {poolFor} from './workplace.ts'
 
 const STAGE_WORDS = {build: 'building', measure: 'measuring', referee: 'refereeing'} as const
@@ -44,7 +44,7 @@ export async function buildNode(
   const rules = rulesOf(node, referee !== undefined)
   const earlier = attemptToResume(session, node, tip, rules)
   const base = earlier?.base ?? tip
-  const task = taskOf(run.design, node, await pathsIn(session.pool.store, base.tree))
+  const task = taskOf(run.design, node)
   const site: Site = {...session, pool: poolFor(session, node), task}
   const probe =
     earlier?.probe ??
@@ -64,7 +64,8 @@ export async function buildNode(
   const builderOf = ({id}: Candidate): ReturnType<typeof cast.agentOf> =>
     cast.agentOf(node, candidates.map((each) => each.id).indexOf(id))
   const briefingOf = async (): Promise<string> => briefingFor(run, node) + answerDemand(node)
-  await runContest({...site, base, probe, referee, builderOf, briefingOf}, candidates, recorderOf(session, base, store))
+  const judged = withOwnTests(task, await pathsIn(session.pool.store, base.tree), probe)
+  await runContest({...site, task: judged, base, probe, referee, builderOf, briefingOf}, candidates, recorderOf(session, base, store))
   return settle(session, node, attempt, rules)
 }
 

@@ -48,7 +48,7 @@ export async function scriptNode(session: Session, node: Node, tip: Revision): P
     const tree = writeScope.length > 0 ? await captureSlot(slot, start) : tip.tree
     if (tree === tip.tree) return result
 
-    const build = await buildOf({...session, task: taskOf(run.design, node, [])}, tip, tree)
+    const build = await buildOf({...session, task: taskOf(run.design, node)}, tip, tree)
     const fault = whyUnusable({...build, rationale: ''})
     if (fault !== undefined) throw new Stopped({kind: 'script', reason: `SCRIPT CONTRACT: ${fault}.`, log})
     return {...result, summary: `${result.summary}, ${count(build.files, 'file')}`, work: {from: tip.tree, to: tree}}

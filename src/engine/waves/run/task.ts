@@ -1,21 +1,23 @@
 import type {Rules} from '../../contest/standing.ts'
-import type {Task} from '../../contest/task.ts'
+import type {Probe} from '../../contest/records.ts'
+import {isTestFile} from '../../toolchains/test-files.ts'
+import {commandsOf, type Task} from '../../contest/task.ts'
 import {globMatcher} from '../../globs.ts'
 import type {Design, Node} from '../design.ts'
 
-/** A writing node as a contest sees it. `paths` are the files of its base. */
-export function taskOf({offLimits}: Design, node: Node, paths: readonly string[]): Task {
+/** A writing node as a contest sees it. */
+export function taskOf({offLimits}: Design, node: Node): Task {
   const {goal, writeScope = [], changesTests = []} = node
-  // Where there is no file yet there is no test to weaken, so the tests that a row brings there are its own.
-  const newGround = writeScope.filter((glob) => !paths.some(globMatcher([glob])))
-  const {criteria} = rulesOf(node, false)
-  return {
-    statement: goal,
-    criteria,
-    scope: writeScope,
-    protect: offLimits,
-    changesTests: [...changesTests, ...newGround],
-  }
+  return {statement: goal, criteria: rulesOf(node, false).criteria, scope: writeScope, protect: offLimits, changesTests}
+}
+
+/** Where the base, whose files are `paths`, has no test to weaken, the tests that a node brings are its own. */
+export function withOwnTests(task: Task, paths: readonly string[], {results}: Probe): Task {
+  const {scope, changesTests} = task
+  const hasNoTests = results.length > 0 && results.every(({finding}) => finding === 'no-tests')
+  const named = commandsOf(task).flatMap((command) => command.split(/[\s'"]+/).filter(isTestFile))
+  const own = hasNoTests ? scope : [...scope, ...named].filter((glob) => !paths.some(globMatcher([glob])))
+  return {...task, changesTests: [...changesTests, ...own]}
 }
 
 export function rulesOf({goal, acceptance = []}: Node, hasReferee: boolean): Rules {
