@@ -22,6 +22,7 @@ export default class Report extends WerkCommand {
       helpValue: 'FILE',
     }),
   }
+  protected override readonly isVerbatim = true
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Report)

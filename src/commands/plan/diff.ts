@@ -17,6 +17,7 @@ export default class Diff extends WerkCommand {
       helpValue: 'ID',
     }),
   }
+  protected override readonly isVerbatim = true
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse(Diff)

@@ -65,7 +65,11 @@ export async function buildNode(
     cast.agentOf(node, candidates.map((each) => each.id).indexOf(id))
   const briefingOf = async (): Promise<string> => briefingFor(run, node) + answerDemand(node)
   const judged = withOwnTests(task, await pathsIn(session.pool.store, base.tree), probe)
-  await runContest({...site, task: judged, base, probe, referee, builderOf, briefingOf}, candidates, recorderOf(session, base, store))
+  await runContest(
+    {...site, task: judged, base, probe, referee, builderOf, briefingOf},
+    candidates,
+    recorderOf(session, base, store),
+  )
   return settle(session, node, attempt, rules)
 }
 

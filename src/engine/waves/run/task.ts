@@ -1,8 +1,8 @@
-import type {Rules} from '../../contest/standing.ts'
 import type {Probe} from '../../contest/records.ts'
-import {isTestFile} from '../../toolchains/test-files.ts'
+import type {Rules} from '../../contest/standing.ts'
 import {commandsOf, type Task} from '../../contest/task.ts'
 import {globMatcher} from '../../globs.ts'
+import {isTestFile} from '../../toolchains/test-files.ts'
 import type {Design, Node} from '../design.ts'
 
 /** A writing node as a contest sees it. */
