@@ -8,6 +8,8 @@ import {benchMatrix} from './matrix.ts'
 import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
 import {benchReports} from './reports.ts'
+import {benchRoadmap} from './roadmap.ts'
+
 import {benchSlots} from './slots.ts'
 import {benchWaves} from './waves.ts'
 
@@ -19,6 +21,7 @@ const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   matrix: benchMatrix,
   mutate: benchMutate,
   plan: benchPlan,
+  roadmap: benchRoadmap,
   reports: benchReports,
   slots: benchSlots,
   waves: benchWaves,

@@ -31,6 +31,10 @@ const SOURCES: Readonly<Record<string, Source>> = {
   candidate: candidates,
   agent: agents,
   reviewer: agents,
+  investigator: agents,
+  planner: agents,
+  node: nodes,
+  'depends-on': nodes,
   'test-writer': agents,
   referee: async (context) => [...(await agents(context)), {value: 'none', description: 'The checks decide alone'}],
   job: jobs,
@@ -55,8 +59,8 @@ export async function valuesOf({name, helpValue, options}: Parameter, context: C
 
 async function runs({cwd}: Context): Promise<Suggestion[]> {
   const {repoOfRuns} = await import('../../engine/plan/runs.ts')
-  const {listRuns} = await import('../../engine/plan/list.ts')
-  return listRuns(repoOfRuns(cwd)).flatMap((run) =>
+  const {listAllRuns} = await import('../../engine/waves/view.ts')
+  return listAllRuns(repoOfRuns(cwd)).flatMap((run) =>
     run.state === 'unreadable' ? [] : {value: run.runId, description: `${run.state}: ${run.statement}`},
   )
 }
@@ -78,6 +82,15 @@ async function agents({cwd}: Context): Promise<Suggestion[]> {
     ...Object.entries(CLIS).map(([value, {title}]) => ({value, description: title})),
     ...own.map((value) => ({value, description: `From ${SETTINGS_FILE}`})),
   ]
+}
+
+async function nodes({cwd}: Context): Promise<Suggestion[]> {
+  const {readTreeIfAny} = await import('../../engine/roadmap/tree/read.ts')
+  const {titleOf} = await import('../../engine/roadmap/tree/node.ts')
+  return readTreeIfAny(openRepo(cwd)).nodes.map((node) => ({
+    value: node.id,
+    description: `${node.status}: ${titleOf(node)}`,
+  }))
 }
 
 async function jobs({cwd}: Context): Promise<Suggestion[]> {

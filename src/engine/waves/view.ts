@@ -2,9 +2,10 @@ import type {Limits, Spent} from '../agents/budget.ts'
 import {type Outcome, standingOf} from '../contest/standing.ts'
 import {EXIT, type ExitCode, WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
-import type {ListedRun} from '../plan/list.ts'
+import {type ListedRun, listRuns} from '../plan/list.ts'
 import {isBusy} from '../plan/runs.ts'
-import {exitOfHalt} from '../plan/view.ts'
+import {exitOfHalt, type RunView} from '../plan/view.ts'
+import {newestFirst} from './choose.ts'
 import {type Job, jobOf, type Node} from './design.ts'
 import {designIds} from './folder.ts'
 import {graphOf} from './graph.ts'
@@ -53,7 +54,14 @@ export function statusOfDesign(repo: Repo, id: string): DesignView {
   return viewOf(run, run.state.status === 'running' && isBusy(run))
 }
 
-export function listDesigns(repo: Repo): ListedRun[] {
+/** The plans and the designs, newest first. One run that cannot be read hides no other. */
+export function listAllRuns(repo: Repo): ListedRun<DesignState | RunView['state']>[] {
+  // The plugin may have left a workflow in the folder of a design.
+  const runs = new Map([...listRuns(repo), ...listDesigns(repo)].map((run) => [run.runId, run]))
+  return newestFirst(repo, [...runs.values()], ({runId}) => runId)
+}
+
+function listDesigns(repo: Repo): ListedRun<DesignState>[] {
   return designIds(repo).map((id) => {
     try {
       const {runId, state, statement, spent, next} = statusOfDesign(repo, id)
