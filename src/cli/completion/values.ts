@@ -62,8 +62,8 @@ export async function valuesOf({name, helpValue, options}: Parameter, context: C
 
 async function runs({cwd}: Context): Promise<Suggestion[]> {
   const {repoOfRuns} = await import('../../engine/plan/runs.ts')
-  const {listRuns} = await import('../../engine/plan/list.ts')
-  return listRuns(repoOfRuns(cwd)).flatMap((run) =>
+  const {listAllRuns} = await import('../../engine/waves/view.ts')
+  return listAllRuns(repoOfRuns(cwd)).flatMap((run) =>
     run.state === 'unreadable' ? [] : {value: run.runId, description: `${run.state}: ${run.statement}`},
   )
 }

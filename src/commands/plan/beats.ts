@@ -2,6 +2,7 @@ import {Flags} from '@oclif/core'
 import {EXIT} from '../../engine/errors.ts'
 import {emitBeats, pluginFoldersOf} from '../../engine/plan/beats/emit.ts'
 import {loadRun, repoOfRuns} from '../../engine/plan/runs.ts'
+import {refuseDesign} from '../../engine/waves/choose.ts'
 import {renderEmission} from '../../ui/plan/beats.ts'
 import {pluginsFlag, runArg} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
@@ -22,6 +23,7 @@ export default class Beats extends WerkCommand {
     const {args, flags} = await this.parse(Beats)
     if (flags['repo-only'] && args.run !== undefined) this.error('Give a run or --repo-only, not both')
     const repo = repoOfRuns(process.cwd())
+    if (!flags['repo-only']) refuseDesign(repo, args.run, 'beats')
     const emission = emitBeats(repo, {
       workflow: flags['repo-only'] ? undefined : loadRun(repo, args.run).workflow,
       pluginFolders: pluginFoldersOf(repo, flags.plugins),
