@@ -79,6 +79,7 @@ export function parseTypedYaml<T>(text: string, file: string, schema: z.ZodType<
 /** What comes along when YAML is copied from a page. The parser's own words for these name no cause. */
 function pastedIn(text: string): {offset: number; message: string}[] {
   return [
+    {offset: text.search(/^\s*\/[/*]/m), message: 'a comment has to start with #, or be left out'},
     {offset: text.search(/^```/m), message: 'a Markdown fence (```) is not YAML'},
     {offset: text.search(/(?:^ *|[:-])\u00a0/m), message: 'a no-break space stands where YAML needs a plain one'},
   ].filter(({offset}) => offset >= 0)

@@ -24,7 +24,7 @@ export function optionsFor(node: Node, need: Need): Option[] {
     case 'approval': {
       const checks = checksOf({criteria: node.proposedCriteria ?? node.criteria})
       const runs = checks.length > 0 ? `. werk will run:\n${checks.join('\n')}` : ', with no check'
-      return [option('approve', `Approve it${runs}`), option('reject', 'Turn it down')]
+      return [option('approve', `Approve it${runs}`, `--revision ${node.revision}`), option('reject', 'Turn it down')]
     }
     case 'decision': {
       const named = node.options.map((each, at) => option('answer', each, shellQuote(each), `answer-${at + 1}`))

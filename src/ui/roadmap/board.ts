@@ -6,7 +6,7 @@ import {absent, good, type Mark, show, unsure} from '../marks.ts'
 import {fitToTerminal, oneLine, paint, plain, table} from '../text.ts'
 
 const FIRST_FEW = 8
-const LONGEST_TITLE = 48
+const LONGEST_TITLE = 36
 const IN_FLIGHT: Mark = {glyph: '▶', word: 'in flight', tone: 'cyan'}
 
 export function renderBoard(board: Board, {all}: {readonly all?: boolean}): string {

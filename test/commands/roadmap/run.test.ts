@@ -56,6 +56,17 @@ test('a step that fails stalls no other, and its second block brings options', a
   expect(await repo.roadmap('next')).toMatchObject({decision: 'continue', node: {id: 's0'}})
 })
 
+test('a blocked step goes on once a person has brought its run to a winner', async () => {
+  const repo = roadmapProject()
+  await repo.accept(proposal())
+  repo.sh('touch "$HOME/fail-s1"')
+  const {options, deeds} = await repo.roadmap('run')
+  repo.sh('rm "$HOME/fail-s1"')
+  expect(await repo.json(options[0].command.split(' ').slice(1))).toMatchObject({state: 'won'})
+  expect((await repo.roadmap('run')).deeds[0]).toMatchObject({result: 'landed', runId: deeds[0].runId})
+  expect(repo.node('s1').status).toBe('done')
+})
+
 test('what was not measured as met does not close', async () => {
   const repo = roadmapProject()
   const unjudged = step('s1', {criteria: [...step('s1').criteria, 'it is lovely']})

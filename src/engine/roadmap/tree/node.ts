@@ -75,10 +75,13 @@ export const nodeSchema = z.strictObject({
 export type Node = z.output<typeof nodeSchema>
 export type Link = Node['links'][number]
 
-export const treeSchema = z.strictObject({
-  version: z.literal(1, 'is not 1. A newer werk may have written it'),
-  nodes: z.array(nodeSchema).max(MOST_NODES),
-})
+/** Compiled, since checking a large tree is most of what reading it costs. */
+export const treeSchema = z.compile(
+  z.strictObject({
+    version: z.literal(1, 'is not 1. A newer werk may have written it'),
+    nodes: z.array(nodeSchema).max(MOST_NODES),
+  }),
+)
 
 export function newNode(fields: z.input<typeof nodeSchema>): Node {
   return nodeSchema.parse(fields)

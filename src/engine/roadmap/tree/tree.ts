@@ -39,7 +39,9 @@ export class Tree {
   /** From its root down to the node itself. */
   lineOf(node: Node): Node[] {
     const parent = this.find(node.parent)
-    return parent === undefined ? [node] : [...this.lineOf(parent), node]
+    const line = parent === undefined ? [] : this.lineOf(parent)
+    line.push(node)
+    return line
   }
 
   rootOf(node: Node): Node {
@@ -57,7 +59,14 @@ export class Tree {
 
   /** What it depends on, itself or through its phase. */
   dependenciesOf(node: Node): Node[] {
-    return this.lineOf(node).flatMap(({dependsOn}) => dependsOn.flatMap((id) => this.find(id) ?? []))
+    const dependencies: Node[] = []
+    for (const {dependsOn} of this.lineOf(node)) {
+      for (const id of dependsOn) {
+        const dependency = this.find(id)
+        if (dependency !== undefined) dependencies.push(dependency)
+      }
+    }
+    return dependencies
   }
 
   awaitedBy(node: Node): Node[] {

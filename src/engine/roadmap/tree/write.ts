@@ -32,7 +32,7 @@ export async function writeTree<T>(
   refuseAgents()
   using _lock = await waitForLock(lockOf(repo, 'write'))
   const tree = readTreeIfAny(repo)
-  const before = new Map(tree.nodes.map((node) => [node, structuredClone(fieldsOf(tree, node))]))
+  const before = new Map(tree.nodes.map((node) => [node, fieldsOf(tree, node)]))
   const result = change(tree)
   requireSound(tree)
 
@@ -90,9 +90,9 @@ function storable(tree: Tree): Fields[] {
   )
 }
 
-/** The order of its children counts as part of a node. */
-function fieldsOf(tree: Tree, node: Node): Fields {
-  return withoutEmpties({...node, revision: undefined, order: tree.childrenOf(node).map(({id}) => id)})
+/** As JSON. The order of its children counts as part of a node. */
+function fieldsOf(tree: Tree, node: Node): string {
+  return JSON.stringify({...node, revision: undefined, order: tree.childrenOf(node).map(({id}) => id)})
 }
 
 export function withoutEmpties(fields: Fields): Fields {
@@ -101,8 +101,10 @@ export function withoutEmpties(fields: Fields): Fields {
   )
 }
 
-function revise(node: Node, before: Fields | undefined, after: Fields): NodeChange | undefined {
-  if (before === undefined) return {node: node.id, revision: node.revision}
+function revise(node: Node, was: string | undefined, is: string): NodeChange | undefined {
+  if (was === undefined) return {node: node.id, revision: node.revision}
+  if (was === is) return undefined
+  const [before, after]: [Fields, Fields] = [JSON.parse(was), JSON.parse(is)]
   const keys = Object.keys({...before, ...after}).filter(
     (key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]),
   )
