@@ -11,6 +11,7 @@ import {benchReports} from './reports.ts'
 import {benchRoadmap} from './roadmap.ts'
 
 import {benchSlots} from './slots.ts'
+import {benchWaves} from './waves.ts'
 
 const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   andon: benchAndon,
@@ -23,6 +24,7 @@ const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   roadmap: benchRoadmap,
   reports: benchReports,
   slots: benchSlots,
+  waves: benchWaves,
 }
 
 const asked = process.argv.slice(2)

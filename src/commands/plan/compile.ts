@@ -3,10 +3,14 @@ import {MOST_CANDIDATES} from '../../engine/config/limits.ts'
 import {EXIT} from '../../engine/errors.ts'
 import {emitBeats, pluginFoldersOf} from '../../engine/plan/beats/emit.ts'
 import {type Compiled, compileChange} from '../../engine/plan/compile/compile.ts'
+import {readSpec} from '../../engine/plan/compile/read-spec.ts'
 import {compileSpec} from '../../engine/plan/compile/spec.ts'
 import {loadRun, repoOfRuns} from '../../engine/plan/runs.ts'
+import {compileDesign} from '../../engine/waves/compile.ts'
+import {isDesign} from '../../engine/waves/design.ts'
 import {renderEmission} from '../../ui/plan/beats.ts'
 import {renderCompiled} from '../../ui/plan/compile.ts'
+import {renderDesign} from '../../ui/waves/summary.ts'
 import {agentFlag, budgetUsdFlag, minutesFlag, pluginsFlag, refereeFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
@@ -56,7 +60,7 @@ export default class Compile extends WerkCommand {
       dependsOn: ['spec'],
     }),
     spec: Flags.string({
-      summary: 'Take the plan from a workflow.json instead',
+      summary: 'Take the plan from a workflow.json or a design.json instead',
       helpValue: 'FILE',
       exclusive: [
         'check',
@@ -79,10 +83,17 @@ export default class Compile extends WerkCommand {
     const {args, flags} = await this.parse(Compile)
     if (flags.spec !== undefined && args.change !== undefined) this.error('Give a change or --spec, not both')
     const repo = repoOfRuns(process.cwd())
+    const spec = flags.spec === undefined ? undefined : readSpec(flags.spec)
+    if (isDesign(spec)) {
+      const unfit = (['probe-checks', 'write-beats'] as const).find((name) => flags[name])
+      if (unfit !== undefined) this.error(`${flags.spec} is a design, and --${unfit} is for workflows`)
+      const design = await compileDesign(repo, spec, {file: flags.spec, strict: flags.strict})
+      return this.report(design, renderDesign, 'problems' in design ? EXIT.refused : EXIT.done)
+    }
     const pluginFolders = pluginFoldersOf(repo, flags.plugins)
     const compiled = await this.interruptible((signal): Promise<Compiled> => {
-      if (flags.spec !== undefined)
-        return compileSpec(repo, flags.spec, {strict: flags.strict, probeChecks: flags['probe-checks'], signal})
+      if (spec !== undefined)
+        return compileSpec(repo, spec, {strict: flags.strict, probeChecks: flags['probe-checks'], signal})
       return compileChange(repo, {
         statement: args.change ?? '',
         checks: flags.check ?? [],

@@ -1,5 +1,5 @@
-import {listRuns} from '../../engine/plan/list.ts'
 import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {listAllRuns} from '../../engine/waves/view.ts'
 import {renderList} from '../../ui/plan/list.ts'
 import {WerkCommand} from '../werk-command.ts'
 
@@ -9,6 +9,6 @@ export default class List extends WerkCommand {
 
   async run(): Promise<void> {
     await this.parse(List)
-    this.report({runs: listRuns(repoOfRuns(process.cwd()))}, renderList)
+    this.report({runs: listAllRuns(repoOfRuns(process.cwd()))}, renderList)
   }
 }

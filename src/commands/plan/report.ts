@@ -1,6 +1,7 @@
 import {join} from 'node:path'
 import {runReportOf} from '../../engine/plan/report.ts'
 import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {refuseDesign} from '../../engine/waves/choose.ts'
 import {runPage} from '../../ui/report/run.ts'
 import {runArg} from '../plan-args.ts'
 import {ReportCommand} from '../report-command.ts'
@@ -12,7 +13,9 @@ export default class Report extends ReportCommand {
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse(Report)
-    const report = await runReportOf(repoOfRuns(process.cwd()), args.run)
+    const repo = repoOfRuns(process.cwd())
+    refuseDesign(repo, args.run, 'report')
+    const report = await runReportOf(repo, args.run)
     this.publish(report, runPage, flags.out ?? join(report.dir, 'report.html'))
   }
 }

@@ -5,11 +5,13 @@ import {settingsSchema} from '../config/settings.ts'
 import {fileSchema as matrixSchema} from '../matrix/file.ts'
 import {workflowSchema} from '../plan/workflow.ts'
 import {proposalSchema} from '../roadmap/proposal.ts'
+import {designSchema} from '../waves/design.ts'
 
 /** The files that people type, each with the schema that werk reads it by. */
 export const TYPED_FILES = {
   werk: {title: 'werk.yaml', schema: settingsSchema},
   workflow: {title: 'workflow.json', schema: workflowSchema},
+  design: {title: 'design.json', schema: designSchema},
   matrix: {title: 'A matrix file', schema: matrixSchema},
   contract: {title: "A wire's contract", schema: contractSchema},
   proposal: {title: 'A proposal for the roadmap', schema: proposalSchema},
