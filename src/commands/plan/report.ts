@@ -22,7 +22,10 @@ export default class Report extends ReportCommand {
     'werk plan report --spec design.json',
   ]
   static override args = {
-    run: Args.string({description: 'Run id, its last part, or the folder of a matrix. Defaults to the newest', ignoreStdin: true}),
+    run: Args.string({
+      description: 'Run id, its last part, or the folder of a matrix. Defaults to the newest',
+      ignoreStdin: true,
+    }),
   }
   static override flags = {
     ...ReportCommand.flags,
@@ -46,7 +49,8 @@ export default class Report extends ReportCommand {
 
     const repo = repoOfRuns(folder)
     const id = chosenDesign(repo, args.run)
-    if (id !== undefined) return this.publish(await designReportOf(repo, id), designPage, flags.out ?? join(runDir(repo, id), FILE))
+    if (id !== undefined)
+      return this.publish(await designReportOf(repo, id), designPage, flags.out ?? join(runDir(repo, id), FILE))
     const run = await runReportOf(repo, args.run)
     this.publish(run, runPage, flags.out ?? join(run.dir, FILE))
   }

@@ -4,7 +4,8 @@ import {roadmapPage} from '../../ui/report/roadmap.ts'
 import {ReportCommand} from '../report-command.ts'
 
 export default class Report extends ReportCommand {
-  static override summary = 'Write the roadmap as one HTML page: the tree, the board, and what changed since the proposal'
+  static override summary =
+    'Write the roadmap as one HTML page: the tree, the board, and what changed since the proposal'
   static override examples = ['werk roadmap report', 'werk roadmap report --out roadmap.html']
 
   async run(): Promise<void> {

@@ -48,7 +48,9 @@ export function roadmapReportOf(repo: Repo): RoadmapReport {
     nodes: tree.inOrder(),
     differences: tree.roots.flatMap((root) => unlessUnreadable(() => differencesOf(repo, tree, root))),
     recalibrations: tree.roots.flatMap(({id, links}) =>
-      links.filter(({kind}) => kind === 'recalibration').flatMap((link) => unlessUnreadable(() => [recalibrationOf(repo, id, link)])),
+      links
+        .filter(({kind}) => kind === 'recalibration')
+        .flatMap((link) => unlessUnreadable(() => [recalibrationOf(repo, id, link)])),
     ),
     warnings,
   }
@@ -59,12 +61,18 @@ function differencesOf(repo: Repo, tree: Tree, root: Node): Difference[] {
   if (ref === undefined) return []
   const proposed = proposedPlan(ref, lastRound(readHandOff(repo, ref)).proposal)
   const {differences} = compare(proposed, {name: root.id, isAccepted: true, tree, node: root})
-  const idOf = (local: string): string => (local === '(plan)' ? root.id : (tree.find(`${root.id}.${local}`)?.id ?? local))
+  const idOf = (local: string): string =>
+    local === '(plan)' ? root.id : (tree.find(`${root.id}.${local}`)?.id ?? local)
   return differences.map((each) => ({...each, id: idOf(each.id)}))
 }
 
 function recalibrationOf(repo: Repo, root: string, {ref, label = ''}: Link): RecalibrationReport {
   if (findRecordId(repo, 'recalibration', ref) === undefined) return {root, summary: label, changes: []}
   const {node, summary, changes, learnings} = readRecalibration(repo, ref)
-  return {root, node, summary, changes: [...changes.map(describeChange), ...learnings.map((each) => `learned: ${each}`)]}
+  return {
+    root,
+    node,
+    summary,
+    changes: [...changes.map(describeChange), ...learnings.map((each) => `learned: ${each}`)],
+  }
 }

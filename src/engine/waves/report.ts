@@ -90,7 +90,9 @@ export async function draftReportOf(repo: Repo, file: string, typed = readSpec(f
     offLimits: design.offLimits,
     overlaps: problems.length === 0 ? [] : overlapsIn(graph).take(MOST_OVERLAPS).toArray(),
     // An unknown runtime has no probe.
-    toolchains: toolchains.map((probe) => (probe.command ? probe : {name: probe.name, command: '', status: 'not-probed'})),
+    toolchains: toolchains.map((probe) =>
+      probe.command ? probe : {name: probe.name, command: '', status: 'not-probed'},
+    ),
     problems,
     warnings,
   }
@@ -126,7 +128,9 @@ function placesIn({sorted, descends}: Graph<Node>): Map<string, Place> {
 function* overlapsIn({sorted, descends}: Graph<Node>): Generator<Overlap> {
   const overlap = overlapTest({ignoreCase: true})
   const globsOf = ({writeScope = []}: Node): string[] => writeScope.filter((glob) => globProblem(glob) === undefined)
-  const rows = sorted.filter(({kind, wave}) => kind === 'agent' && wave !== undefined).map((node) => ({node, globs: globsOf(node)}))
+  const rows = sorted
+    .filter(({kind, wave}) => kind === 'agent' && wave !== undefined)
+    .map((node) => ({node, globs: globsOf(node)}))
   for (const [at, row] of rows.entries()) {
     for (const rival of rows.slice(0, at)) {
       if (rival.node.wave !== row.node.wave || descends(row.node, rival.node)) continue

@@ -95,7 +95,11 @@ export function resultOf({state, keys}: DesignRun, id: string): Result | undefin
   return result?.key === keys.get(id) ? result : undefined
 }
 
-export function latestOf(repo: Repo, id: string, {source}: State): {file: string; typed: unknown; source: State['source']} {
+export function latestOf(
+  repo: Repo,
+  id: string,
+  {source}: State,
+): {file: string; typed: unknown; source: State['source']} {
   const own = join(runDir(repo, id), DESIGN_FILE)
   const stored = {file: own, typed: readSpec(own), source}
   const file = source && resolve(repo.root, source.path)

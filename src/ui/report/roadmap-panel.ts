@@ -34,7 +34,10 @@ export function nodePanel(seen: Seen, nodeLink: (id: string) => Content, options
     mark,
     body: [
       reason !== node.status && note(mark.tone, reason),
-      part('Ways on', list(options.map((option) => html`<p class="prose">${option.label}</p>${command(option.command)}`))),
+      part(
+        'Ways on',
+        list(options.map((option) => html`<p class="prose">${option.label}</p>${command(option.command)}`)),
+      ),
       (node.goal.trim() !== title || title.length > 200) && part('Goal', prose(node.goal)),
       part('Problem', prose(node.problem)),
       part('Exit', prose(node.exit)),
@@ -54,7 +57,15 @@ export function nodePanel(seen: Seen, nodeLink: (id: string) => Content, options
       part('Learnings', list(node.learnings)),
       part('Decisions', pairs(node.decisions.map(({decision, rejected}) => [decision, `Not: ${rejected}`]))),
       part('Risks', pairs(node.risks.map(({risk, mitigation}) => [risk, mitigation]))),
-      part('Questions', pairs(node.questions.map(({question, recommended, answer}) => [question, answer ? `Answered: ${answer}` : `Recommended: ${recommended}`]))),
+      part(
+        'Questions',
+        pairs(
+          node.questions.map(({question, recommended, answer}) => [
+            question,
+            answer ? `Answered: ${answer}` : `Recommended: ${recommended}`,
+          ]),
+        ),
+      ),
       part('Leaves alone', list(node.leavesAlone)),
       part('Evidence', codes(node.evidence)),
       part('Records', list(node.links.map(({kind, ref}) => [kind, ' ', code(ref)]))),
@@ -69,7 +80,10 @@ export function fieldChanges(fields: Difference['fields']): Content {
 
 function inWords(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value ?? '')
-  return Object.values(value).map(inWords).filter(Boolean).join(Array.isArray(value) ? '; ' : ': ')
+  return Object.values(value)
+    .map(inWords)
+    .filter(Boolean)
+    .join(Array.isArray(value) ? '; ' : ': ')
 }
 
 function criteriaOf(criteria: readonly Criterion[]): Content {

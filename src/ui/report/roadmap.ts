@@ -8,7 +8,22 @@ import {absent, good, type Mark, unsure} from '../marks.ts'
 import {commandFor} from '../roadmap/board.ts'
 import {type Content, html, idOf} from './kit/html.ts'
 import type {Page} from './kit/page.ts'
-import {card, graph, link, list, nothing, output, prose, remark, share, state, switcher, table, view, type Wire} from './kit/parts.ts'
+import {
+  card,
+  graph,
+  link,
+  list,
+  nothing,
+  output,
+  prose,
+  remark,
+  share,
+  state,
+  switcher,
+  table,
+  view,
+  type Wire,
+} from './kit/parts.ts'
 import styles from './roadmap.css' with {type: 'text'}
 import {CHANGE_MARKS, fieldChanges, nodePanel, type Seen} from './roadmap-panel.ts'
 import {firstSentence} from './words.ts'
@@ -20,10 +35,17 @@ const COLUMNS = {needsYou: 'Needs you', inFlight: 'In flight', upNext: 'Up next'
 export function roadmapPage(roadmap: RoadmapReport): Page {
   const {roots, next, needsYou, differences, recalibrations} = roadmap
   const seen = seenIn(roadmap)
-  const [done, steps] = [roots.reduce((sum, root) => sum + root.done, 0), roots.reduce((sum, root) => sum + root.steps, 0)]
+  const [done, steps] = [
+    roots.reduce((sum, root) => sum + root.done, 0),
+    roots.reduce((sum, root) => sum + root.steps, 0),
+  ]
   const [only] = roots.length === 1 ? roots : []
   const nodeLink = (id: string): Content => (seen.has(id) ? link(idOf('node', id), id) : id)
-  const changeRow = ({id, title, change, fields}: Difference): Content[] => [nodeLink(id), state(CHANGE_MARKS[change]), [clip(title, 200), fieldChanges(fields)]]
+  const changeRow = ({id, title, change, fields}: Difference): Content[] => [
+    nodeLink(id),
+    state(CHANGE_MARKS[change]),
+    [clip(title, 200), fieldChanges(fields)],
+  ]
   const first = next.node?.id ?? roots[0]?.id
   return {
     kind: 'Roadmap',
@@ -38,17 +60,42 @@ export function roadmapPage(roadmap: RoadmapReport): Page {
     figure:
       roots.length === 0
         ? nothing('The roadmap has no plan yet')
-        : switcher('Show', [['tree', 'Tree'], ['board', 'Board']], [view(['tree'], roots.map((root) => tree(root, seen))), view(['board'], board(roadmap, seen))]),
+        : switcher(
+            'Show',
+            [
+              ['tree', 'Tree'],
+              ['board', 'Board'],
+            ],
+            [
+              view(
+                ['tree'],
+                roots.map((root) => tree(root, seen)),
+              ),
+              view(['board'], board(roadmap, seen)),
+            ],
+          ),
     next: next.decision === 'decide' ? 'werk roadmap next' : commandFor(next),
     warnings: roadmap.warnings,
     sections: [
-      ['What changed since the proposal', table('Changes', ['Node', 'Change', 'What'], differences.map(changeRow)) ?? (roadmap.warnings.length === 0 && remark('Nothing: the plan is as it was accepted.'))],
+      [
+        'What changed since the proposal',
+        table('Changes', ['Node', 'Change', 'What'], differences.map(changeRow)) ??
+          (roadmap.warnings.length === 0 && remark('Nothing: the plan is as it was accepted.')),
+      ],
       [
         'Recalibrations',
-        list(recalibrations.map(({root, node, summary, changes}) => [html`<b>${node ? ['After ', nodeLink(node)] : ['In ', nodeLink(root)]}</b>`, prose(summary), output(changes.join('\n'))])),
+        list(
+          recalibrations.map(({root, node, summary, changes}) => [
+            html`<b>${node ? ['After ', nodeLink(node)] : ['In ', nodeLink(root)]}</b>`,
+            prose(summary),
+            output(changes.join('\n')),
+          ]),
+        ),
       ],
     ],
-    panels: [...seen.values()].map((each) => nodePanel(each, nodeLink, each.node.id === next.node?.id ? next.options : undefined)),
+    panels: [...seen.values()].map((each) =>
+      nodePanel(each, nodeLink, each.node.id === next.node?.id ? next.options : undefined),
+    ),
     first: first && idOf('node', first),
     styles,
   }
@@ -86,15 +133,24 @@ function seenIn(roadmap: RoadmapReport): Map<string, Seen> {
   return new Map(
     nodes.map((node) => [
       node.id,
-      {node, mark: markOf(node), reason: reasons.get(node.id), difference: differences.get(node.id), children: children.get(node.id.toLowerCase()) ?? []},
+      {
+        node,
+        mark: markOf(node),
+        reason: reasons.get(node.id),
+        difference: differences.get(node.id),
+        children: children.get(node.id.toLowerCase()) ?? [],
+      },
     ]),
   )
 }
 
 function tree({id, title, done, steps}: RoadmapReport['roots'][number], seen: ReadonlyMap<string, Seen>): Content {
-  const childrenOf = (parent: string): Seen[] => seen.get(parent)?.children.flatMap((child) => seen.get(child.id) ?? []) ?? []
+  const childrenOf = (parent: string): Seen[] =>
+    seen.get(parent)?.children.flatMap((child) => seen.get(child.id) ?? []) ?? []
   const phases = childrenOf(id)
-  const wires = phases.flatMap(({node}) => node.dependsOn.map((before): Wire => [idOf('node', before), idOf('node', node.id)]))
+  const wires = phases.flatMap(({node}) =>
+    node.dependsOn.map((before): Wire => [idOf('node', before), idOf('node', node.id)]),
+  )
   const rows = phases.map((phase) => {
     const own = childrenOf(phase.node.id)
     return html`<div class="phase">${nodeCard(phase)}${own.length > 0 && html`<div class="steps">${own.map((step) => nodeCard(step))}</div>`}</div>`

@@ -72,8 +72,7 @@ function leaderOf({candidates, winner, landed}: RunReport): CandidateReport | un
 
 function answerOf(run: RunReport): {readonly mark: Mark; readonly answer: string} {
   const {winner, landed, reasons, halt, candidates} = run
-  const sentence = (lead: string, why?: string): string =>
-    why ? `${lead}: ${firstSentence(why)}.` : `${lead}.`
+  const sentence = (lead: string, why?: string): string => (why ? `${lead}: ${firstSentence(why)}.` : `${lead}.`)
   const [why] = reasons
   const victory = (lead: string, verb: string): string =>
     why?.startsWith('Over ') ? `${verb} over ${why.slice('Over '.length)}` : sentence(lead, why)

@@ -8,7 +8,13 @@ export function firstSentence(text: string): string {
   return (text.split(/\.\s|\.$|\n/, 1)[0] ?? '').replace(/^[A-Z](?=[a-z]* )/, (first) => first.toLowerCase())
 }
 
-export function spendingOf({spent, budget}: {readonly spent: Spent; readonly budget: Limits}): NonNullable<Page['numbers']> {
+export function spendingOf({
+  spent,
+  budget,
+}: {
+  readonly spent: Spent
+  readonly budget: Limits
+}): NonNullable<Page['numbers']> {
   if (spent.dispatches === 0 && spent.ms === 0) return []
   return [
     [spent.dispatches, `of ${count(budget.dispatches, 'dispatch', 'dispatches')}`],

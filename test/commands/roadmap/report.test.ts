@@ -1,6 +1,14 @@
 import {expect, test} from 'vitest'
 import {roadmapPage} from '../../../src/ui/report/roadmap.ts'
-import {CHROMIUM, expectFitting, expectHostileTextToStayText, expectSound, expectWhole, open, openPanel} from '../../support/reports.ts'
+import {
+  CHROMIUM,
+  expectFitting,
+  expectHostileTextToStayText,
+  expectSound,
+  expectWhole,
+  open,
+  openPanel,
+} from '../../support/reports.ts'
 import {phase, proposal, roadmapProject, step} from '../../support/roadmaps.ts'
 
 test('a second plan is compared under its own ids, and a proposal that is gone hides no tree', async () => {
@@ -20,14 +28,20 @@ test.runIf(CHROMIUM)('a roadmap, in Chromium', {timeout: 240_000}, async () => {
   await repo.accept(proposal([phase('p1', [step('s1')]), phase('p2', [step('s2'), step('s3')])], {risks}))
   await repo.roadmap('update', 'close', 's1', 'It was easy')
   const criteria = [{criterion: 'it is really there', check: 'test -f src/s2.txt'}]
-  const changes = [{op: 'add', phase: 'p2', step: step('s4')}, {op: 'drop', node: 's3'}, {op: 'rewrite', node: 's2', criteria}]
+  const changes = [
+    {op: 'add', phase: 'p2', step: step('s4')},
+    {op: 'drop', node: 's3'},
+    {op: 'rewrite', node: 's2', criteria},
+  ]
   repo.answer('planner', {summary: 'The order was wrong', changes})
   await repo.roadmap('recalibrate', 'p1')
   const report = await repo.roadmap('report')
 
   const page = await open(report.out)
   expect(await page.locator('h1').innerText()).toMatch(/^1 of 3 steps is done, and /)
-  expect(await page.locator('[aria-label="Changes"]').innerText()).toMatch(/s2\s+~ changed.*it is there.*it is really there.*s4\s+\+ added.*s3\s+− removed/s)
+  expect(await page.locator('[aria-label="Changes"]').innerText()).toMatch(
+    /s2\s+~ changed.*it is there.*it is really there.*s4\s+\+ added.*s3\s+− removed/s,
+  )
   expect(await page.locator('main').innerText()).toMatch(/After p1\s+The order was wrong/)
   expect(await page.locator('.board').isVisible()).toBe(false)
   await expectSound(page)
@@ -36,7 +50,12 @@ test.runIf(CHROMIUM)('a roadmap, in Chromium', {timeout: 240_000}, async () => {
   expect(await openPanel(page).innerText()).toMatch(/Step s4.*waits for approval/s)
   await expectHostileTextToStayText(roadmapPage, report, ['level', 'status', 'decision', 'change'])
 
-  const phases = Array.from({length: 10}, (_, at) => phase(`q${at}`, Array.from({length: 19}, (_, each) => step(`t${at}-${each}`))))
+  const phases = Array.from({length: 10}, (_, at) =>
+    phase(
+      `q${at}`,
+      Array.from({length: 19}, (_, each) => step(`t${at}-${each}`)),
+    ),
+  )
   await repo.accept(proposal(phases, {goal: 'many files'}))
   const crowded = await open((await repo.roadmap('report')).out)
   expect(await crowded.locator('.steps .card').count()).toBe(194)

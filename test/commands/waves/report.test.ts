@@ -2,7 +2,15 @@ import {existsSync} from 'node:fs'
 import {expect, test} from 'vitest'
 import {designPage} from '../../../src/ui/report/design.ts'
 import {approved, designOf, nodeOf, row, WRITES_OUT} from '../../support/designs.ts'
-import {CHROMIUM, expectFitting, expectHostileTextToStayText, expectSound, expectWhole, open, openPanel} from '../../support/reports.ts'
+import {
+  CHROMIUM,
+  expectFitting,
+  expectHostileTextToStayText,
+  expectSound,
+  expectWhole,
+  open,
+  openPanel,
+} from '../../support/reports.ts'
 import {createRepo} from '../../support/sandbox.ts'
 
 const WORDS = ['state', 'status', 'job', 'outcome']
@@ -12,16 +20,25 @@ test("a draft's own probe is not run, and a cycle is not drawn", async () => {
   design.toolchains = {mine: {executables: ['touch'], version: 'touch probed'}}
   const repo = createRepo({'design.json': JSON.stringify(design)})
   const {toolchains} = await repo.json(['plan', 'report', '--spec', 'design.json'])
-  expect(toolchains).toMatchObject([{name: 'mine', status: 'not-probed'}, {name: 'shell', status: 'present'}])
+  expect(toolchains).toMatchObject([
+    {name: 'mine', status: 'not-probed'},
+    {name: 'shell', status: 'present'},
+  ])
   expect(existsSync(`${repo.root}/probed`)).toBe(false)
 
   nodeOf(design, 'a').depends_on.push('gate-1')
   repo.write({'design.json': JSON.stringify(design)})
-  expect(await repo.json(['plan', 'report', '--spec', 'design.json'])).toMatchObject({exit: 1, error: {code: 'invalid-design'}})
+  expect(await repo.json(['plan', 'report', '--spec', 'design.json'])).toMatchObject({
+    exit: 1,
+    error: {code: 'invalid-design'},
+  })
 })
 
 test.runIf(CHROMIUM)('a design, in Chromium', {timeout: 240_000}, async () => {
-  const design = designOf([[row('a'), row('b')], [row('c'), row('d')]])
+  const design = designOf([
+    [row('a'), row('b')],
+    [row('c'), row('d')],
+  ])
   design.nodes.push({id: 'ask', kind: 'human-gate', goal: 'Go on?', depends_on: ['gate-1']})
   for (const id of ['c', 'd']) nodeOf(design, id).depends_on.push('ask')
   const repo = await approved(design, {b: `${WRITES_OUT}; echo BAD > b/out`})
@@ -37,14 +54,20 @@ test.runIf(CHROMIUM)('a design, in Chromium', {timeout: 240_000}, async () => {
   expect(await page.locator('h1').innerText()).toMatch(/^The run stopped at gate-1: /)
   expect(await openPanel(page).innerText()).toContain('The last run stopped here.')
   expect(await page.locator('.cut').innerText()).toContain('Human gate: Go on?')
-  await expect.poll(() => page.locator('path').count(), {timeout: 20_000}).toBe(stopped.nodes.flatMap(({after}) => after).length)
+  await expect
+    .poll(() => page.locator('path').count(), {timeout: 20_000})
+    .toBe(stopped.nodes.flatMap(({after}) => after).length)
   await expectSound(page)
 
   repo.edit(() => {
     nodeOf(design, 'd').writeScope.push('c/*.md')
   })
   const rejected = await repo.json(['plan', 'report'])
-  expect(rejected).toMatchObject({exit: 0, halt: {node: 'gate-1'}, overlaps: [{rows: ['c', 'd'], globs: ['c/**', 'c/*.md']}]})
+  expect(rejected).toMatchObject({
+    exit: 0,
+    halt: {node: 'gate-1'},
+    overlaps: [{rows: ['c', 'd'], globs: ['c/**', 'c/*.md']}],
+  })
   const revised = await open(rejected.out)
   expect(await revised.locator('h1').innerText()).toBe('The design is rejected: c and d can write the same file.')
   await expect.poll(() => revised.locator('path.overlap').count(), {timeout: 20_000}).toBe(1)
