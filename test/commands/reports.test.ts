@@ -1,4 +1,4 @@
-import {existsSync, statSync} from 'node:fs'
+import {existsSync, rmSync, statSync} from 'node:fs'
 import {join} from 'node:path'
 import {describe, expect, test} from 'vitest'
 import {andonPage} from '../../src/ui/report/andon.ts'
@@ -16,6 +16,7 @@ import {
   fileOf,
   open,
   openPanel,
+  violationsIn,
 } from '../support/reports.ts'
 import {createRepo} from '../support/sandbox.ts'
 import {startModel, steps, tool} from '../support/scripted-model.ts'
@@ -53,6 +54,16 @@ test('secrets that a builder wrote are in neither the page nor its value', async
     expect(text).toContain('src/.env')
     expect(text).not.toContain('hunter2')
   }
+})
+
+test('a run without a winner says why, also as the arbeitsplan plugin would have left it', async () => {
+  const repo = project({wrong: WRONG})
+  const {dir} = await repo.contest()
+  expect((await repo.werk(['plan', 'report'])).stdout).toMatch(/^There is no winner: [a-z].* a1\.\n/)
+  rmSync(join(dir, 'state.json'))
+  const {candidates, out} = await repo.json(['plan', 'report'])
+  expect(candidates).toMatchObject([{agent: 'arbeitsplan', files: [{path: 'src/value.txt', added: 1}]}])
+  expect(repo.read(out)).toContain('werk has measured none of it')
 })
 
 test('a marker names the plugin or the phase that produces it', async () => {
@@ -118,6 +129,7 @@ describe.runIf(CHROMIUM)('in Chromium', {timeout: 240_000}, () => {
     const crowded = await open(fileOf(runPage({...report, candidates: [winner, ...rivals]})))
     const {y, height} = await crowded.locator('.grid').boundingBox()
     expect(y + height).toBeLessThan(800)
+    expect(await violationsIn(crowded, '.grid')).toEqual([])
     await crowded.getByRole('button', {name: 'c16'}).press('Enter')
     expect(await crowded.locator('.file').innerText()).toMatch(/c16.*The same change as c1/s)
     expect(await crowded.locator('.differs:visible').count()).toBe(0)

@@ -44,7 +44,6 @@ export function fileOf(page) {
 
 /** What holds for every report, at both widths and in both schemes. */
 export async function expectSound(page) {
-  await page.evaluate(axe.source)
   for (const [width, colorScheme] of VIEWS) {
     await page.setViewportSize({width, height: 800})
     await page.emulateMedia({colorScheme})
@@ -105,7 +104,8 @@ export async function expectHostileTextToStayText(pageOf, value, words) {
 
 export const openPanel = (page) => page.locator('.panel:visible')
 
-async function violationsIn(page, selector) {
+export async function violationsIn(page, selector) {
+  if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(axe.source)
   const options = {resultTypes: ['violations'], preload: false}
   const {violations} = await page.evaluate(([within, how]) => globalThis.axe.run(within, how), [selector, options])
   return violations.flatMap(({id, nodes}) =>

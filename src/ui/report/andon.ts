@@ -9,7 +9,7 @@ import styles from './andon.css' with {type: 'text'}
 import {dayOf, docLink, evidenceMark, gapMark, howOf, panelOfDoc, panelsOf} from './andon-panels.ts'
 import {type Content, html, idOf} from './kit/html.ts'
 import type {Page} from './kit/page.ts'
-import {badge, card, code, facts, link, nothing, scroller, state, table} from './kit/parts.ts'
+import {badge, card, code, command, facts, link, nothing, scroller, state, table} from './kit/parts.ts'
 
 const MOST_EVIDENCE = 2
 const MOST_GAPS = 3
@@ -36,7 +36,7 @@ export function andonPage(board: BoardReport): Page {
     figure:
       board.stream.length > 0
         ? stream(board)
-        : nothing('There is no stream yet', ['To see what andon would find, run ', code('werk andon preflight'), '.']),
+        : nothing('There is no stream yet', ['To see what andon would find, run ', command('werk andon preflight')]),
     warnings: board.warnings,
     next: board.next,
     sections: neverRun ? [] : sectionsOf(board),

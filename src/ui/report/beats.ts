@@ -10,6 +10,7 @@ import {
   card,
   code,
   codes,
+  command,
   facts,
   graph,
   link,
@@ -97,7 +98,7 @@ function noBeats({files}: BeatsReport): Content {
   return nothing(
     'No beats: that is a result, not an omission',
     files.length === 0 ? ['There is no ', code('.claude/takt.local.md'), ' here.'] : [codes(files), ' declares none.'],
-    ['takt enforces only an order that somebody wrote down. For an example, run ', code('werk takt check --help'), '.'],
+    ['takt enforces only an order that somebody wrote down. For an example, run ', command('werk takt check --help')],
   )
 }
 

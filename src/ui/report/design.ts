@@ -30,6 +30,11 @@ import {firstSentence, spendingOf} from './words.ts'
 
 const TOOLCHAIN_MARKS = {present: good('installed'), missing: bad('missing'), 'not-probed': unsure('not probed')}
 const OUTCOME_MARKS = {accepted: good, rejected: bad, unmeasured: unsure}
+const SOURCES = {
+  both: 'in a clean slot, and with your local files',
+  'primary-only': 'only with your local files',
+  'clean-only': 'only in a clean slot',
+}
 const JOBS: Record<Job, string> = {
   human: 'Human gate',
   merge: 'Merge gate',
@@ -219,7 +224,7 @@ function nodeCard(design: DesignReport, node: NodeReport, isSmall: boolean): Con
 function nodePanel(design: DesignReport, node: NodeReport, followers: readonly string[]): Panel {
   const {id, job, wave, summary} = node
   const halt = design.halt?.node === id ? design.halt : undefined
-  const findings = halt?.findings?.map(({gate, source, exit}) => `${gate}: exit ${exit}, ${source}`) ?? []
+  const findings = halt?.findings?.map(({gate, source, exit}) => `${gate} exited ${exit} ${SOURCES[source]}.`) ?? []
   const candidates = design.candidates.filter((each) => each.node === id)
   return {
     id: idOf('node', id),
@@ -231,8 +236,8 @@ function nodePanel(design: DesignReport, node: NodeReport, followers: readonly s
       halt && [
         note(node.status === 'waiting' ? 'yellow' : 'red', html`<b>The last run stopped here.</b> ${halt.reason}`),
         list(findings),
-        output(halt.tail),
         advice(halt.hint),
+        output(halt.tail),
       ],
       part('What', prose(node.what)),
       facts({
