@@ -73,20 +73,21 @@ test('what was not measured as met does not close', async () => {
   const exit = (check) => ({criteria: [{criterion: 'x', check}], dependsOn: []})
   await repo.accept(
     proposal([
-      phase('p1', [unjudged]),
+      phase('p1', [unjudged, step('s4', {criteria: [...MET.criteria, 'it is neat']})]),
       phase('p2', [step('s2', MET)], exit('false')),
       phase('p3', [step('s3', MET)], exit('no-such-tool')),
     ]),
   )
   expect(deedsOf(await repo.roadmap('run'))).toEqual([
     's1 landed',
+    's4 blocked',
     's2 already-met',
     'p2 blocked',
     's3 already-met',
     'p3 held',
   ])
   const {needsYou, upNext} = await repo.roadmap('board')
-  expect(needsYou).toMatchObject([{id: 's1', reason: expect.stringContaining('it is lovely')}, {id: 'p2'}])
+  expect(needsYou).toMatchObject([{id: 's1', reason: expect.stringContaining('it is lovely')}, {id: 's4'}, {id: 'p2'}])
   expect(upNext).toMatchObject([{id: 'p3', activity: 'idle'}])
   expect(repo.node('p3').timesBlocked).toBeUndefined()
 })

@@ -38,6 +38,7 @@ test.each([
   ['AP-NODE-NO-SCOPE', {'review.writeScope': undefined}],
   ['AP-NODE-NO-SCOPE', {'a.writeScope': 'a/**'}],
   ['AP-NODE-NO-SCOPE', {'c.writeScope': ['src']}],
+  ['WERK-WRITES-ROADMAP', {'c.writeScope': ['analysis/roadmap/**']}],
   ['AP-INPUT-CONTENT', {'a.inputs': ['some prose']}],
   ['AP-SCRIPT-NO-RUNTIME', {'.gates.0.runtime': 'cobol'}],
   ['AP-SCRIPT-NO-COMMAND', {'a.acceptance.0.command': 'sh a && sh b'}],

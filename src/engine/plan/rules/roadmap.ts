@@ -2,7 +2,7 @@
 // roadmap is protected in every candidate.
 import {posix} from 'node:path'
 import {expandBraces, MAX_ALTERNATIVES} from '../../globs.ts'
-import type {Problem} from '../../problems.ts'
+import {at, type Fault, type Problem} from '../../problems.ts'
 import {ROADMAP_FOLDER} from '../../project/roadmap-folder.ts'
 import {type Draft, placeOf} from './draft.ts'
 
@@ -24,17 +24,15 @@ export function writesRoadmap(command: string): boolean {
   return WRITING_COMMAND.test(command) || WRITING_SHELL.test(command)
 }
 
+export function roadmapFaults(globs: readonly string[], commands: readonly (string | null | undefined)[]): Fault[] {
+  const texts = [...globs.filter(namesRoadmap), ...commands.filter((command) => writesRoadmap(command ?? ''))]
+  return texts.map((text) => ({rule: 'WERK-WRITES-ROADMAP', message: `"${text}" ${ROADMAP_IS_OFF_LIMITS}`}))
+}
+
 export function* roadmapProblems(draft: Draft): Generator<Problem> {
-  const problems = (where: string, texts: readonly string[]): Problem[] =>
-    texts.map((text) => ({rule: 'WERK-WRITES-ROADMAP', where, message: `"${text}" ${ROADMAP_IS_OFF_LIMITS}`}))
-  yield* problems('writeScope', (draft.writeScope ?? []).filter(namesRoadmap))
-  yield* problems(
-    'problem.acceptance',
-    (draft.problem?.acceptance ?? []).flatMap(({check}) => check ?? []).filter(writesRoadmap),
-  )
+  const checks = (draft.problem?.acceptance ?? []).flatMap(({check}) => check)
+  yield* at('writeScope', roadmapFaults(draft.writeScope ?? [], []))
+  yield* at('problem.acceptance', roadmapFaults([], checks))
   for (const [index, {script, outputs = []}] of (draft.phases ?? []).entries())
-    yield* problems(placeOf(draft, index), [
-      ...outputs.filter(namesRoadmap),
-      ...[script?.command ?? ''].filter(writesRoadmap),
-    ])
+    yield* at(placeOf(draft, index), roadmapFaults(outputs, [script?.command]))
 }

@@ -1,6 +1,7 @@
 // The rules that a node breaks by itself.
 import {posix} from 'node:path'
 import {globProblem, normalizeGlob} from '../../globs.ts'
+import {roadmapFaults} from '../../plan/rules/roadmap.ts'
 import type {Fault} from '../../problems.ts'
 import {isObject, listOf} from '../../project/values.ts'
 import {commandFaults, placeholdersIn} from '../../scripts/command.ts'
@@ -27,6 +28,8 @@ export function* nodeFaults(node: DraftNode, context: Context): Generator<Fault>
   yield* context.schemaFaults(node.output_schema)
   yield* scopeFaults(node, context)
   yield* scriptFaults(node, context)
+  const steps = [node.script, node.setup, node.acceptance, node.steps].flat()
+  yield* roadmapFaults(node.writeScope ?? [], steps.map((step) => step?.command))
   for (const key of ['setup', 'acceptance', 'steps'] as const) {
     for (const [index, step] of (node[key] ?? []).entries())
       for (const {rule, message} of commandFaults(step, context.draft.toolchains))
