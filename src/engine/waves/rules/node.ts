@@ -29,7 +29,10 @@ export function* nodeFaults(node: DraftNode, context: Context): Generator<Fault>
   yield* scopeFaults(node, context)
   yield* scriptFaults(node, context)
   const steps = [node.script, node.setup, node.acceptance, node.steps].flat()
-  yield* roadmapFaults(node.writeScope ?? [], steps.map((step) => step?.command))
+  yield* roadmapFaults(
+    node.writeScope ?? [],
+    steps.map((step) => step?.command),
+  )
   for (const key of ['setup', 'acceptance', 'steps'] as const) {
     for (const [index, step] of (node[key] ?? []).entries())
       for (const {rule, message} of commandFaults(step, context.draft.toolchains))
