@@ -5,7 +5,9 @@ import type {Page} from './kit/page.ts'
 
 /** Without its full stop or a label in capitals, and ready to follow a colon. */
 export function firstSentence(text: string): string {
-  return (text.replace(/^[A-Z ]{8,}: /, '').split(/\.\s|\.$|\n/, 1)[0] ?? '').replace(/^[A-Z](?=[a-z]* )/, (first) => first.toLowerCase())
+  return (text.replace(/^[A-Z ]{8,}: /, '').split(/\.\s|\.$|\n/, 1)[0] ?? '').replace(/^[A-Z](?=[a-z]* )/, (first) =>
+    first.toLowerCase(),
+  )
 }
 
 export function spendingOf({
