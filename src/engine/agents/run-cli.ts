@@ -37,6 +37,7 @@ export async function runCli(agent: BuiltInAgent, role: Role<unknown>, assignmen
   const launch = cli.launch({
     ...assignment,
     ...{program, role, scratch, model: agent.model, shell: shellOf(agent, slot.pool.confiner)},
+    ...{effort: agent.effort, tools: agent.tools},
     env: slotEnv(slot, assignment.env),
   })
   if (launch.tidy !== undefined) cleanup.defer(launch.tidy)
