@@ -59,8 +59,8 @@ function wrapLine(line: string, columns: number): string {
   if (width(line) <= columns) return line
   const commandAt = line.search(COMMAND)
   const [prose, command] = commandAt < 0 ? [line, ''] : [line.slice(0, commandAt), line.slice(commandAt)]
-  const cells = [...prose.matchAll(/ {2,}/g)].map((gap) => width(prose.slice(0, gap.index + gap[0].length)))
-  const indent = ' '.repeat(cells.findLast((start) => columns - start >= NARROWEST_CELL) ?? 0)
+  const beforeLastCell = /^.* {2}/.exec(prose)?.[0] ?? ''
+  const indent = ' '.repeat(Math.max(0, Math.min(width(beforeLastCell), columns - NARROWEST_CELL)))
 
   const lines: string[] = []
   let current = ''

@@ -63,7 +63,7 @@ test("the manual's contracts fit their schema", () => {
 
 test("the manual's matrix fits its schema, with remarks and without allowed_tools", () => {
   const [fits, matrix] = [validatorOf('matrix'), JSON.parse(sampleIn('matrix', 'json'))]
-  expect(fits({...matrix, $schema: 'matrix.schema.json', note: 'for Ada', models: 'haiku'})).toBe(true)
+  expect(fits({...matrix, $schema: 'matrix.schema.json', note: 'for Ada', models: 'haiku', plugin_states: [{id: 'without', plugin_dir: null}]})).toBe(true)
   expect([fits({...matrix, allowed_tools: []}), fits({...matrix, models: undefined})]).toEqual([false, false])
 })
 
@@ -74,4 +74,9 @@ test("the manual's proposal fits its schema, and does not without its goal", () 
 
 test("what is noted for editors stays out of a model's schema", () => {
   expect(jsonSchemaOf({answer: TYPED_FILES.proposal.schema})).not.toContain('typedAs')
+})
+
+test("the example's design fits its schema, and does not without its nodes", () => {
+  const [fits, design] = [validatorOf('design'), JSON.parse(read('example-waves/designs/split-cli.design.json'))]
+  expect([fits(design), fits({...design, nodes: undefined})]).toEqual([true, false])
 })

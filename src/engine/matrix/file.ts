@@ -24,6 +24,7 @@ const tools = listOf(name).transform((names) =>
   names.flatMap((each) => each.split(/\s*,\s*(?![^()]*\))/)).map(properName),
 )
 const glob = name.refine((each) => !globProblem(each), {error: ({input}) => `"${input}" ${globProblem(String(input))}`})
+const pluginDirs = typedAs(listOf(name).default([]), () => listOf(name).nullable())
 
 const caseSchema = objectOf({
   id,
@@ -39,7 +40,7 @@ const caseSchema = objectOf({
 export const fileSchema = objectOf({
   cases: distinct(caseSchema, (each) => each.id),
   models: distinct(name, (each) => each),
-  plugin_states: distinct(objectOf({id, plugin_dir: listOf(name).default([])}), (each) => each.id),
+  plugin_states: distinct(objectOf({id, plugin_dir: pluginDirs}), (each) => each.id),
   repeats: z.int().min(1).default(1),
   ablation: word('isolated', 'installed').default('isolated'),
   permission_mode: word(...PERMISSION_MODES).default('plan'),
