@@ -10,7 +10,7 @@ import {createRepo, PROJECT} from '../support/sandbox.ts'
 
 const read = (path) => readFileSync(join(PROJECT, path), 'utf8')
 const sampleIn = (page, language) => new RegExp(`\`\`\`${language}\n([^]+?)\`\`\``).exec(read(`docs/${page}.md`))[1]
-const validatorOf = (name) => new Ajv({allowUnionTypes: true, validateFormats: false}).compile(jsonSchemaFor(name))
+const validatorOf = (name) => new Ajv({allowUnionTypes: true}).compile(jsonSchemaFor(name))
 const fitsSettings = validatorOf('werk')
 
 test.each(TYPED_FILE_NAMES)('werk schema %s prints the committed file, which is valid draft 7', async (name) => {
@@ -63,7 +63,15 @@ test("the manual's contracts fit their schema", () => {
 
 test("the manual's matrix fits its schema, with remarks and without allowed_tools", () => {
   const [fits, matrix] = [validatorOf('matrix'), JSON.parse(sampleIn('matrix', 'json'))]
-  expect(fits({...matrix, $schema: 'matrix.schema.json', note: 'for Ada', models: 'haiku', plugin_states: [{id: 'without', plugin_dir: null}]})).toBe(true)
+  expect(
+    fits({
+      ...matrix,
+      $schema: 'matrix.schema.json',
+      note: 'for Ada',
+      models: 'haiku',
+      plugin_states: [{id: 'without', plugin_dir: null}],
+    }),
+  ).toBe(true)
   expect([fits({...matrix, allowed_tools: []}), fits({...matrix, models: undefined})]).toEqual([false, false])
 })
 

@@ -17,6 +17,8 @@ export function toEditorSchema(schema: z.ZodType): z.core.JSONSchema.JSONSchema 
     override({jsonSchema}) {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum
+      // Beside a pattern, zod names formats of its own, which validators refuse.
+      if (jsonSchema.pattern !== undefined) delete jsonSchema.format
       const {typedAs: typed, description, default: fallback} = jsonSchema
       if (typeof typed !== 'function') return
       const {$schema: _draft, ...replacement} = toEditorSchema(typed())
