@@ -57,21 +57,25 @@ export function mayMatch(globs: readonly string[], path: string, options: GlobOp
 
 /** Whether one of `globs` may match a path that `glob` matches. As with `mayMatch`, only a "no" is certain. */
 export function mayOverlap(globs: readonly string[], glob: string, options: GlobOptions = {}): boolean {
-  const overlap = overlapTest(options)
-  return globs.some((each) => overlap(each, glob))
+  const outlines = outlinesOf(glob, options)
+  return globs.some((each) => outlinesOf(each, options).some((a) => outlines.some((b) => outlinesMeet(a, b))))
 }
 
-/** `mayOverlap` for many pairs: each glob is read once. With `ignoreCase`, it answers for either kind of file system. */
-export function overlapTest(options: GlobOptions = {}): (one: string, other: string) => boolean {
-  const known = new Map<string, Outline[]>()
-  const outlinesOf = (glob: string): Outline[] => {
-    const outlines = readingsOf(glob, {}).map((reading) => outlineOf(reading, options))
-    known.set(glob, outlines)
-    return outlines
-  }
-  return (one, other) => {
-    const others = known.get(other) ?? outlinesOf(other)
-    return (known.get(one) ?? outlinesOf(one)).some((a) => others.some((b) => outlinesMeet(a, b)))
+/**
+ * The pairs of claims whose globs may overlap, each at least once and in either order. Only those that start alike are
+ * compared. With `ignoreCase`, it answers for either kind of file system.
+ */
+export function* overlappingPairs<Claim extends {readonly glob: string}>(
+  claims: readonly Claim[],
+  options: GlobOptions = {},
+): Generator<[Claim, Claim]> {
+  const readings = claims.flatMap((claim) => outlinesOf(claim.glob, options).map((outline) => ({claim, outline})))
+  const byStart = Map.groupBy(readings, ({outline}) => outline.start)
+  for (const {claim, outline} of readings) {
+    for (let length = 0; length <= outline.start.length; length++) {
+      for (const other of byStart.get(outline.start.slice(0, length)) ?? [])
+        if (other.claim !== claim && outlinesMeet(outline, other.outline)) yield [claim, other.claim]
+    }
   }
 }
 
@@ -84,6 +88,10 @@ interface Outline {
   readonly plain: string | undefined
   readonly isAnchored: boolean
   readonly matches: PathMatcher
+}
+
+function outlinesOf(glob: string, options: GlobOptions): Outline[] {
+  return readingsOf(glob, {}).map((reading) => outlineOf(reading, options))
 }
 
 function outlineOf(glob: string, options: GlobOptions): Outline {

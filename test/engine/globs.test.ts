@@ -9,7 +9,7 @@ import {
   mayMatch,
   mayOverlap,
   normalizeGlob,
-  overlapTest,
+  overlappingPairs,
   UNKNOWN,
 } from '../../src/engine/globs.ts'
 import {findProgram} from '../../src/engine/process/environment.ts'
@@ -134,7 +134,12 @@ test('two globs that match the same path always may overlap, whether or not the 
     [false, true],
     [true, true],
   ]) {
-    const overlap = overlapTest({ignoreCase: asked})
+    const pairs = overlappingPairs(
+      pool.map((glob) => ({glob})),
+      {ignoreCase: asked},
+    )
+    const found = new Set(pairs.map(([a, b]) => `${a.glob} ${b.glob}`))
+    const overlap = (a, b) => a === b || found.has(`${a} ${b}`) || found.has(`${b} ${a}`)
     const matchers = pool.map((glob) => [glob, globMatcher([glob], {ignoreCase: folds})])
     const groups = files.map((file) => matchers.filter(([, matches]) => matches(file)).map(([glob]) => glob))
     const missed = groups.flatMap((group) =>

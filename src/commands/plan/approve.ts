@@ -26,6 +26,6 @@ export default class Approve extends WerkCommand {
     const {args, flags} = await this.parse(Approve)
     const repo = repoOfRuns(process.cwd())
     using run = lockDesign(repo, requireDesign(repo, args.run))
-    this.report(approveDesign(run, {node: flags.gate, sha256: flags.sha256}), renderApproval)
+    this.report(await approveDesign(run, {node: flags.gate, sha256: flags.sha256}), renderApproval)
   }
 }

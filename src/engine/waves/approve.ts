@@ -1,5 +1,7 @@
 import {EXIT, WerkError} from '../errors.ts'
-import {type DesignRun, requireWaves, resultOf, saveState} from './runs.ts'
+import {filesIn} from '../git/files.ts'
+import {validateDesign} from './rules/validate.ts'
+import {type DesignRun, fileOf, invalid, requireWaves, resultOf, saveState} from './runs.ts'
 
 export interface Approval {
   readonly runId: string
@@ -19,7 +21,7 @@ export interface Consent {
 }
 
 /** Approves the design as it is now. Once that is approved, approves what its run is waiting for. */
-export function approveDesign(run: DesignRun, consent: Consent): Approval {
+export async function approveDesign(run: DesignRun, consent: Consent): Promise<Approval> {
   requireWaves(run)
   const {id, sha256, design, state} = run
   const expected = consent.sha256?.replace(/^sha256:/, '').toLowerCase()
@@ -35,6 +37,9 @@ export function approveDesign(run: DesignRun, consent: Consent): Approval {
   const waiting = state.approved === sha256 && state.launched === sha256 && state.halt?.asks ? state.halt : undefined
   const nodeId = consent.node ?? waiting?.node
   if (nodeId === undefined) {
+    // An edit may not have been compiled, and some rules need the checkout.
+    const validation = validateDesign(run.typed, await filesIn(run.repo))
+    if ('problems' in validation) throw invalid(fileOf(run), validation.problems)
     saveState(run, {approved: sha256})
     return {...approval, node: null, what: design.name}
   }

@@ -4,6 +4,7 @@ import {EXIT, WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
 import {readSpec} from '../plan/compile/read-spec.ts'
 import {runDir, takeRunLock} from '../plan/runs.ts'
+import type {Problem} from '../problems.ts'
 import {isObject} from '../project/values.ts'
 import {writeAtomically} from '../store/files.ts'
 import {recordJson} from '../store/python-json.ts'
@@ -34,15 +35,8 @@ export function loadDesign(repo: Repo, id: string): DesignRun {
   const state = readState(dir) ?? stateSchema.parse({version: 1})
   const {file, typed, source} = latestOf(repo, id, state)
   const validation = validateDesign(typed)
-  const problems = 'problems' in validation ? validation.problems : []
-  if ('problems' in validation || validation.design.runId !== id) {
-    throw new WerkError(`${file} is no longer a valid design`, {
-      code: 'invalid-design',
-      reason: problems[0] ? `${problems[0].where}: ${problems[0].message}` : `its runId is not ${id}`,
-      hint: `To see all that is wrong, run: werk plan compile --spec ${shellQuote(file)}`,
-      exit: EXIT.refused,
-    })
-  }
+  if ('problems' in validation) throw invalid(file, validation.problems)
+  if (validation.design.runId !== id) throw invalid(file, [{where: 'runId', message: `must be ${id}`}])
   const {design} = validation
   return {id, repo, dir, design, typed, sha256: digestOf(typed), keys: keysOf(design), state: {...state, source}}
 }
@@ -58,6 +52,15 @@ export function lockDesign(repo: Repo, id: string): DesignRun & Disposable {
   }
   const held = untilLoaded.move()
   return Object.assign(run, {[Symbol.dispose]: () => held.dispose()})
+}
+
+export function invalid(file: string, [first]: readonly Problem[]): WerkError {
+  return new WerkError(`${file} is no longer a valid design`, {
+    code: 'invalid-design',
+    reason: first && `${first.where}: ${first.message}`,
+    hint: `To see all that is wrong, run: werk plan compile --spec ${shellQuote(file)}`,
+    exit: EXIT.refused,
+  })
 }
 
 export function requireWaves(run: DesignRun): asserts run is DesignRun<WaveDesign> {

@@ -126,6 +126,9 @@ test('nothing runs unapproved, a human gate waits, and an edit voids what depend
   expect(refused).toMatchObject({exit: 4, state: 'unapproved', spent: {dispatches: 3}})
   expect(statuses(refused)).toMatchObject({a: 'done', 'pause-1': 'done', b: 'voided', c: 'done'})
   expect(await repo.approve('--sha256', sha256)).toMatchObject({exit: 1})
+  repo.edit(() => design.offLimits.push('src'))
+  expect(await repo.approve()).toMatchObject({exit: 1, error: {code: 'invalid-design'}})
+  repo.edit(() => design.offLimits.pop())
   expect(await repo.approve()).toMatchObject({voided: ['b']})
   expect(await repo.run()).toMatchObject({exit: 0, spent: {dispatches: 4}})
   expect([repo.read('b/out'), existsSync(`${repo.root}/b/stale`)]).toEqual(['b\n', false])
@@ -167,6 +170,22 @@ test('commits that were on the integration branch before the run are not merged 
   expect(await repo.run()).toMatchObject({exit: 4, spent: {dispatches: 0}})
   await repo.approve()
   expect(await repo.run()).toMatchObject({exit: 0})
+})
+
+test('from a linked worktree, Ctrl-C keeps what is finished, and the target moves where it is checked out', async () => {
+  const hangsOnce = `[ -e $HOME/began ] || { touch $HOME/began; sleep 600; }; ${WRITES_OUT}`
+  const repo = await approved(designOf([[row('a'), row('b', {after: ['a']})]]), {b: hangsOnce})
+  repo.sh('git worktree add -qb side ../side; echo mine > notes.txt')
+  const there = {cwd: `${repo.dir}/side`}
+  await repo.json(['plan', 'compile', '--spec', repo.file], there)
+  await repo.json(['plan', 'approve'], there)
+  const running = repo.werk(['plan', 'run'], there)
+  await repo.appears('began')
+  running.kill('SIGINT')
+  expect((await running).exitCode).toBe(130)
+  expect(await repo.json(['plan', 'run'], there)).toMatchObject({exit: 0, spent: {dispatches: 2}})
+  expect([repo.read('b/out'), repo.git('status', '--porcelain')]).toEqual(['b\n', ' M notes.txt'])
+  expect(existsSync(`${there.cwd}/b`)).toBe(false)
 })
 
 test('the budget holds across launches', async () => {

@@ -1,5 +1,5 @@
 // The rules for how nodes stand to each other.
-import {globProblem, overlapTest} from '../../globs.ts'
+import {globProblem, overlappingPairs} from '../../globs.ts'
 import {type Problem, repeated} from '../../problems.ts'
 import {isObject} from '../../project/values.ts'
 import {didYouMean} from '../../suggest.ts'
@@ -103,22 +103,20 @@ function* waveProblems(order: Order, {integration}: Draft): Generator<Problem> {
     yield {where: 'integration.preflight', message: 'must name a script node that comes after no wave'}
 }
 
-/** Names, for each row, the first earlier one that it can collide with. */
+/** Names, for each row, one earlier row that it can collide with. */
 function* overlapProblems(rows: readonly LinkedNode[], {descends}: Order): Generator<Problem> {
-  const overlap = overlapTest({ignoreCase: true})
-  const claims: {row: LinkedNode; glob: string}[] = []
-  for (const row of rows) {
-    const globs = (row.writeScope ?? []).filter((glob) => globProblem(glob) === undefined)
-    for (const glob of globs) {
-      const rival = claims.find((claim) => overlap(glob, claim.glob) && !descends(row, claim.row))
-      if (rival === undefined) continue
-      const name = [glob, rival.glob].find((each) => !each.includes('/'))
-      const why = name === undefined ? '' : `, since "${name}" matches in any folder`
-      const message = `"${glob}" and "${rival.glob}" of "${rival.row.id}" can match the same file${why}. Narrow one, or have one row depend on the other`
-      yield {rule: 'AP-WAVE-SCOPE-OVERLAP', where: placeOf(row), message}
-      break
-    }
-    claims.push(...globs.map((glob) => ({row, glob})))
+  const claims = rows.flatMap((row, place) =>
+    (row.writeScope ?? []).filter((glob) => globProblem(glob) === undefined).map((glob) => ({row, place, glob})),
+  )
+  const reported = new Set<LinkedNode>()
+  for (const [one, other] of overlappingPairs(claims, {ignoreCase: true})) {
+    const [rival, {row, glob}] = one.place < other.place ? [one, other] : [other, one]
+    if (row === rival.row || reported.has(row) || descends(row, rival.row)) continue
+    reported.add(row)
+    const name = [glob, rival.glob].find((each) => !each.includes('/'))
+    const why = name === undefined ? '' : `, since "${name}" matches in any folder`
+    const message = `"${glob}" and "${rival.glob}" of "${rival.row.id}" can match the same file${why}. Narrow one, or have one row depend on the other`
+    yield {rule: 'AP-WAVE-SCOPE-OVERLAP', where: placeOf(row), message}
   }
 }
 
