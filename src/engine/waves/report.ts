@@ -3,7 +3,6 @@ import {describeAgent} from '../agents/agent.ts'
 import {loadSettings} from '../config/settings.ts'
 import {EXIT, WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
-import {globProblem, overlapTest} from '../globs.ts'
 import {readSpec} from '../plan/compile/read-spec.ts'
 import {isBusy, runDir} from '../plan/runs.ts'
 import {type Problem, repeated} from '../problems.ts'
@@ -13,6 +12,7 @@ import {type Design, designSchema, type Node, stepsOf, tidied} from './design.ts
 import {digestOf, keysOf} from './digest.ts'
 import {type Graph, graphOf} from './graph.ts'
 import {type Outline, outlinesOf} from './outline.ts'
+import {collisionsIn} from './rules/order.ts'
 import {validateDesign} from './rules/validate.ts'
 import {latestOf, readState} from './runs.ts'
 import {stateSchema} from './state.ts'
@@ -125,18 +125,15 @@ function placesIn({sorted, descends}: Graph<Node>): Map<string, Place> {
   return places
 }
 
+/** One for each two rows that can collide. */
 function* overlapsIn({sorted, descends}: Graph<Node>): Generator<Overlap> {
-  const overlap = overlapTest({ignoreCase: true})
-  const globsOf = ({writeScope = []}: Node): string[] => writeScope.filter((glob) => globProblem(glob) === undefined)
-  const rows = sorted
-    .filter(({kind, wave}) => kind === 'agent' && wave !== undefined)
-    .map((node) => ({node, globs: globsOf(node)}))
-  for (const [at, row] of rows.entries()) {
-    for (const rival of rows.slice(0, at)) {
-      if (rival.node.wave !== row.node.wave || descends(row.node, rival.node)) continue
-      const pairs = rival.globs.flatMap((one) => row.globs.map((other) => [one, other] as const))
-      const globs = pairs.find((pair) => overlap(...pair))
-      if (globs !== undefined) yield {rows: [rival.node.id, row.node.id], globs}
+  const rows = sorted.filter(({kind, wave}) => kind === 'agent' && wave !== undefined)
+  const seen = new Set<string>()
+  for (const wave of Map.groupBy(rows, (row) => row.wave).values()) {
+    for (const [rival, claim] of collisionsIn(wave, descends)) {
+      const ids = [rival.row.id, claim.row.id] as const
+      if (!seen.has(ids.join(' '))) yield {rows: ids, globs: [rival.glob, claim.glob]}
+      seen.add(ids.join(' '))
     }
   }
 }

@@ -103,15 +103,24 @@ function* waveProblems(order: Order, {integration}: Draft): Generator<Problem> {
     yield {where: 'integration.preflight', message: 'must name a script node that comes after no wave'}
 }
 
-/** Names, for each row, one earlier row that it can collide with. */
-function* overlapProblems(rows: readonly LinkedNode[], {descends}: Order): Generator<Problem> {
+type Claim = {readonly row: LinkedNode; readonly glob: string}
+
+/** The globs by which two independent rows can match one file, the earlier row's first. `rows` are a sorted wave. */
+export function* collisionsIn(rows: readonly LinkedNode[], descends: Order['descends']): Generator<[Claim, Claim]> {
   const claims = rows.flatMap((row, place) =>
     (row.writeScope ?? []).filter((glob) => globProblem(glob) === undefined).map((glob) => ({row, place, glob})),
   )
-  const reported = new Set<LinkedNode>()
   for (const [one, other] of overlappingPairs(claims, {ignoreCase: true})) {
-    const [rival, {row, glob}] = one.place < other.place ? [one, other] : [other, one]
-    if (row === rival.row || reported.has(row) || descends(row, rival.row)) continue
+    const [earlier, later] = one.place < other.place ? [one, other] : [other, one]
+    if (earlier.row !== later.row && !descends(later.row, earlier.row)) yield [earlier, later]
+  }
+}
+
+/** Names, for each row, one earlier row that it can collide with. */
+function* overlapProblems(rows: readonly LinkedNode[], {descends}: Order): Generator<Problem> {
+  const reported = new Set<LinkedNode>()
+  for (const [rival, {row, glob}] of collisionsIn(rows, descends)) {
+    if (reported.has(row)) continue
     reported.add(row)
     const name = [glob, rival.glob].find((each) => !each.includes('/'))
     const why = name === undefined ? '' : `, since "${name}" matches in any folder`
