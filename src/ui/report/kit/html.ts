@@ -12,16 +12,23 @@ export type Content = Html | string | number | false | null | undefined | readon
 
 const ENTITIES: Readonly<Record<string, string>> = {'&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;'}
 
+const unindented = new WeakMap<TemplateStringsArray, string[]>()
+
 /** Values go between tags or inside double quotes. */
 export function html(template: TemplateStringsArray, ...values: readonly Content[]): Html {
-  return new Html(template.reduce((all, part, at) => all + part.replace(/\n +/g, '\n') + markupOf(values[at]), ''))
+  const parts = unindented.get(template) ?? template.map((part) => part.replace(/\n +/g, '\n'))
+  unindented.set(template, parts)
+  return new Html(parts.reduce((all, part, at) => all + part + markupOf(values[at]), ''))
 }
 
 export function markupOf(content: Content): string {
   if (content instanceof Html) return content.markup
   if (content === false || content === null || content === undefined) return ''
   if (typeof content === 'object') return content.map(markupOf).join('')
-  return plain(String(content)).replace(/[&<>"]/g, (char) => ENTITIES[char] ?? char)
+  const text = String(content)
+  // Most texts are printable ASCII with nothing to escape, and a large report has a hundred thousand.
+  if (!/[^ -~]|[&<>"]/.test(text)) return text
+  return plain(text).replace(/[&<>"]/g, (char) => ENTITIES[char] ?? char)
 }
 
 export function isEmpty(content: Content): boolean {
