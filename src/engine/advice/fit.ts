@@ -45,6 +45,19 @@ const CUES: Readonly<Record<WorkflowId, readonly Cue[]>> = {
     [2, 'harden(?:ing)?|hand-?offs?'],
     [1, 'pipelines?|stages|prove'],
   ],
+  roadmap: [
+    [5, '(?:a|in|into) (?:roadmap|milestones|phases)(?! (?:page|view|tab))|(?:i|we) have an idea|plan out'],
+    [4, 'from scratch|greenfield|mvp'],
+  ],
+  waves: [
+    [
+      6,
+      '(?:in|into) waves|(?:agents|parts|rows|work) in parallel|parallel agents|too (?:big|large) for (?:one|a single)|' +
+        '(?:large|big|huge|major) (?:refactor(?:ing)?|migration|rewrite|change)|' +
+        '(?:split|break).{0,40} into.{0,30} (?:modules|packages|services|crates)|' +
+        '(?:migrate|port|rewrite|restructure) (?:the (?:whole|entire)|every|all)',
+    ],
+  ],
   fix: [
     [2, 'fix(?:es|ing)?|debug(?:ging)?|repair(?:ing)?|root cause'],
     [

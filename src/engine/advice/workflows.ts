@@ -92,6 +92,30 @@ export const WORKFLOWS = [
     ],
   },
   {
+    id: 'roadmap',
+    title: 'Take an idea to a roadmap, and build it step by step',
+    permissionMode: 'manual',
+    modeAdvice: RUNS_WERK,
+    needs: ['repository', 'agent'],
+    steps: [
+      {what: 'Have the phases and steps proposed and reviewed', run: 'werk roadmap propose TASK'},
+      {what: 'Accept them', run: 'werk roadmap accept'},
+      {what: 'Build each step as a plan', run: 'werk roadmap run'},
+    ],
+  },
+  {
+    id: 'waves',
+    title: 'Build a large change in parts, side by side',
+    permissionMode: 'manual',
+    modeAdvice: RUNS_WERK,
+    needs: ['repository', 'agent'],
+    steps: [
+      {what: 'Have it split into rows that own different files', run: 'werk plan design TASK'},
+      {what: 'Approve the table', run: 'werk plan approve'},
+      {what: 'Build the waves, and move your branch only on green', run: 'werk plan run'},
+    ],
+  },
+  {
     id: 'fix',
     title: 'Fix a bug',
     permissionMode: 'acceptEdits',

@@ -25,6 +25,8 @@ export interface Pool {
   readonly settings: Settings
   /** The sandbox of this machine, whether or not the settings let checks use it. */
   readonly confiner: Confiner | undefined
+  /** The setup is not the user's own, so it is confined on their tree too. */
+  readonly hasForeignSetup?: boolean
   readonly traits: RepoTraits
   /** Ignored files that .worktreeinclude asks for. */
   readonly included: readonly string[]

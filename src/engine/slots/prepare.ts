@@ -46,7 +46,8 @@ export async function prepareSlot(slot: Slot, filling: Filling): Promise<Prepare
 
   forgetInstall(slot)
   // For the user's own tree it is what they run themselves, and may need their keys or a tool's first download.
-  const failure = await runSetup(slot, plan.installs, {log: setupLog, signal, isTrusted: isUsersOwn})
+  const isTrusted = isUsersOwn && !slot.pool.hasForeignSetup
+  const failure = await runSetup(slot, plan.installs, {log: setupLog, signal, isTrusted})
   if (failure !== undefined) return {failure}
   const {start, paths, onlyDependencies} = await whatSetupWrote(slot, tree)
   if (mayBeKept) rememberInstall(slot, {key: plan.key, paths, reusable: plan.isPlain && onlyDependencies})

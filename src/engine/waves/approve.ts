@@ -1,4 +1,5 @@
 import {EXIT, WerkError} from '../errors.ts'
+import {commandsIn} from './design.ts'
 import {type DesignRun, requireWaves, resultOf, saveState} from './runs.ts'
 
 export interface Approval {
@@ -9,6 +10,8 @@ export interface Approval {
   readonly what: string
   /** The nodes that were finished, and have to run again after an edit. */
   readonly voided: readonly string[]
+  /** The commands that an edit or a pull has brought since the design was last shown. */
+  readonly newCommands: readonly string[]
   readonly next: string
 }
 
@@ -35,8 +38,10 @@ export function approveDesign(run: DesignRun, consent: Consent): Approval {
   const waiting = state.approved === sha256 && state.launched === sha256 && state.halt?.asks ? state.halt : undefined
   const nodeId = consent.node ?? waiting?.node
   if (nodeId === undefined) {
-    saveState(run, {approved: sha256})
-    return {...approval, node: null, what: design.name}
+    const shown = commandsIn(design)
+    const newCommands = [...new Set(shown).difference(new Set(state.shown))]
+    saveState(run, {approved: sha256, shown})
+    return {...approval, node: null, what: design.name, newCommands}
   }
 
   const node = design.nodes.find((each) => each.id === nodeId)
@@ -51,5 +56,5 @@ export function approveDesign(run: DesignRun, consent: Consent): Approval {
   const goesOn = waiting?.node === nodeId && ({status: 'ready', halt: undefined} as const)
   saveState(run, {consents: {...state.consents, [nodeId]: asked}, ...goesOn})
   const next = state.approved === sha256 ? approval.next : `werk plan approve ${id}`
-  return {...approval, node: nodeId, what: node.goal, next}
+  return {...approval, node: nodeId, what: node.goal, newCommands: [], next}
 }

@@ -11,7 +11,7 @@ import type {Problem} from '../problems.ts'
 import {findConfiner} from '../process/confine.ts'
 import {writeOnce} from '../store/files.ts'
 import {type Cast, castOf} from './cast.ts'
-import {type Design, hasWaves, type Step} from './design.ts'
+import {commandsIn, type Design, hasWaves, type Step} from './design.ts'
 import {digestOf, keysOf} from './digest.ts'
 import {DESIGN_FILE} from './folder.ts'
 import {type Outline, outlinesOf} from './outline.ts'
@@ -76,9 +76,9 @@ export async function compileDesign(repo: Repo, typed: unknown, origin: Origin):
   keepOutOfGit(repo)
   writeOnce(join(dir, '.gitignore'), '*\n')
   storeDesign(run)
-  saveState(run, {source: sourceOf(run, origin.file)})
+  saveState(run, {source: sourceOf(run, origin.file), shown: commandsIn(design)})
   const approved = state.approved === run.sha256
-  const [toolchains, confiner] = await Promise.all([probeToolchains(repo, design, false), findConfiner()])
+  const [toolchains, confiner] = await Promise.all([probeToolchains(repo, design), findConfiner()])
   return {
     ...{kind: 'design', runId: id, name: design.name, sha256: run.sha256, file: fileOf(run), approved},
     integration: design.integration ?? null,

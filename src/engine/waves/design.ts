@@ -142,6 +142,12 @@ export function stepsOf(node: Node): Step[] {
   return job === 'script' && node.script ? [...(node.setup ?? []), node.script] : []
 }
 
+/** Every command that a design can have werk run. */
+export function commandsIn({gates = [], nodes, toolchains = {}}: Design): string[] {
+  const steps = [...gates, ...nodes.flatMap(stepsOf)].map(({command}) => command)
+  return [...new Set([...steps, ...Object.values(toolchains).map(({version}) => version)])]
+}
+
 export function lastWaveOf({nodes}: Design): number {
   return Math.max(0, ...nodes.map(({wave = 0}) => wave))
 }

@@ -56,6 +56,8 @@ export const stateSchema = z.object({
   source: z.object({path: z.string(), sha256: z.string()}).optional(),
   /** The sha256 of the design that a person approved. */
   approved: z.string().optional(),
+  /** The design's commands when it was last shown. */
+  shown: z.array(z.string()).default([]),
   /** By node: what a person has said yes to. */
   consents: z.record(z.string(), z.string()).default({}),
   status: z.enum(['ready', 'running', 'halted', 'done']).default('ready'),

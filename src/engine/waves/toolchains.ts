@@ -14,13 +14,13 @@ export interface ToolchainProbe {
   readonly version?: string
 }
 
-/** Asks each toolchain in use for its version. A probe that the design itself spells out runs only once it is approved. */
-export function probeToolchains({root}: Repo, design: Design, isApproved: boolean): Promise<ToolchainProbe[]> {
+/** Asks each toolchain in use for its version. A probe that the design itself spells out is left to its run. */
+export function probeToolchains({root}: Repo, design: Design): Promise<ToolchainProbe[]> {
   const steps = [...(design.gates ?? []), ...design.nodes.flatMap(stepsOf)]
   const toolchains = toolchainsWith(design.toolchains)
   const probe = async (name: string): Promise<ToolchainProbe> => {
     const command = toolchains.get(name)?.version ?? ''
-    if (!isApproved && Object.hasOwn(design.toolchains ?? {}, name)) return {name, command, status: 'not-probed'}
+    if (Object.hasOwn(design.toolchains ?? {}, name)) return {name, command, status: 'not-probed'}
     const {exitCode, all = ''} = await execa('/bin/sh', ['-c', command], {
       ...{cwd: root, env: withoutModelCredentials(childEnv(), []), extendEnv: false},
       ...{stdin: 'ignore', all: true, reject: false, timeout: PROBE_TIMEOUT_MS},

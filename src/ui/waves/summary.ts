@@ -56,9 +56,12 @@ export function renderDesign(design: CompiledDesign): string {
     .trimEnd()
 }
 
-export function renderApproval({node, what, sha256, voided, next}: Approval): string {
+export function renderApproval({node, what, sha256, voided, newCommands, next}: Approval): string {
   const approved = node === null ? `Approved ${what}, sha256:${sha256}` : `Approved "${node}": ${oneLine(what)}`
-  return [approved, ...voidedLines(voided), `Next: ${next}`].join('\n')
+  const commands = newCommands.map((command) => `  $ ${plain(command)}`)
+  const unseen =
+    commands.length > 0 ? ['Read these before you run it. They are new since it was shown:', ...commands] : []
+  return [approved, ...unseen, ...voidedLines(voided), `Next: ${next}`].join('\n')
 }
 
 export function renderSaved({files}: Saved): string {

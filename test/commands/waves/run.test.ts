@@ -1,6 +1,7 @@
 import {existsSync, rmSync} from 'node:fs'
 import {describe, expect, test} from 'vitest'
 import {approved, designOf, nodeOf, row, sh, statuses, strict, WRITES_OUT} from '../../support/designs.ts'
+import {ledgerFiles, tierOne} from '../../support/ledgers.ts'
 import {verdict} from '../../support/plans.ts'
 
 const BAD = 'mkdir -p $WERK_NODE; echo BAD > $WERK_NODE/out'
@@ -69,7 +70,64 @@ test('a row that passes only by changing an existing test waits for a person', a
   expect(await repo.run()).toMatchObject({exit: 0, spent: {dispatches: 1}})
 })
 
+test("a design's own setup and probes cannot write to the checkout", async ({skip}) => {
+  const design = designOf([[row('a')]])
+  const strays = (name) => sh(`sh stray.sh ${name}`)
+  nodeOf(design, 'a').setup = [strays('setup')]
+  design.toolchains = {shell: {executables: ['sh'], version: strays('probe').command}}
+  const repo = await approved(design, {}, {files: {'stray.sh': 'cd "$WERK_CHECKOUT"; touch $1; true\n'}})
+  skip((await repo.json(['plan', 'compile', '--spec', repo.file])).confinement === null)
+  expect([(await repo.run()).exit, repo.git('status', '--porcelain')]).toEqual([0, ''])
+})
+
+test('an approval prints the commands that were never shown, and a new statement voids what agents built', async () => {
+  const repo = await approved(designOf([[row('a')]]))
+  await repo.run()
+  repo.edit((design) => design.gates.push({id: 'new', ...sh('true')}))
+  expect(await repo.approve()).toMatchObject({newCommands: [sh('true').command], voided: []})
+  repo.edit((design) => Object.assign(design, {statement: 'Another change'}))
+  expect(await repo.approve()).toMatchObject({newCommands: [], voided: ['a', 'gate-1', 'smoke']})
+})
+
+test('voided work that a person has built on stays, once they say so', async () => {
+  const design = designOf([[row('a')]])
+  const repo = await approved(design, {a: `grep -q mended $HOME/brief.a && { ${WRITES_OUT}; } || { ${BAD}; }`})
+  await repo.run()
+  repo.sh('git switch -q integration/demo; echo mine > a/out; git commit -qam mine; git switch -q main')
+  repo.edit(() => Object.assign(nodeOf(design, 'a'), {goal: 'Write a, mended'}))
+  await repo.approve()
+  const {exit, next} = await repo.run()
+  expect(exit).toBe(4)
+  await repo.werk(next.split(' ').slice(1))
+  expect([(await repo.run()).exit, repo.read('a/out')]).toEqual([0, 'a\n'])
+})
+
 describe('the gates', () => {
+  test('green that rests on a weakened test which no acceptance runs waits for a person', async () => {
+    const gates = [{id: 'tests', runtime: 'shell', command: 'sh test/all.sh'}]
+    const repo = await approved(
+      designOf([[row('a', {writeScope: ['a/**', 'test/**']})]], {gates}),
+      {a: `${BAD}; echo true > test/all.sh`},
+      {files: {'test/all.sh': '! grep BAD a/out\n'}},
+    )
+    expect(await repo.run()).toMatchObject({exit: 4, halt: {reason: expect.stringContaining('a to test/all.sh')}})
+    expect(repo.filesOn('main')).toEqual([])
+    await repo.approve()
+    expect(await repo.run()).toMatchObject({exit: 0, spent: {dispatches: 1}})
+  })
+
+  test('a stopped line and an unmet beat each keep the target where it is', async () => {
+    const repo = await approved(designOf([[row('a')]]))
+    repo.write(ledgerFiles({'evidence/e1': tierOne('red')}))
+    expect([(await repo.run()).exit, repo.filesOn('main')]).toEqual([1, []])
+    repo.sh('git clean -fdq')
+    const beats = [{id: 'first', paths: ['a/*'], require: '.takt/first', reason: 'It comes first.'}]
+    repo.write({'.claude/takt.local.md': `\`\`\`json\n${JSON.stringify({beats})}\n\`\`\`\n`})
+    expect([(await repo.run()).exit, repo.filesOn('main')]).toEqual([1, []])
+    await repo.werk(['takt', 'mark', 'first'])
+    expect(await repo.run()).toMatchObject({exit: 0, spent: {dispatches: 1}})
+  })
+
   test('red leaves the target, and commits of a person on both branches are taken along', async () => {
     const repo = await approved(designOf([[row('a')], [row('b')]]), {b: BAD})
     repo.git('switch', '-qc', 'elsewhere')

@@ -156,7 +156,7 @@ export const PATTERNS: readonly Pattern[] = [
     cost: '1 for each row, review and fix',
     measured: [],
     evidence: 'measured',
-    command: null,
+    command: 'werk plan design "CHANGE"',
   },
 ]
 

@@ -4,7 +4,8 @@ import {runCheck} from '../../checks/run-check.ts'
 import {freshLog} from '../../contest/site.ts'
 import type {Revision} from '../../git/trees.ts'
 import {someOf} from '../../words.ts'
-import type {GateFinding, Stop} from '../state.ts'
+import {entryOf, type GateFinding, type Stop} from '../state.ts'
+import {withBaseTests} from './base-tests.ts'
 import {localFilesOn} from './local-files.ts'
 import {type Session, Stopped} from './session.ts'
 import {inSlot} from './workplace.ts'
@@ -50,6 +51,19 @@ export async function requireGreen(session: Session, name: string, tip: Revision
     integration,
   )
   if (stop !== undefined) throw new Stopped(stop)
+
+  const base = await withBaseTests(session, tip)
+  if (base !== undefined && entryOf(run.state.consents, name) !== base.digest) {
+    onProgress(name, 'running the gates with the tests as they were')
+    const runs = await runAll('base-tests', base.revision)
+    const at = runs.findIndex(({finding}) => finding !== 'passed')
+    const propped = runs[at]
+    if (propped !== undefined) {
+      const reason = `"${gates[at]?.id}" passes only with the changes of ${someOf(base.nodes)} to ${someOf(base.paths)}. ${integration.target} has not moved.`
+      const hint = `To read them, run: werk plan diff ${run.id} --candidate ${base.nodes[0]}`
+      throw new Stopped({kind: 'needs-person', reason, hint, asks: base.digest, tail: propped.tail, log: propped.log})
+    }
+  }
   green.add(proof)
 }
 

@@ -9,7 +9,7 @@ import {obeyBeats} from '../../plan/land/target.ts'
 import {someOf} from '../../words.ts'
 import type {Node} from '../design.ts'
 import {resultOf} from '../runs.ts'
-import {entryOf} from '../state.ts'
+import {entryOf, type State} from '../state.ts'
 import {commitAt, moveBranch} from './move-branch.ts'
 import {type Session, Stopped} from './session.ts'
 
@@ -19,7 +19,7 @@ export function openIntegration(session: Session): Promise<void> {
   return session.onBranches(async () => {
     const target = await targetOf(session)
     await claimBranch(session, target)
-    session.save({start: run.state.start ?? {commit: target, tree: await treeOf(pool.store, target)}})
+    session.save({start: run.state.start ?? (await targetRevision(session))})
     let tip = await withTarget(session)
     const ahead = new Set((await storeGit(pool.store, ['rev-list', tip.commit, `^${target}`])).split('\n'))
     const merged = []
@@ -30,13 +30,10 @@ export function openIntegration(session: Session): Promise<void> {
     session.save({merged})
 
     for (const entry of merged.filter(({node, key, landed}) => !landed && key !== run.keys.get(node)).reverse()) {
-      const {node, commit, work} = entry
+      const {node, work} = entry
       const merge = await carryOver(pool.store, {from: work.to, to: work.from, onto: tip.tree})
-      const tree = cleanTree(
-        merge,
-        `The voided work of "${node}" cannot be taken back`,
-        `run: git revert ${commit.slice(0, 12)}`,
-      )
+      if ('conflicts' in merge) requireLeaveToKeep(session, entry, merge.conflicts)
+      const tree = 'tree' in merge ? merge.tree : tip.tree
       const message = messageFor(`Take back ${node}, since its design has changed`, `${run.id} ${node}`)
       if (tree !== tip.tree) tip = await advance(session, tip, {tree, parents: [tip.commit], message})
       session.save({merged: run.state.merged.filter((each) => each !== entry)})
@@ -99,6 +96,15 @@ async function claimBranch(session: Session, target: string): Promise<void> {
   session.save({branch})
 }
 
+/** Voided work that has been built on cannot be taken back without losing that too. */
+function requireLeaveToKeep({run}: Session, {node, commit}: State['merged'][number], paths: readonly string[]): void {
+  const {branch, preflight} = run.design.integration
+  if (entryOf(run.state.consents, preflight) === commit) return
+  const reason = `The voided work of "${node}" cannot be taken back, since later commits change ${someOf(paths)}.`
+  const hint = `Approve to build on ${branch} as it is. To be rid of that work first, run there: git revert ${commit.slice(0, 12)}`
+  throw new Stopped({kind: 'needs-person', node: preflight, reason, hint, asks: commit})
+}
+
 async function withTarget(session: Session): Promise<Revision> {
   const {run, pool} = session
   const {branch, target: name} = run.design.integration
@@ -147,6 +153,11 @@ function cleanTree(merge: Merge, what: string, remedy: string): string {
   if ('tree' in merge) return merge.tree
   const reason = `${what}: there is a conflict in ${someOf(merge.conflicts)}.`
   throw new Stopped({kind: 'script', reason, hint: `On the integration branch, ${remedy}`})
+}
+
+export async function targetRevision(session: Session): Promise<Revision> {
+  const commit = await targetOf(session)
+  return {commit, tree: await treeOf(session.pool.store, commit)}
 }
 
 async function targetOf({run}: Session): Promise<string> {

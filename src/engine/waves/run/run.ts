@@ -2,8 +2,10 @@ import {isDeepStrictEqual} from 'node:util'
 import pLimit from 'p-limit'
 import {checkAgents} from '../../agents/agent.ts'
 import type {Limits} from '../../agents/budget.ts'
+import {runCheck} from '../../checks/run-check.ts'
 import {MOST_CANDIDATES} from '../../config/limits.ts'
 import {loadSettings} from '../../config/settings.ts'
+import {freshLog} from '../../contest/site.ts'
 import {asWerkError, EXIT, WerkError} from '../../errors.ts'
 import {git} from '../../git/git.ts'
 import type {Revision} from '../../git/trees.ts'
@@ -13,10 +15,10 @@ import {type Job, jobOf, type Node} from '../design.ts'
 import {type DesignRun, requireWaves, resultOf, saveState} from '../runs.ts'
 import {missingSkill, readSkill} from '../skills.ts'
 import {entryOf, type Result, type State, type Stop} from '../state.ts'
-import {probeToolchains} from '../toolchains.ts'
+import {probeToolchains, type ToolchainProbe} from '../toolchains.ts'
 import {type DesignView, viewOf} from '../view.ts'
 import {authoredStep} from './author.ts'
-import {integrate, openIntegration} from './integration.ts'
+import {integrate, openIntegration, targetRevision} from './integration.ts'
 import {finishMove} from './move-branch.ts'
 import {finish, isHandled, mergeNode} from './promote.ts'
 import {readNode} from './reader.ts'
@@ -24,6 +26,7 @@ import {buildNode, type Retry} from './row.ts'
 import {preflightNode, scriptNode} from './script.ts'
 import {openSession, type Session, Stopped, type Watcher} from './session.ts'
 import {smokeNode} from './smoke.ts'
+import {inSlot} from './workplace.ts'
 
 export interface RunRequest extends Watcher, Retry {
   readonly casting: State['casting']
@@ -59,18 +62,27 @@ export async function runDesign(run: DesignRun, request: RunRequest): Promise<De
 }
 
 /** Finds what is missing before anything is paid for. */
-async function checkGround({run}: Session, due: readonly Node[]): Promise<void> {
+async function checkGround(session: Session, due: readonly Node[]): Promise<void> {
+  const {run} = session
   const skill = due.flatMap(({skills = []}) => skills).find((name) => !readSkill(run.repo, name))
   if (skill !== undefined)
     throw new Stopped({kind: 'environment', reason: `A node cannot start: ${missingSkill(skill)}.`})
   const [probes] = await Promise.all([
-    probeToolchains(run.repo, {...run.design, nodes: [...due]}, true),
+    probeToolchains(run.repo, {...run.design, nodes: [...due]}),
     git(['var', 'GIT_COMMITTER_IDENT'], {cwd: run.repo.root}),
   ])
-  const missing = probes.find(({status}) => status === 'missing')
-  if (missing === undefined) return
-  const reason = `The toolchain ${missing.name} is missing: "${missing.command}" fails.`
-  throw new Stopped({kind: 'environment', reason, hint: 'Install it, or give it another probe under "toolchains".'})
+  for (const probe of probes) {
+    if (probe.status === 'present' || (probe.status === 'not-probed' && (await passesInSlot(session, probe)))) continue
+    const reason = `The toolchain ${probe.name} is missing: "${probe.command}" fails.`
+    throw new Stopped({kind: 'environment', reason, hint: 'Install it, or give it another probe under "toolchains".'})
+  }
+}
+
+/** A design's own probe may be a model's command, so it is confined like a check. */
+async function passesInSlot(session: Session, {name, command}: ToolchainProbe): Promise<boolean> {
+  const place = {name: `toolchain.${name}`, revision: await targetRevision(session), commands: [command]}
+  const request = {command, log: freshLog(session, place.name), signal: session.signal}
+  return (await inSlot(session, place, (slot) => runCheck(slot, request))).exit === 0
 }
 
 function workOf(session: Session, retry: Retry): Work<Stop>[] {

@@ -12,7 +12,7 @@ export function taskOf({offLimits}: Design, node: Node): Task {
 }
 
 /** Where the base, whose files are `paths`, has no test to weaken, the tests that a node brings are its own. */
-export function withOwnTests(task: Task, paths: readonly string[], {results}: Probe): Task {
+export function withOwnTests(task: Task, paths: readonly string[], {results}: Pick<Probe, 'results'>): Task {
   const {scope, changesTests} = task
   const hasNoTests = results.length > 0 && results.every(({finding}) => finding === 'no-tests')
   const named = commandsOf(task).flatMap((command) => command.split(/[\s'"]+/).filter(isTestFile))

@@ -28,7 +28,7 @@ export function poolFor({pool}: Session, {setup = []}: Node): Pool {
   if (setup.length === 0) return pool
   const commands = [pool.settings.setup || [], ...setup.map(({command}) => command)].flat()
   const joined = commands.length === 1 ? commands[0] : commands.map((command) => `(${command}\n)`).join(' && ')
-  return {...pool, settings: {...pool.settings, setup: joined}}
+  return {...pool, hasForeignSetup: true, settings: {...pool.settings, setup: joined}}
 }
 
 /** Does some work in a measuring slot that holds a revision and its dependencies. */
