@@ -5,7 +5,9 @@ import {DECLARATION} from '../src/engine/takt/declaration.ts'
 import {table} from '../src/ui/text.ts'
 import {ledgerOf} from './andon.ts'
 import {compileArgv} from './plan.ts'
+import {roadmapOf} from './roadmap.ts'
 import {median, ms, type Place, repoOf, scratchDir, time, WERK} from './support.ts'
+import {rowOf, writeDesign} from './waves.ts'
 
 const ROUNDS = 11
 const MOST_MS = 1000
@@ -26,8 +28,10 @@ interface Subject {
 
 const SUBJECTS: readonly Subject[] = [
   {topic: 'plan', unit: 'candidates', sizes: [4, 16], make: runOf},
+  {topic: 'plan', unit: 'rows of a design', sizes: [12, 200], make: designOf},
   {topic: 'takt', unit: 'beats', sizes: [6, 200], make: beatsOf},
   {topic: 'andon', unit: 'docs', sizes: [50, 2000], make: ledgerOf},
+  {topic: 'roadmap', unit: 'nodes', sizes: [41, 2001], make: (dir, nodes) => roadmapOf(dir, (nodes - 1) / 40)},
 ]
 
 export async function benchReports(): Promise<string[]> {
@@ -52,6 +56,14 @@ function runOf(dir: string, candidates: number): Place {
   const place = repoOf(dir, 20, {'werk.yaml': WRITER, 'src/value.txt': 'nothing\n'})
   time(compileArgv(candidates), place)
   time([WERK, 'plan', 'run'], place)
+  return place
+}
+
+/** In four waves. */
+function designOf(dir: string, rows: number): Place {
+  const place = repoOf(dir, 20, {})
+  const waves = [1, 2, 3, 4].map((wave) => Array.from({length: rows / 4}, (_, at) => rowOf(`w${wave}r${at}`)))
+  time([WERK, 'plan', 'compile', '--spec', writeDesign(dir, 'design', waves)], place)
   return place
 }
 

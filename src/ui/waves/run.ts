@@ -27,7 +27,7 @@ export function renderDesignRun(view: DesignView): string {
   const rows = nodes.map(({id, wave, status, summary}) => [
     paint('dim', wave === null ? '' : `wave ${wave}`),
     id,
-    show(MARKS[status](status)),
+    show(nodeMark(status)),
     oneLine(summary),
   ])
   const cost = spent.usd > 0 || spent.uncounted > 0 ? `, ${costOf(spent, spent)}` : ''
@@ -40,6 +40,10 @@ export function renderDesignRun(view: DesignView): string {
     `Spent ${count(spent.dispatches, 'dispatch', 'dispatches')}${cost}, ${duration(spent.ms)}`,
     ...(next === null ? [] : [`Next: ${next}`]),
   ].join('\n')
+}
+
+export function nodeMark(status: NodeStatus): Mark {
+  return MARKS[status](status)
 }
 
 export function progressLine(who: string, what: string): string {
