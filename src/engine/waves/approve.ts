@@ -1,6 +1,8 @@
 import {EXIT, WerkError} from '../errors.ts'
+import {filesIn} from '../git/files.ts'
 import {commandsIn} from './design.ts'
-import {type DesignRun, requireWaves, resultOf, saveState} from './runs.ts'
+import {validateDesign} from './rules/validate.ts'
+import {type DesignRun, fileOf, invalid, requireWaves, resultOf, saveState} from './runs.ts'
 
 export interface Approval {
   readonly runId: string
@@ -22,7 +24,7 @@ export interface Consent {
 }
 
 /** Approves the design as it is now. Once that is approved, approves what its run is waiting for. */
-export function approveDesign(run: DesignRun, consent: Consent): Approval {
+export async function approveDesign(run: DesignRun, consent: Consent): Promise<Approval> {
   requireWaves(run)
   const {id, sha256, design, state} = run
   const expected = consent.sha256?.replace(/^sha256:/, '').toLowerCase()
@@ -38,6 +40,9 @@ export function approveDesign(run: DesignRun, consent: Consent): Approval {
   const waiting = state.approved === sha256 && state.launched === sha256 && state.halt?.asks ? state.halt : undefined
   const nodeId = consent.node ?? waiting?.node
   if (nodeId === undefined) {
+    // An edit may not have been compiled, and some rules need the checkout.
+    const validation = validateDesign(run.typed, await filesIn(run.repo))
+    if ('problems' in validation) throw invalid(fileOf(run), validation.problems)
     const shown = commandsIn(design)
     const newCommands = [...new Set(shown).difference(new Set(state.shown))]
     saveState(run, {approved: sha256, shown})
