@@ -78,7 +78,7 @@ export async function draftReportOf(repo: Repo, file: string, typed = readSpec(f
   const outlines = outlinesOf(design, (node) => describeAgent(cast.agentOf(node)))
   const graph = graphOf(design.nodes)
   const places = placesIn(graph)
-  const toolchains = await probeToolchains(repo, design, view.approved)
+  const toolchains = await probeToolchains(repo, design)
   return {
     ...view,
     file,
