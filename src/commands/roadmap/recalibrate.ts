@@ -2,6 +2,7 @@ import {Args, Flags} from '@oclif/core'
 import {repoOfRuns} from '../../engine/plan/runs.ts'
 import {applyRecorded, recalibrate, skipRecalibration} from '../../engine/roadmap/recalibrate/recalibrate.ts'
 import {renderRecalibrated} from '../../ui/roadmap/changes.ts'
+import {budgetUsdFlag, minutesFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
 export default class Recalibrate extends WerkCommand {
@@ -27,6 +28,8 @@ export default class Recalibrate extends WerkCommand {
       exclusive: ['dry-run', 'agent'],
     }),
     skip: Flags.boolean({summary: 'Do without the one that is due', exclusive: ['dry-run', 'agent', 'apply']}),
+    'budget-usd': budgetUsdFlag,
+    minutes: minutesFlag,
   }
 
   async run(): Promise<void> {
@@ -38,7 +41,8 @@ export default class Recalibrate extends WerkCommand {
       return this.report({skipped: id}, () => `The plan goes on without a recalibration for ${id}.`)
     }
     const mode = flags['dry-run'] ? 'shown' : flags.yes ? 'approved' : 'unattended'
-    const request = {node: args.node, planner: flags.agent, mode, onProgress: this.narrate} as const
+    const {agent: planner, 'budget-usd': usd, minutes} = flags
+    const request = {node: args.node, planner, usd, minutes, mode, onProgress: this.narrate} as const
     this.report(await this.interruptible((signal) => recalibrate(repo, {...request, signal})), renderRecalibrated)
   }
 }

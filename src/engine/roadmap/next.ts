@@ -40,7 +40,7 @@ export function decideNext(tree: Tree, activity: Activity, setAside: ReadonlySet
   if (first !== undefined) return about('continue', first.node, first.standing.reason)
   for (const {node, standing} of all) {
     if (standing.state === 'needs-you')
-      return {...about('decide', node, standing.reason), options: optionsFor(node, standing.need)}
+      return {...about('decide', node, standing.reason), options: optionsFor(tree, node, standing.need)}
   }
   const flying = all.find(({standing}) => standing.state === 'in-flight')
   if (flying !== undefined) return about('wait', flying.node, `it is in flight, in ${flying.standing.reason}`)

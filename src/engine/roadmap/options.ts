@@ -1,7 +1,8 @@
 // A stop is never bare: these are the ways on from each.
 import {shellQuote} from '../words.ts'
 import type {Need} from './standing.ts'
-import {checksOf, type Node} from './tree/node.ts'
+import {checksOf, isClosed, type Node, testsToChange} from './tree/node.ts'
+import type {Tree} from './tree/tree.ts'
 
 export interface Option {
   readonly id: string
@@ -9,7 +10,7 @@ export interface Option {
   readonly command: string
 }
 
-export function optionsFor(node: Node, need: Need): Option[] {
+export function optionsFor(tree: Tree, node: Node, need: Need): Option[] {
   const option = (action: string, label: string, rest = '', id = action): Option => ({
     id,
     label,
@@ -19,15 +20,18 @@ export function optionsFor(node: Node, need: Need): Option[] {
   const drop = option('drop', 'Do without it')
   const addStep = option('add', 'Add a step', "'GOAL' --check 'COMMAND'")
   const giveCheck = option('edit', 'Give it a check', "--check 'COMMAND'")
+  // Consent is to the commands that were shown, and a planner may have written others since.
+  const asShown = `--revision ${node.revision}`
 
   switch (need) {
     case 'approval': {
       const checks = checksOf({criteria: node.proposedCriteria ?? node.criteria})
       const runs = checks.length > 0 ? `. werk will run:\n${checks.join('\n')}` : ', with no check'
-      return [option('approve', `Approve it${runs}`, `--revision ${node.revision}`), option('reject', 'Turn it down')]
+      const tests = node.status === 'proposed' && testsToChange(node)
+      return [option('approve', `Approve it${tests ? `. It ${tests}` : ''}${runs}`, asShown), option('reject', 'Turn it down')]
     }
     case 'decision': {
-      const named = node.options.map((each, at) => option('answer', each, shellQuote(each), `answer-${at + 1}`))
+      const named = node.options.map((each, at) => option('answer', each, (each.startsWith('-') ? '-- ' : '') + shellQuote(each), `answer-${at + 1}`))
       return [...named, option('answer', 'Give your own answer', "'ANSWER'"), drop]
     }
     case 'by-hand':
@@ -45,7 +49,7 @@ export function optionsFor(node: Node, need: Need): Option[] {
           ...(node.level === 'phase' ? more : [option('build', 'Have it built'), drop]),
         ]
       return [
-        ...(offers?.labels ?? []).map((label, at) => option('choose', label, `${at + 1}`, `choice-${at + 1}`)),
+        ...(offers?.labels ?? []).map((label, at) => option('choose', label, `${at + 1} ${asShown}`, `choice-${at + 1}`)),
         ...(next ? [{id: 'run', label: 'Take its run further', command: next}] : []),
         ...more,
         option('edit', 'Change what it asks for', "--goal 'GOAL' --check 'COMMAND'"),
@@ -55,7 +59,7 @@ export function optionsFor(node: Node, need: Need): Option[] {
           label: 'Ask the planner what should change',
           command: `werk roadmap recalibrate ${node.id}`,
         },
-        close('Close it on your own judgement'),
+        ...(tree.childrenOf(node).every(isClosed) ? [close('Close it on your own judgement')] : []),
         drop,
       ]
     }

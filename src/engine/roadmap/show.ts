@@ -22,6 +22,6 @@ export function show(repo: Repo, typed: string | undefined): Shown {
   const {name, tree, node} = plan
   if (node.level === 'root') return {name, nodes: tree.below(node), markdown: documentOf(plan)}
   const standing = standingOf(tree, node, activityOf(repo, tree))
-  const options = standing.state === 'needs-you' ? optionsFor(node, standing.need) : []
+  const options = standing.state === 'needs-you' ? optionsFor(tree, node, standing.need) : []
   return {node, reason: standing.reason, learnings: tree.learningsOf(node), options}
 }

@@ -26,12 +26,13 @@ export function standingOf(tree: Tree, node: Node, activity: Activity): Standing
   if (node.status === 'proposed') return needs('approval', 'a planner added it, and it waits for approval')
   if (node.proposedCriteria !== undefined)
     return needs('approval', 'a planner changed its checks, which wait for approval')
-  if (activity.rescued.has(node.id)) return {state: 'ready', reason: `run ${node.run} has a winner now`}
-  if (node.status === 'blocked') return needs('stopped', node.stop?.reason ?? 'it is blocked')
+  const isRescued = activity.rescued.has(node.id)
+  if (node.status === 'blocked' && !isRescued) return needs('stopped', node.stop?.reason ?? 'it is blocked')
   if (node.level === 'root' || !tree.childrenOf(node).every(isClosed)) return {state: 'parent', reason: ''}
 
   const awaited = [...above.filter(({status}) => status !== 'active'), ...tree.awaitedBy(node)]
   if (awaited.length > 0) return {state: 'later', reason: `after ${someOf(awaited.map(({id}) => id))}`}
+  if (isRescued) return {state: 'ready', reason: `run ${node.run} has a winner now`}
   const isMeasurable = checksOf(node).length > 0
   if (node.level === 'phase') {
     if (isMeasurable) return {state: 'ready', reason: 'its steps are closed, and its exit is to be measured'}

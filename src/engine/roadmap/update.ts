@@ -9,7 +9,7 @@ import {answerQuestion} from './accept.ts'
 import {takeOffer} from './recalibrate/apply.ts'
 import {block, close, freeId, learn, link, openAbove, refused, requireOpen, startAfresh} from './tree/edits.ts'
 import type {NodeChange} from './tree/history.ts'
-import {type Criterion, ID, ID_RULE, isClosed, type Link, type Node, newNode} from './tree/node.ts'
+import {type Criterion, ID, ID_RULE, isClosed, type Link, type Node, newNode, termsOf} from './tree/node.ts'
 import {readTree} from './tree/read.ts'
 import type {Tree} from './tree/tree.ts'
 import {requireRevisions, writeTree} from './tree/write.ts'
@@ -123,8 +123,6 @@ function add(tree: Tree, parent: Node, update: Update): Node {
 
 function edit(tree: Tree, node: Node, update: Update): void {
   requireOpen(node)
-  const termsOf = ({goal, kind, criteria, scope, protect, changesTests}: Node): string =>
-    JSON.stringify([goal, kind, criteria, scope, protect, changesTests])
   const before = termsOf(node)
   setTerms(tree, node, update.text ? {...update, fields: {...update.fields, goal: update.text}} : update)
   // A run or a stop was about the old terms.

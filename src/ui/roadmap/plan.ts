@@ -3,7 +3,7 @@ import type {Accepted} from '../../engine/roadmap/accept.ts'
 import {proposedPlan} from '../../engine/roadmap/plans.ts'
 import type {Proposed} from '../../engine/roadmap/propose/propose.ts'
 import type {Shown} from '../../engine/roadmap/show.ts'
-import {type Criterion, type Node, titleOf} from '../../engine/roadmap/tree/node.ts'
+import {type Criterion, type Node, testsToChange, titleOf} from '../../engine/roadmap/tree/node.ts'
 import {clip, count, dollars} from '../../engine/words.ts'
 import {good, show, unsure} from '../marks.ts'
 import {oneLine, paint, plain, table, warningLine} from '../text.ts'
@@ -57,7 +57,7 @@ export function renderShown(shown: Shown): string {
     Criteria: node.criteria.map(criterionLine),
     Proposed: (node.proposedCriteria ?? []).map(criterionLine),
     Estimate: [node.estimate ?? []].flat(),
-    Scope: node.scope,
+    Scope: [...node.scope, testsToChange(node)].filter(Boolean),
     After: node.dependsOn,
     Evidence: node.evidence,
     Learnings: learnings,
@@ -103,6 +103,7 @@ function nodeLines(node: Node): string[] {
     return ['', paint('bold', `${id}  ${title}`), `  Exit: ${clip(oneLine(exit), 300)}`, ...criteria('    ')]
   const facts = [
     kind === 'execute' ? scope.join(' ') || 'any file' : kind,
+    testsToChange(node),
     estimate,
     dependsOn.length > 0 && `after ${dependsOn.join(', ')}`,
   ]

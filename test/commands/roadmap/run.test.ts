@@ -50,7 +50,7 @@ test('a step that fails stalls no other, and its second block brings options', a
   expect(repo.briefOf('s1')).toMatch(/An earlier try stopped.*MY-HINT/s)
   expect(second.options[0]).toMatchObject({
     label: expect.stringContaining('$ test -f src/s0.txt'),
-    command: 'werk roadmap update choose s1 1',
+    command: `werk roadmap update choose s1 1 --revision ${repo.node('s1').revision}`,
   })
   expect(await repo.roadmap('update', 'choose', 's1', '1')).toMatchObject({node: {status: 'active', dependsOn: ['s0']}})
   expect(await repo.roadmap('next')).toMatchObject({decision: 'continue', node: {id: 's0'}})
@@ -134,13 +134,22 @@ test('a step that is dropped while it is built does not land', async () => {
   expect(existsSync(join(repo.root, 'src/s1.txt'))).toBe(false)
 })
 
-test('a run that landed before the kill closes its step without another builder', async () => {
-  const repo = roadmapProject()
+test('a step whose check is edited in the file does not close on the run for the old one', async () => {
+  const repo = roadmapProject({agents: {builder: WAITS}})
   await repo.accept(proposal())
-  const before = JSON.parse(repo.read(TREE))
+  const running = repo.roadmap('run')
+  await repo.appears('started')
+  repo.write({[TREE]: repo.read(TREE).replace('test -f src/s1.txt', 'test -f src/other.txt')})
+  repo.sh('touch "$HOME/go"')
+  expect(deedsOf(await running)).toEqual(['s1 superseded', 's1 blocked'])
+  expect(existsSync(join(repo.root, 'src/s1.txt'))).toBe(false)
+})
+
+test('a run that landed before the kill closes its step without another builder', async () => {
+  const repo = roadmapProject({agents: {builder: `cp "$HOME/../project/${TREE}" "$HOME/begun.json"; ${BUILDER}`}})
+  await repo.accept(proposal())
   const {deeds} = await repo.roadmap('run')
-  before.nodes[2].run = deeds[0].runId
-  repo.write({[TREE]: JSON.stringify(before)})
+  repo.write({[TREE]: repo.read(repo.inHome('begun.json'))})
   expect((await repo.roadmap('run')).deeds[0]).toEqual(deeds[0])
   expect(repo.callsOf('builder')).toBe(1)
 })
@@ -162,6 +171,39 @@ test('a diff is applied only against the revisions that it was made for', async 
   expect(repo.read(TREE)).toBe(before)
   expect(await repo.roadmap('recalibrate')).toMatchObject({applied: true, awaitingApproval: ['s3']})
   expect(await repo.roadmap('update', 'approve', 's3')).toMatchObject({node: {status: 'active'}})
+})
+
+test('a diff overwrites no edit to the file, and opens no plan that was dropped', async () => {
+  const repo = roadmapProject()
+  await repo.accept(proposal([phase('p1', [step('s1')]), phase('p2', [step('s2')])]))
+  repo.answer('planner', {summary: 'x', changes: [{op: 'rewrite', node: 's2', ...MET}]})
+  const rewriting = await repo.roadmap('recalibrate', '--dry-run', '--budget-usd', '5')
+  repo.write({[TREE]: repo.read(TREE).replace('test -f src/s2.txt', 'test -f src/mine.txt')})
+  expect(await repo.roadmap('recalibrate', '--apply', rewriting.id)).toMatchObject({error: {code: 'stale'}, exit: 1})
+  expect(repo.node('s2').criteria[0].check).toBe('test -f src/mine.txt')
+
+  for (const id of ['s1', 'p1']) await repo.roadmap('update', 'close', id, 'by hand')
+  repo.answer('planner', {summary: 'x', changes: [{op: 'add', phase: 'p1', step: step('s3')}]})
+  const adding = await repo.roadmap('recalibrate', '--dry-run')
+  await repo.roadmap('update', 'drop', 'r1')
+  expect(await repo.roadmap('recalibrate', '--apply', adding.id)).toMatchObject({exit: 1})
+  expect(repo.node('r1').status).toBe('dropped')
+})
+
+test('a planner drops neither a decision nor a step that has a winner', async () => {
+  const repo = roadmapProject()
+  await repo.accept(proposal([phase('p1', [step('s1'), step('s2', {kind: 'decide'})])]))
+  repo.sh('touch "$HOME/fail-s1"')
+  const {options} = await repo.roadmap('run')
+  repo.sh('rm "$HOME/fail-s1"')
+  await repo.json(options[0].command.split(' ').slice(1))
+  const dropping = (node, ...flags) => {
+    repo.answer('planner', {summary: 'x', changes: [{op: 'drop', node}]})
+    return repo.roadmap('recalibrate', ...flags)
+  }
+  expect((await dropping('s1')).error?.reason).toContain('s1 is in flight')
+  expect((await dropping('s2')).error?.reason).toContain('Only a person closes s2')
+  expect(await dropping('s2', '--yes')).toMatchObject({applied: true})
 })
 
 test('a builder cannot write the tree, by command or by file, and a session agent has to ask', async () => {

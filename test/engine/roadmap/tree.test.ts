@@ -128,6 +128,13 @@ describe('next', () => {
     expect(options.length >= 2).toBe(decision === 'decide')
   })
 
+  test('offers only what can be pasted, and shows the tests that an approval lets change', () => {
+    const optionsOf = (changes) => decideNext(treeOf(changes), IDLE).options
+    expect(optionsOf({p1: blocked(1)}).map(({id}) => id)).not.toContain('close')
+    expect(optionsOf({s1: {kind: 'decide', options: ['--force']}, s3: done})[0].command).toMatch(/answer s1 -- '?--force/)
+    expect(optionsOf({s1: {status: 'proposed', changesTests: ['test/**']}, s3: done})[0].label).toContain('test/**')
+  })
+
   test('waits for work in flight', () => {
     expect(decideNext(treeOf(), {...IDLE, working: 's1'}).decision).toBe('wait')
     expect(decideNext(treeOf({s3: done}), {...IDLE, building: new Set(['s1'])}).decision).toBe('wait')
@@ -228,6 +235,7 @@ describe('the writer', () => {
   test.each([
     ['edit', 's1', {fields: {dependsOn: ['s2']}}, 'wait for each other'],
     ['edit', 's1', {checks: ['']}, 'a step needs criteria'],
+    ['edit', 's1', {checks: [' ']}, 'is blank'],
     ['edit', 's1', {fields: {goal: ''}}, 's1: goal'],
     ['edit', 's1', {text: 'x', revision: 2}, 's1 is at revision 1, not 2'],
     ['move', 's1', {parent: 'r1'}, 'must be a phase'],
@@ -244,6 +252,14 @@ describe('the writer', () => {
     const before = read(TREE)
     await expect(update(action, id, more)).rejects.toThrow(words)
     expect(read(TREE)).toBe(before)
+  })
+
+  test('reopens a step that was never approved as one that waits for approval', async () => {
+    const {update, node, read, write} = await accepted()
+    write({[TREE]: read(TREE).replace(/("id": "s3".*?"status": )"active"/s, '$1"proposed"')})
+    await update('reject', 's3')
+    await update('reopen', 's3')
+    expect(node('s3').status).toBe('proposed')
   })
 
   test('lets one of several writers of the same revision through', async () => {

@@ -11,6 +11,7 @@ import {findingSchema, type HandOff, type Review, type Round, reviewSchema} from
 import {type Proposal, proposalSchema} from '../proposal.ts'
 import {newRecordId, recordPath, saveRecord} from '../records.ts'
 import {LONGEST_PROSE} from '../tree/node.ts'
+import {refuseAgents} from '../tree/write.ts'
 import {proposerOf, reviewerOf} from './cast.ts'
 import {DEFAULT_DOMAIN, domainOf} from './domains.ts'
 import {ELSEWHERE, type Unverified, unverifiedAmong} from './evidence.ts'
@@ -51,6 +52,8 @@ export interface Proposed extends HandOff, Required<Round> {
 
 /** Investigates, proposes, reviews, and revises at most once. It runs no command that a model wrote, and writes no tree. */
 export async function propose(repo: Repo, request: ProposeRequest): Promise<Proposed> {
+  // The newest proposal is the one that `accept` takes.
+  refuseAgents()
   const idea = checkedIdea(request.idea)
   const settings = loadSettings(repo)
   const domain = domainOf(request.domain ?? settings.roadmap.domain ?? DEFAULT_DOMAIN, settings)

@@ -1,12 +1,13 @@
 // A recalibration as it is recorded, and how it reaches the tree.
 import * as z from 'zod'
+import {EXIT, WerkError} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
 import {clip} from '../../words.ts'
 import {activityOf, isInFlight} from '../activity.ts'
 import {readRecord, recordPath} from '../records.ts'
 import {triggerOf} from '../standing.ts'
 import {learn, link, refused, startAfresh} from '../tree/edits.ts'
-import {LONGEST_PROSE, type Node} from '../tree/node.ts'
+import {digestOf, isClosed, LONGEST_PROSE, type Node} from '../tree/node.ts'
 import type {Tree} from '../tree/tree.ts'
 import {requireRevisions} from '../tree/write.ts'
 import {applyChanges, describeChange, diffSchema, revisionsFor, type Terms} from './diff.ts'
@@ -20,6 +21,8 @@ const recordSchema = diffSchema.extend({
   planner: z.string(),
   /** Those of the nodes that its changes touch, when the planner was asked. */
   revisions: z.record(z.string(), z.int()),
+  /** Of the same nodes. An edit to the file changes no revision. */
+  digests: z.record(z.string(), z.string()),
 })
 export type Recalibration = z.output<typeof recordSchema>
 
@@ -30,7 +33,8 @@ export function readRecalibration(repo: Repo, id: string): Recalibration {
 /** A step whose run has begun is in flight even while no process is on it: its candidates were built to its criteria. */
 export function inFlightTest(repo: Repo, tree: Tree): Terms['isInFlight'] {
   const activity = activityOf(repo, tree)
-  return (node) => isInFlight(node, activity) || (node.status === 'active' && node.run !== undefined)
+  const hasFailed = ({id, stop}: Node): boolean => stop?.kind === 'failed' && !activity.rescued.has(id)
+  return (node) => isInFlight(node, activity) || (node.run !== undefined && !hasFailed(node))
 }
 
 export function applyRecalibration(repo: Repo, tree: Tree, record: Recalibration, isApproved: boolean): void {
@@ -40,6 +44,9 @@ export function applyRecalibration(repo: Repo, tree: Tree, record: Recalibration
   if (root.links.some((each) => each.ref === ref))
     throw refused(`Recalibration ${id} is applied already`, 'There is nothing to do.')
   requireRevisions(tree, record.revisions)
+  const edited = Object.keys(record.digests).find((each) => digestOf(tree.get(each)) !== record.digests[each])
+  if (edited !== undefined) throw outdated(`${edited} was edited after the planner read it`, 'To ask again, run: werk roadmap recalibrate')
+  if (isClosed(root)) throw outdated(`${root.id} is ${root.status}`, 'To see what is open, run: werk roadmap board')
   settleTrigger(node)
   applyChanges(tree, changes, {root: root.id, isApproved, isInFlight: inFlightTest(repo, tree)})
   for (const learning of learnings) learn(root, learning)
@@ -59,6 +66,10 @@ export function applyRecalibration(repo: Repo, tree: Tree, record: Recalibration
   )
   const revisions = Object.fromEntries(rest.filter(([each]) => each !== node.id && !Object.hasOwn(touched, each)))
   node.stop = {...node.stop, offers: {recalibration: id, labels, revisions}}
+}
+
+function outdated(message: string, advice: string): WerkError {
+  return new WerkError(message, {code: 'stale', hint: `Nothing was changed. ${advice}`, exit: EXIT.refused})
 }
 
 /** So that it fires once. */

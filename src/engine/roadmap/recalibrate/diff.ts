@@ -2,8 +2,8 @@
 import * as z from 'zod'
 import {clip} from '../../words.ts'
 import {idSchema, prose, stepCriteria, stepSchema} from '../proposal.ts'
-import {close, openAbove, refused, requireOpen, startAfresh} from '../tree/edits.ts'
-import {checksOf, type Node, newNode} from '../tree/node.ts'
+import {close, leaveRun, openAbove, refused, requireOpen, startAfresh} from '../tree/edits.ts'
+import {checksOf, type Node, newNode, testsToChange} from '../tree/node.ts'
 import type {Tree} from '../tree/tree.ts'
 
 const why = prose.optional()
@@ -54,7 +54,11 @@ export function applyChanges(tree: Tree, changes: readonly Change[], terms: Term
       tree.place([node], change.before === undefined ? undefined : stepOf(tree, parent, change.before))
       openAbove(tree, node)
     } else if (change.op === 'drop') {
-      close(tree, target(change.node, 'step'), {status: 'dropped', by: 'planner', outcome: change.why})
+      const step = target(change.node, 'step')
+      // What depends on it would go ahead without the answer.
+      if (!isApproved && step.status !== 'proposed' && (step.kind !== 'execute' || step.stop?.kind === 'judge'))
+        throw refused(`Only a person closes ${step.id}, so advise that in the summary`, 'Ask the planner again.')
+      close(tree, step, {status: 'dropped', by: 'planner', outcome: change.why})
     } else if (change.op === 'reorder') {
       const phase = target(change.phase, 'phase')
       const named = new Set(change.order.map((id) => stepOf(tree, phase, id)))
@@ -73,8 +77,12 @@ function rewrite(node: Node, criteria: Node['criteria'], isApproved: boolean): v
   if (isApproved) {
     Object.assign(node, {criteria, proposedCriteria: undefined})
     if (node.status !== 'proposed') startAfresh(node)
-  } else if (node.status === 'proposed' || measureOf({criteria}) === measureOf(node)) node.criteria = criteria
-  else node.proposedCriteria = criteria
+  } else if (node.status === 'proposed' || measureOf({criteria}) === measureOf(node)) {
+    node.criteria = criteria
+    // A run that failed was for the old words, so taking it further would be paid for in vain.
+    leaveRun(node)
+    if (node.stop !== undefined) node.stop.next = undefined
+  } else node.proposedCriteria = criteria
 }
 
 function stepOf(tree: Tree, phase: Node, id: string): Node {
@@ -93,6 +101,7 @@ export function revisionsFor(tree: Tree, changes: readonly Change[]): Record<str
 export function describeChange(change: Change): string {
   const criteria = change.op === 'add' ? change.step.criteria : change.op === 'rewrite' ? change.criteria : []
   const lines = criteria.map(({criterion, check}) => `  ${clip(criterion, 300)}${check ? `: $ ${check}` : ''}`)
+  if (change.op === 'add' && change.step.changesTests.length > 0) lines.push(`  ${testsToChange(change.step)}`)
   return [headlineOf(change) + (change.why ? ` (${clip(change.why, 300)})` : ''), ...lines].join('\n')
 }
 

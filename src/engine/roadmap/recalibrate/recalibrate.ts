@@ -12,8 +12,8 @@ import {lockOf} from '../place.ts'
 import {proposerOf} from '../propose/cast.ts'
 import {newRecordId, recordPath, saveRecord} from '../records.ts'
 import {triggerOf} from '../standing.ts'
-import {link, refused} from '../tree/edits.ts'
-import {checksOf, isClosed, type Node} from '../tree/node.ts'
+import {link, refused, requireOpen} from '../tree/edits.ts'
+import {checksOf, digestOf, isClosed, type Node} from '../tree/node.ts'
 import {readTree} from '../tree/read.ts'
 import {Tree} from '../tree/tree.ts'
 import {refuseAgents, requireRevisions, requireSound, withoutEmpties, writeTree} from '../tree/write.ts'
@@ -31,7 +31,10 @@ export interface RecalibrateRequest {
   readonly mode: 'shown' | 'unattended' | 'approved'
   /** The revision at which `node` was seen to need it. Someone else may have seen to it since. */
   readonly revision?: number
+  /** That of a `run`. Without one, `usd` and `minutes` make it. */
   readonly budget?: Budget
+  readonly usd?: number | undefined
+  readonly minutes?: number | undefined
   readonly signal: AbortSignal
   readonly onProgress: (line: string) => void
 }
@@ -50,12 +53,14 @@ export async function recalibrate(repo: Repo, request: RecalibrateRequest): Prom
   const node = subjectOf(tree, request.node)
   if (request.revision !== undefined) requireRevisions(tree, {[node.id]: request.revision})
   const root = tree.rootOf(node)
+  requireOpen(root)
   const settings = loadSettings(repo)
   const planner = proposerOf(settings, request.planner)
-  const {budget = new Budget(LIMITS, NOTHING_SPENT)} = request
+  const {usd = LIMITS.usd, minutes = LIMITS.minutes} = request
+  const {budget = new Budget({...LIMITS, usd, minutes}, NOTHING_SPENT)} = request
   const id = newRecordId()
   using desk = await openDesk(repo, settings, {...request, id, budget, agents: [planner]})
-  const diff = await desk.ask(planner, plannerRole(repo, tree, root), briefFor(repo, tree, node))
+  const diff = await desk.ask(planner, plannerRole(repo, tree, root, request.mode !== 'unattended'), briefFor(repo, tree, node))
 
   const revisions = revisionsFor(tree, diff.changes)
   const record: Recalibration = {
@@ -65,6 +70,7 @@ export async function recalibrate(repo: Repo, request: RecalibrateRequest): Prom
     node: node.id,
     planner: planner.name,
     revisions,
+    digests: Object.fromEntries(Object.keys(revisions).map((each) => [each, digestOf(tree.get(each))])),
     ...diff,
   }
   saveRecord(repo, 'recalibration', record)
@@ -121,22 +127,23 @@ function subjectOf(tree: Tree, id: string | undefined): Node {
 }
 
 /** A diff that could not be applied is an answer in the wrong shape, so that the planner hears why. */
-function plannerRole(repo: Repo, tree: Tree, root: Node): Role<Diff> {
+function plannerRole(repo: Repo, tree: Tree, root: Node, isApproved: boolean): Role<Diff> {
   const terms = {root: root.id, isApproved: true, isInFlight: inFlightTest(repo, tree)}
-  const tryOut = (changes: readonly Change[]): void => {
+  const tryOut = (changes: readonly Change[], chosen: readonly Change[] = []): void => {
     const copy = new Tree(structuredClone([...tree.nodes]))
-    applyChanges(copy, changes, terms)
+    applyChanges(copy, changes, {...terms, isApproved})
+    applyChanges(copy, chosen, terms)
     requireSound(copy)
     requirePortable(
       repo,
-      changes.flatMap((each) => checksOf(each.op === 'add' ? each.step : {criteria: [], ...each})),
+      [...changes, ...chosen].flatMap((each) => checksOf(each.op === 'add' ? each.step : {criteria: [], ...each})),
     )
   }
   const answer = diffSchema.superRefine(({changes, options}, context) => {
     if (context.issues.length > 0) return
     try {
       tryOut(changes)
-      for (const option of options) tryOut([...changes, ...option.changes])
+      for (const option of options) tryOut(changes, option.changes)
     } catch (error) {
       if (!(error instanceof WerkError)) throw error
       context.addIssue({code: 'custom', path: ['changes'], message: error.message})

@@ -4,8 +4,8 @@ import type {Settings} from '../../config/settings.ts'
 import type {ExitCode} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
 import type {Watcher} from '../../plan/run/session.ts'
-import {block} from '../tree/edits.ts'
-import type {Node, Stop} from '../tree/node.ts'
+import {block, leaveRun} from '../tree/edits.ts'
+import {type Node, type Stop, termsOf} from '../tree/node.ts'
 import type {Tree} from '../tree/tree.ts'
 import {writeTree} from '../tree/write.ts'
 
@@ -53,7 +53,7 @@ export async function record(
 export function recordStop(shift: Shift, seen: Node, stop: Stop, {keepsRun = false} = {}): Promise<Deed> {
   return record(shift, seen, {result: 'blocked', reason: stop.reason, runId: seen.run}, (node) => {
     block(node, stop)
-    if (!keepsRun) node.run = undefined
+    if (!keepsRun) leaveRun(node)
   })
 }
 
@@ -61,9 +61,9 @@ export function isUnchanged(tree: Tree, seen: Node): boolean {
   const node = tree.find(seen.id)
   if (node === undefined || tree.childrenOf(node).some(({status}) => status !== 'done' && status !== 'dropped'))
     return false
-  const termsOf = ({status, goal, criteria, scope, run, proposedCriteria}: Node): string =>
-    JSON.stringify([status, goal, criteria, scope, run, proposedCriteria])
-  return termsOf(node) === termsOf(seen)
+  const stateOf = (each: Node): string =>
+    JSON.stringify([termsOf(each), each.exit, each.dependsOn, each.status, each.run, each.mustBuild, each.proposedCriteria])
+  return stateOf(node) === stateOf(seen)
 }
 
 export function superseded({id, run}: Node): Deed {

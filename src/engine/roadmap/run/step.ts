@@ -8,8 +8,8 @@ import {limitsOf} from '../../plan/terms.ts'
 import {type RunView, viewOf} from '../../plan/view.ts'
 import {dollars, lastLines, someOf} from '../../words.ts'
 import {hasRun} from '../activity.ts'
-import {block, close, link} from '../tree/edits.ts'
-import {checksOf, type Node} from '../tree/node.ts'
+import {block, close, leaveRun, link} from '../tree/edits.ts'
+import {checksOf, type Node, termsOf} from '../tree/node.ts'
 import {readTree} from '../tree/read.ts'
 import {writeTree} from '../tree/write.ts'
 import {backgroundOf} from './background.ts'
@@ -21,7 +21,7 @@ const LEAST_USD_A_BUILDER = 1
 const PASSING_REFUSALS = ['beat-unmet', 'line-stopped', 'underway']
 
 export async function workOnStep(shift: Shift, seen: Node): Promise<Deed> {
-  const step = hasRun(shift.repo, seen) ? seen : await begin(shift, seen)
+  const step = hasRun(shift.repo, seen) && seen.runTerms === termsOf(seen) ? seen : await begin(shift, seen)
   if ('result' in step) return step
   using run = lockRun(shift.repo, step.run)
   if (run.state.status === 'undone')
@@ -55,7 +55,7 @@ async function begin(shift: Shift, seen: Node): Promise<Node | Deed> {
   const {result} = await writeTree(repo, {by: 'run', action: 'begin'}, (tree) => {
     if (!isUnchanged(tree, seen)) return superseded(seen)
     const node = tree.get(seen.id)
-    node.run = runId
+    Object.assign(node, {status: 'active', stop: undefined, run: runId, runTerms: termsOf(node)})
     link(node, {kind: 'run', ref: runId})
     return node
   })
@@ -125,7 +125,7 @@ function closeLanded(shift: Shift, step: Node, run: Run): Promise<Deed> {
     open.length === 0 ? `${outcome}, and met every criterion` : `${outcome}, and only you can judge: ${someOf(open)}`
   return record(shift, step, {result: 'landed', reason, runId: run.id}, (node, tree) => {
     if (head !== undefined) link(node, {kind: 'commit', ref: head.to})
-    node.run = undefined
+    leaveRun(node)
     if (open.length > 0) block(node, {kind: 'judge', reason})
     else close(tree, node, {status: 'done', by: 'measurement', outcome: reason, measured: files?.to})
   })

@@ -21,11 +21,12 @@ export function close(tree: Tree, node: Node, {status, by, outcome, measured}: C
   if (status === 'done' && child !== undefined)
     throw refused(`${node.id} cannot close while ${child.id} is open`, `Close or drop ${child.id} first.`)
   for (const each of open) {
+    const unapproved = each.status === 'proposed' || undefined
     startAfresh(each)
     each.proposedCriteria = undefined
     each.status = status
     each.outcome = outcome && clip(outcome, LONGEST_PROSE)
-    each.closed = {at: new Date().toISOString(), by, tree: measured}
+    each.closed = {at: new Date().toISOString(), by, tree: measured, unapproved}
   }
 }
 
@@ -35,10 +36,15 @@ export function block(node: Node, stop: Stop): void {
   if (stop.kind === 'failed') node.timesBlocked = (node.timesBlocked ?? 0) + 1
 }
 
-/** Makes it active, with no stop and no run. Its runs stay linked. */
+/** Opens it, with no stop and no run. Its runs stay linked. What was closed unapproved waits for approval again. */
 export function startAfresh(node: Node): void {
-  Object.assign(node, {status: 'active', stop: undefined, run: undefined, mustBuild: undefined})
-  Object.assign(node, {outcome: undefined, closed: undefined})
+  const status = node.closed?.unapproved ? 'proposed' : 'active'
+  Object.assign(node, {status, stop: undefined, mustBuild: undefined, outcome: undefined, closed: undefined})
+  leaveRun(node)
+}
+
+export function leaveRun(node: Node): void {
+  Object.assign(node, {run: undefined, runTerms: undefined})
 }
 
 /** New work below a phase or root that was closed or stopped opens it again. */

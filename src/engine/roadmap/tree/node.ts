@@ -1,5 +1,6 @@
 // A node of the tree, as it is stored. Unknown keys are refused, since the next write would lose them.
 import * as z from 'zod'
+import {sha256} from '../../store/hash.ts'
 
 export const LONGEST_PROSE = 64_000
 export const MOST_NODES = 20_000
@@ -11,7 +12,7 @@ export const ID_RULE = 'an id is up to 80 letters, digits, ".", "_" and "-", and
 const prose = z.string().min(1).max(LONGEST_PROSE)
 const list = <T extends z.ZodType>(item: T): z.ZodDefault<z.ZodArray<T>> => z.array(item).default(() => [])
 
-const criterionSchema = z.strictObject({criterion: prose, check: prose.optional()})
+const criterionSchema = z.strictObject({criterion: prose, check: prose.regex(/\S/, 'is blank').optional()})
 export type Criterion = z.infer<typeof criterionSchema>
 
 const stopSchema = z.strictObject({
@@ -58,6 +59,8 @@ export const nodeSchema = z.strictObject({
 
   /** The plan run that is building it. */
   run: z.string().optional(),
+  /** A digest of the terms that the run was compiled from. An edit to the file can change them under it. */
+  runTerms: z.string().optional(),
   /** A person wants it built although its checks pass. */
   mustBuild: z.literal(true).optional(),
   stop: stopSchema.optional(),
@@ -67,7 +70,7 @@ export const nodeSchema = z.strictObject({
   proposedCriteria: z.array(criterionSchema).optional(),
   outcome: prose.optional(),
   closed: z
-    .strictObject({at: z.string(), by: z.enum(['measurement', 'person', 'planner']), tree: z.string().optional()})
+    .strictObject({at: z.string(), by: z.enum(['measurement', 'person', 'planner']), tree: z.string().optional(), unapproved: z.literal(true).optional()})
     .optional(),
   learnings: list(prose),
   links: list(z.strictObject({kind: z.enum(LINK_KINDS), ref: prose, label: prose.optional()})),
@@ -93,6 +96,20 @@ export function isClosed({status}: Node): boolean {
 
 export function checksOf({criteria}: {readonly criteria: readonly Criterion[]}): string[] {
   return criteria.flatMap(({check}) => check ?? [])
+}
+
+/** Part of what a person consents to, since those tests no longer hold a builder to account. */
+export function testsToChange({changesTests}: Pick<Node, 'changesTests'>): string {
+  return changesTests.length > 0 ? `may change the tests ${changesTests.join(' ')}` : ''
+}
+
+/** A digest of what it asks for. A run, a stop and a measurement each hold only for the terms that they were about. */
+export function termsOf({goal, kind, criteria, scope, protect, changesTests}: Node): string {
+  return digestOf([goal, kind, criteria, scope, protect, changesTests])
+}
+
+export function digestOf(value: unknown): string {
+  return sha256(JSON.stringify(value)).slice(0, 16)
 }
 
 /** Its title, or else the first line of its goal. */
