@@ -28,10 +28,15 @@ export function optionsFor(tree: Tree, node: Node, need: Need): Option[] {
       const checks = checksOf({criteria: node.proposedCriteria ?? node.criteria})
       const runs = checks.length > 0 ? `. werk will run:\n${checks.join('\n')}` : ', with no check'
       const tests = node.status === 'proposed' && testsToChange(node)
-      return [option('approve', `Approve it${tests ? `. It ${tests}` : ''}${runs}`, asShown), option('reject', 'Turn it down')]
+      return [
+        option('approve', `Approve it${tests ? `. It ${tests}` : ''}${runs}`, asShown),
+        option('reject', 'Turn it down'),
+      ]
     }
     case 'decision': {
-      const named = node.options.map((each, at) => option('answer', each, (each.startsWith('-') ? '-- ' : '') + shellQuote(each), `answer-${at + 1}`))
+      const named = node.options.map((each, at) =>
+        option('answer', each, (each.startsWith('-') ? '-- ' : '') + shellQuote(each), `answer-${at + 1}`),
+      )
       return [...named, option('answer', 'Give your own answer', "'ANSWER'"), drop]
     }
     case 'by-hand':
@@ -49,7 +54,9 @@ export function optionsFor(tree: Tree, node: Node, need: Need): Option[] {
           ...(node.level === 'phase' ? more : [option('build', 'Have it built'), drop]),
         ]
       return [
-        ...(offers?.labels ?? []).map((label, at) => option('choose', label, `${at + 1} ${asShown}`, `choice-${at + 1}`)),
+        ...(offers?.labels ?? []).map((label, at) =>
+          option('choose', label, `${at + 1} ${asShown}`, `choice-${at + 1}`),
+        ),
         ...(next ? [{id: 'run', label: 'Take its run further', command: next}] : []),
         ...more,
         option('edit', 'Change what it asks for', "--goal 'GOAL' --check 'COMMAND'"),

@@ -131,7 +131,9 @@ describe('next', () => {
   test('offers only what can be pasted, and shows the tests that an approval lets change', () => {
     const optionsOf = (changes) => decideNext(treeOf(changes), IDLE).options
     expect(optionsOf({p1: blocked(1)}).map(({id}) => id)).not.toContain('close')
-    expect(optionsOf({s1: {kind: 'decide', options: ['--force']}, s3: done})[0].command).toMatch(/answer s1 -- '?--force/)
+    expect(optionsOf({s1: {kind: 'decide', options: ['--force']}, s3: done})[0].command).toMatch(
+      /answer s1 -- '?--force/,
+    )
     expect(optionsOf({s1: {status: 'proposed', changesTests: ['test/**']}, s3: done})[0].label).toContain('test/**')
   })
 

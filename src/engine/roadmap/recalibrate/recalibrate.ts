@@ -60,7 +60,11 @@ export async function recalibrate(repo: Repo, request: RecalibrateRequest): Prom
   const {budget = new Budget({...LIMITS, usd, minutes}, NOTHING_SPENT)} = request
   const id = newRecordId()
   using desk = await openDesk(repo, settings, {...request, id, budget, agents: [planner]})
-  const diff = await desk.ask(planner, plannerRole(repo, tree, root, request.mode !== 'unattended'), briefFor(repo, tree, node))
+  const diff = await desk.ask(
+    planner,
+    plannerRole(repo, tree, root, request.mode !== 'unattended'),
+    briefFor(repo, tree, node),
+  )
 
   const revisions = revisionsFor(tree, diff.changes)
   const record: Recalibration = {

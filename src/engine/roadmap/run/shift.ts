@@ -62,7 +62,15 @@ export function isUnchanged(tree: Tree, seen: Node): boolean {
   if (node === undefined || tree.childrenOf(node).some(({status}) => status !== 'done' && status !== 'dropped'))
     return false
   const stateOf = (each: Node): string =>
-    JSON.stringify([termsOf(each), each.exit, each.dependsOn, each.status, each.run, each.mustBuild, each.proposedCriteria])
+    JSON.stringify([
+      termsOf(each),
+      each.exit,
+      each.dependsOn,
+      each.status,
+      each.run,
+      each.mustBuild,
+      each.proposedCriteria,
+    ])
   return stateOf(node) === stateOf(seen)
 }
 

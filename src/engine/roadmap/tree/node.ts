@@ -70,7 +70,12 @@ export const nodeSchema = z.strictObject({
   proposedCriteria: z.array(criterionSchema).optional(),
   outcome: prose.optional(),
   closed: z
-    .strictObject({at: z.string(), by: z.enum(['measurement', 'person', 'planner']), tree: z.string().optional(), unapproved: z.literal(true).optional()})
+    .strictObject({
+      at: z.string(),
+      by: z.enum(['measurement', 'person', 'planner']),
+      tree: z.string().optional(),
+      unapproved: z.literal(true).optional(),
+    })
     .optional(),
   learnings: list(prose),
   links: list(z.strictObject({kind: z.enum(LINK_KINDS), ref: prose, label: prose.optional()})),
