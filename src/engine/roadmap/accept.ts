@@ -1,3 +1,4 @@
+import {existsSync} from 'node:fs'
 import {basename} from 'node:path'
 import {requirePortable} from '../checks/portable.ts'
 import {WerkError} from '../errors.ts'
@@ -29,7 +30,7 @@ export interface Accepted {
 
 /** Writes a proposal as a root, its phases and their steps. This is a person's consent to run its checks. */
 export async function acceptProposal(repo: Repo, request: AcceptRequest): Promise<Accepted> {
-  const {file} = request
+  const file = request.file ?? (request.proposal && existsSync(request.proposal) ? request.proposal : undefined)
   const isByHand = file !== undefined && findRecordId(repo, 'proposal', file) === undefined
   const handOff = isByHand ? await handWritten(repo, file) : readHandOff(repo, file ?? request.proposal)
   const {proposal, review} = lastRound(handOff)

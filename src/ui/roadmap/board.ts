@@ -35,7 +35,9 @@ export function renderBoard(board: Board, {all}: {readonly all?: boolean}): stri
     oneLine(root.title),
   ])
   const {decision, reason, node} = board.next
-  const command = decision === 'decide' ? `werk roadmap show ${node?.id}` : commandFor(board.next)
+  // `show` prints a root as a document, which has no options.
+  const withOptions = node?.level === 'root' ? 'werk roadmap next' : `werk roadmap show ${node?.id}`
+  const command = decision === 'decide' ? withOptions : commandFor(board.next)
   return [
     ...table(roots, '').map(fitToTerminal),
     ...column('Needs you', board.needsYou),

@@ -78,6 +78,14 @@ describe('a proposal', () => {
     expect(read(TREE)).toBe(before)
   })
 
+  test('is taken for a file without --file, and the board leads to the options of a blocked root', async () => {
+    const {werk, write, update} = await accepted()
+    await update('block', 'r1', {text: 'the contract'})
+    expect((await werk(['roadmap', 'board'])).stdout).toContain('Next: werk roadmap next')
+    write({'plan.yaml': stringify({...PLAN, goal: 'more'})})
+    expect((await werk(['roadmap', 'accept', 'plan.yaml'])).stdout).toContain('Accepted as r2')
+  })
+
   test('is accepted once, and a second plan keeps its ids apart', async () => {
     const {write, accept, node, repo} = await accepted()
     await expect(accept()).rejects.toThrow('has this goal already, as r1')
