@@ -50,12 +50,12 @@ export function benchWaves(): string[] {
   ]
 }
 
-function rowOf(id: string): Row {
+export function rowOf(id: string): Row {
   const acceptance = [{runtime: 'shell', command: `sh -c 'test -s ${id}/out'`}]
   return {id, goal: `Write ${id}`, writeScope: [`${id}/**`, `docs/${id}.md`], acceptance}
 }
 
-function writeDesign(dir: string, name: string, waves: readonly Row[][]): string {
+export function writeDesign(dir: string, name: string, waves: readonly Row[][]): string {
   const gates = [{id: 'test', runtime: 'shell', command: 'sh -c true'}]
   const drafted = tableSchema.parse({name, gates, waves: waves.map((rows) => ({rows})), review: false})
   const file = join(dir, `${name}.json`)
