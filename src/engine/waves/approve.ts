@@ -1,5 +1,6 @@
 import {EXIT, WerkError} from '../errors.ts'
 import {filesIn} from '../git/files.ts'
+import {commandsIn} from './design.ts'
 import {validateDesign} from './rules/validate.ts'
 import {type DesignRun, fileOf, invalid, requireWaves, resultOf, saveState} from './runs.ts'
 
@@ -11,6 +12,8 @@ export interface Approval {
   readonly what: string
   /** The nodes that were finished, and have to run again after an edit. */
   readonly voided: readonly string[]
+  /** The commands that an edit or a pull has brought since the design was last shown. */
+  readonly newCommands: readonly string[]
   readonly next: string
 }
 
@@ -40,8 +43,10 @@ export async function approveDesign(run: DesignRun, consent: Consent): Promise<A
     // An edit may not have been compiled, and some rules need the checkout.
     const validation = validateDesign(run.typed, await filesIn(run.repo))
     if ('problems' in validation) throw invalid(fileOf(run), validation.problems)
-    saveState(run, {approved: sha256})
-    return {...approval, node: null, what: design.name}
+    const shown = commandsIn(design)
+    const newCommands = [...new Set(shown).difference(new Set(state.shown))]
+    saveState(run, {approved: sha256, shown})
+    return {...approval, node: null, what: design.name, newCommands}
   }
 
   const node = design.nodes.find((each) => each.id === nodeId)
@@ -56,5 +61,5 @@ export async function approveDesign(run: DesignRun, consent: Consent): Promise<A
   const goesOn = waiting?.node === nodeId && ({status: 'ready', halt: undefined} as const)
   saveState(run, {consents: {...state.consents, [nodeId]: asked}, ...goesOn})
   const next = state.approved === sha256 ? approval.next : `werk plan approve ${id}`
-  return {...approval, node: nodeId, what: node.goal, next}
+  return {...approval, node: nodeId, what: node.goal, newCommands: [], next}
 }
