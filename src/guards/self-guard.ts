@@ -106,6 +106,7 @@ function ledgerControls({ledger}: Site): [place: string, what: string][] {
   return [
     [join(ledger.dir, LOG), "andon's log"],
     [join(ledger.dir, 'evidence'), "andon's verdicts"],
+    [join(ledger.dir, 'stages'), "which code andon's wires are about"],
     [join(ledger.root, ledger.settings.outputDir, CONTRACTS_FOLDER), "what andon's wires have to prove"],
     [join(ledger.root, ANDON_SETTINGS), "andon's settings"],
   ]

@@ -33,6 +33,7 @@ test('a stopped line denies every write in the checkout, and asks about the reco
     ['ask', bash(`sed -i s/red/green/ ${LEDGER}/evidence/e1.md`)],
     ['ask', bash(`echo '### Deferred: gaps/wide' >> ${LEDGER}/log.md`)],
     ['ask', bash(`rm -r ${LEDGER}`)],
+    ['ask', write(`${LEDGER}/stages/a.md`, 'Edit')],
     ['ask', write(SETTINGS)],
     ['ask', write('analysis/andon/contracts/a--b.yaml')],
     ...['override', 'defer', 'open', 'settle', 'retire', 'loop --yes'].map((verb) => [
@@ -98,6 +99,19 @@ test("a person opens a gap's own files, even under a hold, until the gap is clos
   expect(await verdicts(write('a/other.js'), write('a/link.js'))).toEqual(['pass', 'deny'])
   repo.write({[`${LEDGER}/gaps/g.md`]: gap({status: 'closed'})})
   expect(await verdicts(write('a/x.js'))).toEqual(['deny'])
+})
+
+test('under a hold nothing is open but what can mend it', async () => {
+  const repo = ledgerRepo({...RED, 'gaps/far': gap({stage: 'c'})})
+  const open = (...args) => repo.json(['andon', 'open', ...args, '--reason', 'by hand'])
+  await open('a->b', '--file', '.')
+  expect(await repo.verdict(write('c/z.js'))).toBe('pass')
+  repo.write({[`${LEDGER}/evidence/e2.md`]: tierOne('red'), Makefile: ''})
+  for (const args of [['far'], ['b->c'], ['a->b', '--file', '.'], ['a->b', '--file', '**/*.js']])
+    expect(await open(...args)).toMatchObject({exit: 1, error: {code: 'tier-1-hold'}})
+  expect(await repo.verdict(write('c/z.js'))).toBe('deny')
+  await open('a->b', '--file', 'Makefile')
+  expect(await repo.verdict(write('Makefile'))).toBe('pass')
 })
 
 test('a large ledger is cached, and no change to it is missed', async () => {

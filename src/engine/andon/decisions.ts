@@ -1,16 +1,17 @@
 // What a person decides. Each decision is an entry in log.md, where the hook, the loop and landing all find it.
 import {userInfo} from 'node:os'
+import {join} from 'node:path'
 import {EXIT, WerkError} from '../errors.ts'
-import {globProblem} from '../globs.ts'
+import {globProblem, hasWildcard, normalizeGlob} from '../globs.ts'
 import type {Gap} from '../ledger/docs.ts'
 import type {Value} from '../ledger/frontmatter.ts'
 import {type Ledger, readLedger} from '../ledger/ledger.ts'
 import {andonCommand, decisionCommand, gapTarget, type Line, lineOf, todayInUtc} from '../ledger/line.ts'
 import {DECISIONS, type DecisionKind} from '../ledger/log.ts'
-import {findStage, findWire, globsOf, wireOfGap} from '../ledger/stream.ts'
+import {findStage, findWire, globsOf, stageMatcher, wireOfGap} from '../ledger/stream.ts'
 import {isDate, LEDGER_FORMAT} from '../ledger/terms.ts'
 import {oldestFirst, standingHolds} from '../ledger/wire-status.ts'
-import {isFolder} from '../project/links.ts'
+import {isFolder, statOf} from '../project/links.ts'
 import type {Andon} from './andon.ts'
 import {type Board, readBoard} from './board.ts'
 import {openQuestion, questionsOf} from './proposal.ts'
@@ -131,8 +132,10 @@ function defer(facts: Facts): Entry {
   return {bullets, effect: `${gap.slug} stays open, stops nothing, and is passed over by the loop.`}
 }
 
-function open({ledger, line, target, id, request}: Facts): Entry {
-  const files = request.files?.length ? globsOf({title: '', paths: request.files}) : ownFiles(ledger, target)
+function open(facts: Facts): Entry {
+  const {ledger, line, target, id, request} = facts
+  const hold = holdToMend(facts)
+  const files = request.files?.length ? globsFor(ledger, request.files) : ownFiles(ledger, target)
   const problem = files.map((glob) => globProblem(glob)).find((each) => each !== undefined)
   if (files.length === 0 || problem !== undefined) {
     const message = problem === undefined ? `The ledger names no files for ${id}` : `A path to open ${problem}`
@@ -141,14 +144,41 @@ function open({ledger, line, target, id, request}: Facts): Entry {
   const effect = `Open for fixing: ${files.join(', ')}. Every other file stays as the rule has it.`
   if ('gap' in target) {
     stillOpen(target.gap, 'open')
-    return {bullets: {files}, effect}
+    return {bullets: {files, hold}, effect}
   }
   const greens = ledger.evidence.filter(({wire, verdict}) => wire === id && verdict === 'green').length
-  return {bullets: {files, 'greens-so-far': greens, hold: line.wires.get(id)?.hold?.slug}, effect}
+  return {bullets: {files, 'greens-so-far': greens, hold}, effect}
 }
 
-function ownFiles({stages}: Ledger, target: Target): string[] {
-  if ('gap' in target && target.gap.files.length > 0) return globsOf({title: '', paths: target.gap.files})
+/** Under a hold only what can mend it may be opened: its wire's stages, and single files besides. Returns its slug. */
+function holdToMend({ledger, line, target, id, request}: Facts): string | undefined {
+  const held = line.stops.flatMap((stop) => (stop.kind === 'hold' ? stop.target : []))
+  if (held[0] === undefined) return undefined
+  const own = held.find((wire) => wire === id || ('gap' in target && wire.split('->').includes(target.gap.stage ?? '')))
+  const wire = findWire(ledger.stages, own ?? '')
+  const isInWire = stageMatcher(...(wire === undefined ? [] : [wire.from, wire.to]))
+  const wider = request.files?.find(
+    (path) => (hasWildcard(path) || isFolder(join(ledger.root, path))) && !isInWire(join(path, 'any')),
+  )
+  if (own !== undefined && wider === undefined) return line.wires.get(own)?.hold?.slug
+  throw new WerkError(`A Tier 1 contradiction holds ${own ?? held[0]}, and ${wider ?? id} is no part of that wire`, {
+    code: 'tier-1-hold',
+    reason: 'Under a hold only its two stages can be opened, and single files besides.',
+    hint: `To open its stages, run: ${decisionCommand('open', own ?? held[0])}`,
+    exit: EXIT.refused,
+  })
+}
+
+/** By its name alone, a file such as `Makefile` would be taken for a folder. */
+function globsFor({root}: Ledger, paths: readonly string[]): string[] {
+  return paths.flatMap((path) =>
+    statOf(join(root, path))?.isFile() ? normalizeGlob(path) : globsOf({title: '', paths: [path]}),
+  )
+}
+
+function ownFiles(ledger: Ledger, target: Target): string[] {
+  const {stages} = ledger
+  if ('gap' in target && target.gap.files.length > 0) return globsFor(ledger, target.gap.files)
   const isOfWire = 'wire' in target || target.gap.kind === 'wire'
   const wire = 'wire' in target ? findWire(stages, target.wire) : wireOfGap(stages, target.gap)
   if (isOfWire && wire !== undefined) return [wire.from, wire.to].flatMap(globsOf)

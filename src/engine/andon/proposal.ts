@@ -60,6 +60,7 @@ export function pendingAsk({stops}: Ruling, gap: Gap): Ask | undefined {
   if (stop === undefined || radius === undefined) return undefined
   const raised = isText(proposal?.raised_because) ? `, because ${proposal.raised_because}` : ''
   const fix = [fixOf(gap), gap.files.length > 0 && `It touches ${someOf(gap.files, 10)}.`].filter(Boolean)
-  const text = [`A fix for "${gap.title}" needs confirming: ${stop.why}${raised}.`, ...fix].join('\n')
+  const checks = checksOf(gap).map((check) => `It is checked with: ${check}`)
+  const text = [`A fix for "${gap.title}" needs confirming: ${stop.why}${raised}.`, ...fix, ...checks].join('\n')
   return {kind: 'confirm', gap: slug, text, command: decisionCommand('override', slug)}
 }

@@ -99,8 +99,10 @@ export class LedgerWriter {
       'blast-radius': radius,
       'on-constraint': onConstraint || undefined,
     }
+    // A tag whose value werk does not know, such as `kind:debt`, may be the only place that has it.
+    const replaced = [...tagsOf(derived), 'on-constraint'].map(nameOfTag)
     const others = itemsOf(parseFrontmatter(changed)?.fields.get('tags')).filter(
-      (tag) => !Object.hasOwn(derived, tag.toLowerCase().split(':')[0] ?? ''),
+      (tag) => !replaced.includes(nameOfTag(tag)),
     )
     writeAtomically(file, withFields(changed, {tags: [...tagsOf(derived), ...others]}))
   }
@@ -196,6 +198,10 @@ function docText(type: string, {title, ...fields}: Fields, body: string): string
 
 function tagsOf(values: Fields): string[] {
   return Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : `${key}:${value}`))
+}
+
+function nameOfTag(tag: string): string {
+  return tag.toLowerCase().replace(/:.*/, '')
 }
 
 function oneLine(text: string): string {

@@ -14,6 +14,8 @@ export type Retirable =
 /** A gap by its slug, or a wire by its name or by any of its evidence. */
 export function findTarget(ledger: Ledger, line: Line, typed: string): Target {
   const name = normalizeWire(typed)
+  // The log may spell a wire its own way, and its reopenings are counted under that name.
+  if (line.wires.has(name)) return {wire: name}
   const wire = findWire(ledger.stages, name.includes('->') ? name : name.replace('--', '->'))?.id ?? name
   if (line.wires.has(wire)) return {wire}
   const [found] = docsNamed(ledger, typed)

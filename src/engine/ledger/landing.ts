@@ -1,4 +1,5 @@
 // What the andon rule has to say about changes that werk itself makes, which pass through no hook.
+import {join} from 'node:path'
 import {EXIT, WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
 import {isFolder, isWithin} from '../project/links.ts'
@@ -7,8 +8,8 @@ import {isSwitchedOff, pausedUntil} from '../project/switches.ts'
 import {someOf} from '../words.ts'
 import {readLedger} from './ledger.ts'
 import {lineOf, openedBy, stopSentence} from './line.ts'
-import {ledgerPlaceOf} from './place.ts'
-import {ANDON_SETTINGS} from './settings.ts'
+import {CONTRACTS_FOLDER, ledgerPlaceOf} from './place.ts'
+import {ANDON_SETTINGS, type AndonSettings} from './settings.ts'
 
 /**
  * Throws unless these repository-relative paths may land. `isProven` is the loop's: its fix has just been proven on
@@ -18,9 +19,7 @@ export function obeyLine(repo: Repo, paths: readonly string[], {isProven = false
   const place = ledgerPlaceOf(repo)
   if (!isFolder(place.dir)) return
   const {enforced, ledgerDir} = place.settings
-  const own = paths.filter((path) =>
-    [ledgerDir, ANDON_SETTINGS].some((kept) => isWithin(path.toLowerCase(), kept.toLowerCase())),
-  )
+  const own = within(paths, [ledgerDir, ANDON_SETTINGS])
   if (own.length > 0) {
     throw new WerkError(`The diff changes andon's own record: ${someOf(own)}`, {
       code: 'ledger-changed',
@@ -40,4 +39,13 @@ export function obeyLine(repo: Repo, paths: readonly string[], {isProven = false
     hint: stop.remedy,
     exit: EXIT.refused,
   })
+}
+
+/** The paths among these that a fix is judged by, and so may not change. */
+export function judgingAFix(paths: readonly string[], {ledgerDir, outputDir, houseRules}: AndonSettings): string[] {
+  return within(paths, [ledgerDir, ANDON_SETTINGS, join(outputDir, CONTRACTS_FOLDER), houseRules])
+}
+
+function within(paths: readonly string[], places: readonly string[]): string[] {
+  return paths.filter((path) => places.some((place) => isWithin(path.toLowerCase(), place.toLowerCase())))
 }

@@ -5,7 +5,7 @@ import {shellQuote} from '../words.ts'
 import type {Evidence, Gap} from './docs.ts'
 import type {Ledger} from './ledger.ts'
 import type {Decision} from './log.ts'
-import {wiresOf} from './stream.ts'
+import {findWire, type Wire, wiresOf} from './stream.ts'
 import {isWider, oneOf, RADII, REOPEN_LIMIT, timestamp} from './terms.ts'
 import {NO_EVIDENCE, type WireStatus, wireStatuses} from './wire-status.ts'
 
@@ -98,8 +98,11 @@ export function lineOf(ledger: Ledger, today = todayInUtc()): Line {
 
   const openGaps = new Set(open.map(gapTarget))
   const waivers = new Set([...wires.values()].map(({waiver}) => waiver))
+  const isHeld = stops.some(({kind}) => kind === 'hold')
   const hasEffect = (decision: Decision): boolean => {
     const {kind, target, bullets} = decision
+    // What was opened before a hold may reach anywhere, and would be a way past it.
+    if (kind === 'open' && isHeld && bullets.hold === undefined) return false
     if (kind === 'settle' || decided(kind, target) !== decision) return waivers.has(decision)
     if (target.startsWith('gaps/')) return openGaps.has(target) || waivers.has(decision)
     if (kind !== 'open') return waivers.has(decision)
@@ -110,6 +113,14 @@ export function lineOf(ledger: Ledger, today = todayInUtc()): Line {
     .filter(({kind}) => kind === 'open')
     .map(({target, bullets}) => ({target, globs: listIn(bullets.files)}))
   return {wires, gaps, stops, openings, inForce}
+}
+
+/** Each wire that joins two stages of the stream, neighbours or not. */
+export function placedWires({stages}: Ledger, {wires}: Line): (Wire & WireState)[] {
+  return [...wires].flatMap(([id, state]) => {
+    const wire = findWire(stages, id)
+    return wire?.id === id ? {...wire, ...state} : []
+  })
 }
 
 export function openedBy({openings}: Ruling): PathMatcher {

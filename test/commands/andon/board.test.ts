@@ -111,6 +111,12 @@ describe('a person', () => {
     expect(repo.read(`${LEDGER}/log.md`).startsWith(`${STOPPED.log}\n\n### Settled: b->c -- `)).toBe(true)
   })
 
+  test('settles a wire as the log spells it', async () => {
+    const repo = ledgerRepo({log: '### Sub-cycle: A->B reopened (count 3)\n'})
+    expect((await repo.andon('status')).next).toBe("werk andon settle 'A->B' --reason WHY")
+    expect(await repo.andon('settle', 'A->B', '--reason', 'WHY')).toMatchObject({exit: 0, stops: []})
+  })
+
   test('retires a doc unchanged, beside an earlier one of its name', async () => {
     const repo = ledgerRepo({'evidence/e1': evidence('red'), 'retired/evidence/e1': 'older'})
     expect(await repo.andon('retire', 'e1', '--reason', 'misfiled')).toMatchObject({exit: 0, stops: []})

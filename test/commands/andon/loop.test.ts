@@ -119,6 +119,19 @@ describe('without an agent', () => {
   })
 })
 
+test('a green that werk did not measure goes to a tribunal, if it has no contract', async () => {
+  const repo = pipeline({settings: UNCONFINED, defender: {claims: []}, challenger: {claims: []}})
+  repo.sh(`${RIGHT}; rm ${CONTRACTS}/a--b.yaml`)
+  repo.write(ledgerFiles({'evidence/old': evidence('green')}))
+  expect(statuses(await repo.loop('--no-scan'))).toEqual(['unknown', 'no-evidence'])
+})
+
+test('a hold on no wire of the stream is not answered with a retire that would be refused', async () => {
+  const repo = pipeline()
+  repo.write(ledgerFiles({'evidence/e': tierOne('red', {wire: 'x->b'})}))
+  expect(await repo.loop()).toMatchObject({next: 'werk andon loop', reason: expect.stringContaining('evidence/e.md')})
+})
+
 describe('a fix', () => {
   test('follows the house rules, lands, and leaves the work of the person alone', async () => {
     const found = [
@@ -205,6 +218,52 @@ describe('a fix', () => {
     })
     expect(await repo.loop()).toMatchObject({exit: 4, closed: [], next: 'werk andon loop --vouch c1'})
     expect(await repo.loop('--vouch', 'c1')).toMatchObject({exit: 0, closed: [{gap: 'c-say-better'}]})
+  })
+
+  test.each([
+    ['code outside every stage', 'lib.sh', 'a->b'],
+    ['a wire between stages that are no neighbours', 'c/new', 'a->c'],
+  ])('does not land if it breaks a green wire through %s', async (_, file, wire) => {
+    const repo = pipeline({proposer: proposal({files_touched: [file]}), builder: `touch ${file}`})
+    repo.write({
+      [`${CONTRACTS}/b--c.yaml`]: `checks: [test -e ${file}]`,
+      [`${CONTRACTS}/${wire.replace('>', '-')}.yaml`]: `checks: [test ! -e ${file}]`,
+    })
+    repo.write(ledgerFiles({}, {authorization_level: 'hard-to-reverse'}))
+    await repo.andon('verify', wire, '--record')
+    expect(await repo.loop('--no-scan')).toMatchObject({closed: [], reason: expect.stringContaining(`${wire} is red`)})
+  })
+
+  test('may not write a contract of its own', async () => {
+    const contract = 'rules/contracts/project--project.yaml'
+    const repo = pipeline({
+      files: {[SETTINGS]: doc({output_dir: 'rules'})},
+      scanner: {gaps: [{title: 'it is bad', kind: 'bug', file: 'b/out.txt', detail: ''}]},
+      builder: `mkdir -p rules/contracts; echo 'checks: [ls]' > ${contract}`,
+      settings: {gate: {unit: 'ls'}},
+    })
+    expect(await repo.andon('loop', '--yes')).toMatchObject({
+      closed: [],
+      reason: expect.stringContaining(`is judged by: ${contract}`),
+    })
+  })
+
+  test("runs none of its proposal's checks without a sandbox, and says so", async () => {
+    const repo = pipeline({proposer: proposal({checks: ['touch ~/ran']})})
+    for (const name of ['bwrap', 'sandbox-exec']) repo.write({[`../broken/${name}`]: '#!/bin/sh\nexit 1\n'})
+    repo.sh('chmod +x ../broken/*')
+    const env = {PATH: `${join(repo.dir, 'broken')}:${repo.env.PATH}`}
+    const {exitCode, stderr} = await repo.werk(['andon', 'loop', '--stage', 'a,b,c', '--yes', '--no-scan'], {env})
+    expect([exitCode, existsSync(repo.inHome('ran'))]).toEqual([0, false])
+    expect(stderr).toContain('left out: touch ~/ran')
+  })
+
+  test('in hand does not land past a hold on another wire', async () => {
+    const repo = pipeline({builder: `${RIGHT}; touch b/new.js c/new.js`})
+    expect(await repo.loop('--no-scan')).toMatchObject({exit: 4, ask: {kind: 'confirm'}})
+    await repo.andon('override', 'b-c-handoff', '--reason', 'fine')
+    repo.write({[`${LEDGER}/evidence/index.md`]: tierOne('red')})
+    expect(await repo.loop()).toMatchObject({exit: 1, closed: [], cursor: 'a'})
   })
 
   test('may not go back more than two stages', async () => {

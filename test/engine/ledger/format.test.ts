@@ -39,12 +39,12 @@ test('any text that is written is read back as it was, by werk and by a YAML par
 
 test('closing a gap keeps its unknown keys, tags, body and line ends', () => {
   const typed = doc(
-    {type: 'gap', title: 'see #12', Status: 'open', owner: 'ops', tags: '["status:open", "team:x"]'},
+    {type: 'gap', title: 'see #12', Status: 'open', owner: 'ops', tags: '["status:open", "kind:debt"]'},
     'Why.\n',
   )
   const {writer, read, line} = writable({'gaps/g': `\ufeff${typed.replaceAll('\n', '\r\n')}`})
   writer.changeGap('g', {resolvedBy: 'e1'})
-  const fields = 'type: gap\ntitle: see #12\nstatus: closed\nowner: ops\ntags:\n  - "status:closed"\n  - "team:x"\n'
+  const fields = 'type: gap\ntitle: see #12\nstatus: closed\nowner: ops\ntags:\n  - "status:closed"\n  - "kind:debt"\n'
   expect(read('gaps/g')).toBe(`---\n${fields}resolved_by: "[[evidence/e1]]"\n---\n\nWhy.\n`.replaceAll('\n', '\r\n'))
   expect(line().gaps).toEqual([])
 })

@@ -15,6 +15,7 @@ import type {RunView} from '../../plan/view.ts'
 import {maskSecrets} from '../../secrets.ts'
 import {checksOf, fixOf, questionsOf} from '../proposal.ts'
 import {describeAnswers, houseRulesOf} from '../propose/propose.ts'
+import {mayRunModelCommands} from '../verify/availability.ts'
 import {contractOf, describeContract, type Survey} from '../workshop.ts'
 import {type Halt, setBack, waiting} from './halt.ts'
 import type {Session} from './session.ts'
@@ -39,7 +40,7 @@ export async function compileFix(session: Session, seen: Survey, gap: Gap, wire:
   const files = await filesIn(repo)
   const commands = [
     ...[...contract.checks, contract.numeric, contract.property].flatMap((each) => each?.run ?? []),
-    ...checksOf(gap),
+    ...proposedChecks(session, gap),
   ]
 
   const compiled = await compileChange(repo, {
@@ -86,6 +87,14 @@ export async function compete(session: Session, run: Run, gap: Gap): Promise<Con
     `The fix of ${gap.slug} (run ${run.id}) had no fair try`,
     halt ?? {kind: 'crash', reason: 'it has no result'},
   )
+}
+
+/** A model wrote them, or whoever filed the gap. So they are shown, and run only where a verifier's commands would. */
+function proposedChecks({pool, say}: Session, gap: Gap): string[] {
+  const mayRun = mayRunModelCommands(pool)
+  for (const check of checksOf(gap))
+    say(`${gap.slug}: ${mayRun ? 'its proposal adds the check' : 'there is no sandbox, so this is left out'}: ${check}`)
+  return mayRun ? checksOf(gap) : []
 }
 
 /** A run may spend all that the cycle has left, and no more. What it has spent is counted even after a crash. */

@@ -12,14 +12,19 @@ import {asking, type Halt, setBack, stopped, waiting} from './halt.ts'
 import {landProven} from './land.ts'
 import type {Session} from './session.ts'
 
-/** The gap whose fix was under way. If it has been closed, deferred or retired since, its run is left as it is. */
-export function jobInHand(session: Session, {line}: Survey): Gap | undefined {
+/**
+ * The gap whose fix was under way. If it has been closed, deferred or retired since, or a hold on another wire now
+ * comes first, its run is left as it is.
+ */
+export function jobInHand(session: Session, {ledger, line}: Survey): Gap | undefined {
   const {job} = session.state
   if (job === undefined) return undefined
   const isHere = job.root === session.repo.root && existsSync(runDir(session.repo, job.runId))
   const gap = isHere ? line.gaps.find(({slug}) => slug === job.gap) : undefined
   if (gap === undefined || needsProposal(gap)) return void session.save({job: undefined})
-  return gap
+  const held = line.stops.flatMap(({kind, target}) => (kind === 'hold' ? target : []))
+  const isHeldUp = held.length > 0 && !held.includes(wireToProve(ledger, gap).id)
+  return isHeldUp ? void session.save({job: undefined}) : gap
 }
 
 export async function fixGap(session: Session, seen: Survey, gap: Gap): Promise<Halt | undefined> {

@@ -2,8 +2,9 @@
 import {WerkError} from '../../errors.ts'
 import {carryOver, changesBetween, commitTree} from '../../git/trees.ts'
 import type {Gap} from '../../ledger/docs.ts'
+import {judgingAFix} from '../../ledger/landing.ts'
 import {readLedger} from '../../ledger/ledger.ts'
-import {andonCommand, decisionCommand} from '../../ledger/line.ts'
+import {andonCommand, decisionCommand, placedWires} from '../../ledger/line.ts'
 import {stageMatcher, type Wire, wiresOf} from '../../ledger/stream.ts'
 import {isWider, REOPEN_LIMIT} from '../../ledger/terms.ts'
 import {builtCandidate} from '../../plan/candidates.ts'
@@ -48,6 +49,9 @@ export async function landProven(session: Session, fix: Fix): Promise<Halt | und
   const {pool} = await benchOf(run, session.pool.settings, session.signal)
   const diff = {from: baseOf(run).tree, to: builtCandidate(run, id).build.tree}
   const changes = await changesBetween(pool.store, diff.from, diff.to)
+  const paths = changes.map(({path}) => path)
+  const judges = judgingAFix(paths, session.place.settings)
+  if (judges.length > 0) return refute(session, id, `it changes what a fix is judged by: ${someOf(judges)}`)
   const seen = await survey({...session, pool})
   const {stages} = seen.ledger
   const {radius, why} = await reachOfDiff(pool.store, changes, stages)
@@ -56,13 +60,13 @@ export async function landProven(session: Session, fix: Fix): Promise<Halt | und
     const proposal = {
       ...gap.proposal,
       blast_radius: radius,
-      files_touched: changes.map(({path}) => path),
+      files_touched: paths,
       raised_because: `in the real diff ${why}`,
     }
     return void session.writer.changeGap(gap.slug, {proposal, radius})
   }
 
-  const code = changes.map(({path}) => path).filter(isProduct)
+  const code = paths.filter(isProduct)
   const upstream = wiresOf(stages)
     .map((each, at) => ({...each, depth: stages.findIndex(({title}) => title === wire.from.title) - at}))
     .filter(({from, depth}) => depth > 0 && code.some(stageMatcher(from)))
@@ -79,7 +83,7 @@ export async function landProven(session: Session, fix: Fix): Promise<Halt | und
   if ('conflicts' in merge)
     return refute(session, id, `it conflicts with what changed since in ${someOf(merge.conflicts)}`)
   if (job.proven?.id === id && job.proven.tree === merge.tree) return land(session, fix, job.proven)
-  const evidence = await proveAll(session, {...fix, id, pool, seen, tree: merge.tree, reopened: upstream})
+  const evidence = await proveAll(session, {...fix, id, pool, seen, tree: merge.tree, code, reopened: upstream})
   if ('state' in evidence) return evidence
   const last = evidence.at(-1)
   if (last?.verdict !== 'green') return refute(session, id, `${last?.wire} is ${last?.verdict}: ${last?.title}`, last)
@@ -102,20 +106,23 @@ interface Trial extends Fix {
   readonly seen: Survey
   /** The checkout with the candidate in it. */
   readonly tree: string
+  /** The files that it changes, tests and prose aside. */
+  readonly code: readonly string[]
   readonly reopened: readonly Wire[]
 }
 
 /** The gap's own wire, then each that the fix reopens or could break, up to the first that is not green. */
 async function proveAll(
   session: Session,
-  {id, gap, wire, pool, seen, tree, reopened}: Trial,
+  {id, gap, wire, pool, seen, tree, code, reopened}: Trial,
 ): Promise<NewEvidence[] | Halt> {
   const revision = await commitTree(pool.store, tree, seen.revision.commit, 'To prove')
   const content = await TreeContent.of(pool.store, tree, session.place.settings)
-  const atRisk = wiresOf(seen.ledger.stages).filter(
-    ({id, from, to}) =>
-      seen.line.wires.get(id)?.status === 'green' &&
-      content.fingerprint(from, to) !== seen.content.fingerprint(from, to),
+  // Any stage may use what lies outside them all, and no fingerprint would show that change.
+  const isShared = !code.every(stageMatcher(...seen.ledger.stages))
+  const atRisk = placedWires(seen.ledger, seen.line).filter(
+    ({status, from, to}) =>
+      status === 'green' && (isShared || content.fingerprint(from, to) !== seen.content.fingerprint(from, to)),
   )
   const evidence: NewEvidence[] = []
   for (const each of new Map([wire, ...reopened, ...atRisk].map((one) => [one.id, one])).values()) {

@@ -74,8 +74,12 @@ async function step(session: Session): Promise<Halt | undefined> {
   const escalated = line.stops.find(({kind}) => kind === 'reopened')
   if (escalated !== undefined) return waiting(stopSentence(escalated), decisionCommand('settle', escalated.target))
   const unplaced = line.stops.find(({kind, target}) => kind !== 'radius' && !findWire(ledger.stages, target))
-  if (unplaced !== undefined)
-    return stopped(`${stopSentence(unplaced)} That is no wire of the stream.`, decisionCommand('retire', unplaced.doc))
+  if (unplaced !== undefined) {
+    const reason = `${stopSentence(unplaced)} That is no wire of the stream.`
+    if (unplaced.kind !== 'hold') return stopped(reason, decisionCommand('retire', unplaced.doc))
+    const wires = `Its "wire" has to name two of these stages: ${ledger.stages.map(({title}) => title).join(', ')}`
+    return stopped(`${reason}\n${wires}. Correct ${join(ledger.dir, unplaced.doc)}.md, or restore its stages.`)
+  }
 
   const inHand = jobInHand(session, seen)
   if (inHand !== undefined) return fixGap(session, seen, inHand)

@@ -1,9 +1,9 @@
 // What the loop writes to log.md: passes, reopenings, and the end of a cycle.
 import type {Gap, Stage} from '../../ledger/docs.ts'
 import {type Ledger, readLedger} from '../../ledger/ledger.ts'
-import {andonCommand, lineOf} from '../../ledger/line.ts'
+import {andonCommand, lineOf, placedWires} from '../../ledger/line.ts'
 import {nextCycle} from '../../ledger/log.ts'
-import {wireOfGap, wiresOf} from '../../ledger/stream.ts'
+import {wireOfGap} from '../../ledger/stream.ts'
 import {REOPEN_LIMIT} from '../../ledger/terms.ts'
 import {count, someOf} from '../../words.ts'
 import {byPriority} from '../cursor.ts'
@@ -62,7 +62,7 @@ export function moveOn(session: Session, seen: Survey, stage: Stage): Halt | und
   const cycle = nextCycle(ledger.history)
   const passes = ledger.history.passes.filter((pass) => pass.cycle === cycle).map(({bullets}) => bullets)
   const quiet = new Set(passes.slice(passes.findLastIndex(({gap}) => gap !== NONE) + 1).map((pass) => pass.stage))
-  const wires = wiresOf(ledger.stages).map(({id}) => ({id, ...line.wires.get(id)}))
+  const wires = placedWires(ledger, line).filter(({from, to}) => from !== to)
   const isQuiet = ledger.stages.every(
     (each) => (each === stage || quiet.has(each.title)) && !isScanDue(session, seen, each),
   )

@@ -2,9 +2,10 @@
 import {join, relative} from 'node:path'
 import {WerkError} from '../../errors.ts'
 import type {Gap, Stage} from '../../ledger/docs.ts'
-import {andonCommand, decisionCommand, stopSentence, type WireState} from '../../ledger/line.ts'
-import {findWire, type Wire, wireOfGap} from '../../ledger/stream.ts'
+import {andonCommand, decisionCommand, placedWires, stopSentence, type WireState} from '../../ledger/line.ts'
+import {type Wire, wireOfGap} from '../../ledger/stream.ts'
 import {byPriority} from '../cursor.ts'
+import {mayRunModelCommands} from '../verify/availability.ts'
 import {claimHash} from '../verify/contract.ts'
 import {contractName, contractsDir, findContract} from '../verify/contract-file.ts'
 import {describeStrategy, evidenceOf} from '../verify/describe.ts'
@@ -47,11 +48,11 @@ export function isProofDue(session: Session, seen: Survey, stage: Stage): boolea
   return wiresOutOf(seen, stage).some((wire) => isDue(session, seen, wire))
 }
 
+/** A held wire comes first, since no other fix may land past it. */
 function wiresOutOf({ledger, line}: Survey, stage: Stage): Standing[] {
-  return [...line.wires].flatMap(([id, state]) => {
-    const wire = findWire(ledger.stages, id)
-    return wire?.from === stage ? {...wire, ...state} : []
-  })
+  return placedWires(ledger, line)
+    .filter(({from}) => from === stage)
+    .sort((a, b) => Number(b.hold !== undefined) - Number(a.hold !== undefined))
 }
 
 function gapsOn({ledger, line}: Survey, {id}: Wire): Gap[] {
@@ -64,9 +65,10 @@ function isDue(session: Session, seen: Survey, wire: Standing): boolean {
   if (session.tried.get(id) === subjectOf(session, seen, wire)) return false
   if (head === undefined || seen.stale.has(id)) return true
   if (waiver !== undefined) return false
-  return (
-    status === 'unknown' || (head.claim === undefined && findContract(contractsDir(session.place), id) !== undefined)
-  )
+  if (status === 'unknown') return true
+  if (head.claim !== undefined) return false
+  const mayGoToTribunal = status === 'green' && session.agent !== undefined && mayRunModelCommands(session.pool)
+  return mayGoToTribunal || findContract(contractsDir(session.place), id) !== undefined
 }
 
 function subjectOf(session: Session, seen: Survey, wire: Wire): string {

@@ -55,12 +55,16 @@ export async function availableStrategies(
   return {strategies, index, propertyLibraries: libraries.map(({name}) => name)}
 }
 
+/** Only in a sandbox, or where the user has chosen to do without one. */
+export function mayRunModelCommands({confiner, settings}: Pick<Pool, 'confiner' | 'settings'>): boolean {
+  return confiner !== undefined || !settings.checks.confine
+}
+
 export function lacksOf({agent, libraries, confiner, settings}: Means): Lacks {
   const noAgent = agent === undefined ? 'it takes a model, and the agent is not installed (see --agent)' : undefined
-  const noSandbox =
-    confiner === undefined && settings.checks.confine
-      ? 'it runs commands that a model wrote, and there is no sandbox (install bubblewrap, or set "checks.confine: false")'
-      : undefined
+  const noSandbox = mayRunModelCommands({confiner, settings})
+    ? undefined
+    : 'it runs commands that a model wrote, and there is no sandbox (install bubblewrap, or set "checks.confine: false")'
   const names = PROPERTY_LIBRARIES.map(({name}) => name).join(' or ')
   const noPanel = noAgent ?? noSandbox
   return {
