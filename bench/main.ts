@@ -8,6 +8,8 @@ import {benchMatrix} from './matrix.ts'
 import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
 import {benchReports} from './reports.ts'
+import {benchRoadmap} from './roadmap.ts'
+
 import {benchSlots} from './slots.ts'
 
 const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
@@ -18,6 +20,7 @@ const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   matrix: benchMatrix,
   mutate: benchMutate,
   plan: benchPlan,
+  roadmap: benchRoadmap,
   reports: benchReports,
   slots: benchSlots,
 }

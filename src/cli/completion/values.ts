@@ -31,6 +31,13 @@ const SOURCES: Readonly<Record<string, Source>> = {
   candidate: candidates,
   agent: agents,
   reviewer: agents,
+  investigator: agents,
+  planner: agents,
+  node: nodes,
+  parent: nodes,
+  before: nodes,
+  after: nodes,
+  'depends-on': nodes,
   'test-writer': agents,
   referee: async (context) => [...(await agents(context)), {value: 'none', description: 'The checks decide alone'}],
   job: jobs,
@@ -44,7 +51,7 @@ const SOURCES: Readonly<Record<string, Source>> = {
 
 export async function valuesOf({name, helpValue, options}: Parameter, context: Context): Promise<Suggestions> {
   if (options !== undefined) return options.map((value) => ({value}))
-  if (PATH_LIKE.test(String(helpValue ?? name))) return 'files'
+  if (PATH_LIKE.test(name) || PATH_LIKE.test(String(helpValue))) return 'files'
   try {
     return (await SOURCES[name]?.(context)) ?? []
   } catch (error) {
@@ -78,6 +85,15 @@ async function agents({cwd}: Context): Promise<Suggestion[]> {
     ...Object.entries(CLIS).map(([value, {title}]) => ({value, description: title})),
     ...own.map((value) => ({value, description: `From ${SETTINGS_FILE}`})),
   ]
+}
+
+async function nodes({cwd}: Context): Promise<Suggestion[]> {
+  const {readTreeIfAny} = await import('../../engine/roadmap/tree/read.ts')
+  const {titleOf} = await import('../../engine/roadmap/tree/node.ts')
+  return readTreeIfAny(openRepo(cwd)).nodes.map((node) => ({
+    value: node.id,
+    description: `${node.status}: ${titleOf(node)}`,
+  }))
 }
 
 async function jobs({cwd}: Context): Promise<Suggestion[]> {

@@ -133,7 +133,7 @@ function defer(facts: Facts): Entry {
 }
 
 function open(facts: Facts): Entry {
-  const {ledger, line, target, id, request} = facts
+  const {ledger, target, id, request} = facts
   const hold = holdToMend(facts)
   const files = request.files?.length ? globsFor(ledger, request.files) : ownFiles(ledger, target)
   const problem = files.map((glob) => globProblem(glob)).find((each) => each !== undefined)

@@ -1,5 +1,6 @@
 // The kinds of value that people type into werk.yaml.
 import * as z from 'zod'
+import {globProblem} from '../globs.ts'
 import {typedAs} from './json-schema.ts'
 
 export const name = z.string().trim().min(1)
@@ -8,6 +9,10 @@ export const command = typedAs(
   z.preprocess((value) => (typeof value === 'boolean' ? String(value) : value), name),
   () => z.union([name, z.boolean()]),
 )
+export const glob = name.superRefine((value, context) => {
+  const problem = globProblem(value)
+  if (problem !== undefined) context.addIssue({code: 'custom', message: `"${value}" ${problem}`})
+})
 export const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[], unknown> =>
   typedAs(
     z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item)),

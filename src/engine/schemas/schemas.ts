@@ -4,6 +4,7 @@ import {toEditorSchema} from '../config/json-schema.ts'
 import {settingsSchema} from '../config/settings.ts'
 import {fileSchema as matrixSchema} from '../matrix/file.ts'
 import {workflowSchema} from '../plan/workflow.ts'
+import {proposalSchema} from '../roadmap/proposal.ts'
 
 /** The files that people type, each with the schema that werk reads it by. */
 export const TYPED_FILES = {
@@ -11,6 +12,7 @@ export const TYPED_FILES = {
   workflow: {title: 'workflow.json', schema: workflowSchema},
   matrix: {title: 'A matrix file', schema: matrixSchema},
   contract: {title: "A wire's contract", schema: contractSchema},
+  proposal: {title: 'A proposal for the roadmap', schema: proposalSchema},
 } as const satisfies Record<string, {title: string; schema: z.ZodType}>
 
 export type TypedFile = keyof typeof TYPED_FILES

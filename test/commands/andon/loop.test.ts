@@ -222,11 +222,11 @@ describe('a fix', () => {
 
   test.each([
     ['code outside every stage', 'lib.sh', 'a->b'],
-    ['a wire between stages that are no neighbours', 'c/new', 'a->c'],
+    ['a wire between stages that are no neighbours', 'c/broken', 'a->c'],
   ])('does not land if it breaks a green wire through %s', async (_, file, wire) => {
-    const repo = pipeline({proposer: proposal({files_touched: [file]}), builder: `touch ${file}`})
+    const repo = pipeline({proposer: proposal({files_touched: [file]}), builder: `touch c/new ${file}`})
     repo.write({
-      [`${CONTRACTS}/b--c.yaml`]: `checks: [test -e ${file}]`,
+      [`${CONTRACTS}/b--c.yaml`]: 'checks: [test -e c/new]',
       [`${CONTRACTS}/${wire.replace('>', '-')}.yaml`]: `checks: [test ! -e ${file}]`,
     })
     repo.write(ledgerFiles({}, {authorization_level: 'hard-to-reverse'}))
