@@ -4,8 +4,8 @@ import {viewOfPluginRun} from './plugin-view.ts'
 import {findRunId, isBusy, isPluginRun, loadRun, type Run, runIds} from './runs.ts'
 import {type RunView, viewOf} from './view.ts'
 
-export type ListedRun =
-  | Pick<RunView, 'runId' | 'state' | 'statement' | 'winner' | 'landed' | 'spent' | 'next'>
+export type ListedRun<State = RunView['state']> =
+  | (Pick<RunView, 'runId' | 'statement' | 'winner' | 'landed' | 'spent' | 'next'> & {readonly state: State})
   | {readonly runId: string; readonly state: 'unreadable'; readonly problem: string}
 
 /** How a run stands now. It takes no lock, so it can be asked while the run is going. */

@@ -4,10 +4,10 @@ import {clip, megabytes} from '../../engine/words.ts'
 import {oneLine, paint, shortPath, table} from '../text.ts'
 import {costOf} from './marks.ts'
 
-export function renderList({runs}: {readonly runs: readonly ListedRun[]}): string {
+export function renderList({runs}: {readonly runs: readonly ListedRun<string>[]}): string {
   if (runs.length === 0) return 'No runs yet. To plan one, run: werk plan compile "the change that you want"'
   const rows = runs.map((run) =>
-    run.state === 'unreadable'
+    'problem' in run
       ? [oneLine(run.runId), run.state, '–', '–', oneLine(run.problem)]
       : [
           run.runId,

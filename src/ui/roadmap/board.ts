@@ -6,7 +6,7 @@ import {absent, good, type Mark, show, unsure} from '../marks.ts'
 import {fitToTerminal, oneLine, paint, plain, table} from '../text.ts'
 
 const FIRST_FEW = 8
-const LONGEST_TITLE = 48
+const LONGEST_TITLE = 36
 const IN_FLIGHT: Mark = {glyph: '▶', word: 'in flight', tone: 'cyan'}
 
 export function renderBoard(board: Board, {all}: {readonly all?: boolean}): string {
@@ -66,6 +66,6 @@ export function optionLines(options: readonly Option[]): string[] {
   return options.length > 0 ? ['', 'Choose one:', ...lines] : []
 }
 
-function commandFor({decision}: Next): string | undefined {
+export function commandFor({decision}: Next): string | undefined {
   return decision === 'continue' || decision === 'recalibrate' ? 'werk roadmap run' : undefined
 }
