@@ -134,13 +134,13 @@ function defer(facts: Facts): Entry {
 
 function open(facts: Facts): Entry {
   const {ledger, target, id, request} = facts
-  const hold = holdToMend(facts)
   const files = request.files?.length ? globsFor(ledger, request.files) : ownFiles(ledger, target)
   const problem = files.map((glob) => globProblem(glob)).find((each) => each !== undefined)
   if (files.length === 0 || problem !== undefined) {
     const message = problem === undefined ? `The ledger names no files for ${id}` : `A path to open ${problem}`
     throw new WerkError(message, {code: 'usage', hint: "Name each with --file, from the repository's root."})
   }
+  const hold = holdToMend(facts)
   const effect = `Open for fixing: ${files.join(', ')}. Every other file stays as the rule has it.`
   if ('gap' in target) {
     stillOpen(target.gap, 'open')
