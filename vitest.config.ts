@@ -31,6 +31,8 @@ export default defineConfig({
   test: {
     server: {deps: {inline: [/\.wasm$/]}},
     include: ['test/**/*.test.ts'],
+    // Codex's sandbox has been seen to fail to start on a very busy machine.
+    tags: [{name: 'codex', retry: 1}],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: '100%',

@@ -1,3 +1,4 @@
+/** @module-tag codex */
 // The plugin, installed into the real agent CLIs. The model is scripted, so these say nothing of which skill it would choose.
 import {readdirSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'

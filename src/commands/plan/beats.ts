@@ -25,7 +25,7 @@ export default class Beats extends WerkCommand {
     const repo = repoOfRuns(process.cwd())
     if (!flags['repo-only']) refuseDesign(repo, args.run, 'beats')
     const emission = emitBeats(repo, {
-      workflow: flags['repo-only'] ? undefined : loadRun(repo, args.run).workflow,
+      run: flags['repo-only'] ? undefined : loadRun(repo, args.run),
       pluginFolders: pluginFoldersOf(repo, flags.plugins),
       isApproved: flags.write ?? false,
     })

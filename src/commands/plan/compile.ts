@@ -114,7 +114,7 @@ export default class Compile extends WerkCommand {
     })
     if (!('workflow' in compiled)) return this.report(compiled, renderCompiled, EXIT.refused)
     if (!flags['write-beats']) return this.report(compiled, renderCompiled)
-    const takt = emitBeats(repo, {workflow: loadRun(repo, compiled.runId).workflow, pluginFolders, isApproved: true})
+    const takt = emitBeats(repo, {run: loadRun(repo, compiled.runId), pluginFolders, isApproved: true})
     const render = (): string => `${renderCompiled(compiled)}\n\n${renderEmission(takt)}`
     this.report({...compiled, takt}, render, takt.outcome === 'refused' ? EXIT.refused : EXIT.done)
   }

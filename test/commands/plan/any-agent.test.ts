@@ -1,3 +1,4 @@
+/** @module-tag codex */
 // The real Codex, Gemini CLI and Claude Code, against a scripted model on loopback.
 import {existsSync, mkdirSync, symlinkSync} from 'node:fs'
 import {join} from 'node:path'

@@ -13,7 +13,11 @@ const plugin = (name, json) => ({[`plugins/${name}/.claude-plugin/beats.json`]: 
 const FLOW = workflow([build(), judge({requires: ['build-done']})])
 
 function emit({root}, flow, isApproved = true) {
-  return emitBeats(openRepo(root), {workflow: flow, pluginFolders: [join(root, 'plugins')], isApproved})
+  return emitBeats(openRepo(root), {
+    run: flow && {workflow: flow, state: {phases: {}}},
+    pluginFolders: [join(root, 'plugins')],
+    isApproved,
+  })
 }
 
 test('beats are written only on request, and are met as the phases close', async () => {
@@ -39,6 +43,14 @@ test('beats are written only on request, and are met as the phases close', async
     outcome: 'written',
     replaces: expect.stringContaining(runId),
   })
+})
+
+test('a checkout without beats gets no markers, until they are written', async () => {
+  const repo = project({right: RIGHT, judge: verdict()})
+  const {runId} = await repo.contest()
+  expect(existsSync(join(repo.root, '.takt'))).toBe(false)
+  await repo.json(['plan', 'beats', '--write'])
+  expect(repo.sh(`ls .takt/${runId}`)).toBe('built\nrefereed')
 })
 
 test("a marker stays in the run's folder, and never stands in for a proof", async () => {

@@ -99,7 +99,7 @@ describe('after kill -9', () => {
       for (const fromEnd of [...Array(12).keys(), 16, 22]) {
         for (const {args, points, wholes, after} of steps) {
           expect(await killedAt(repo, Math.max(1, points - fromEnd), args)).toBe(true)
-          expect(wholes).toContain(files())
+          expect(files()).toBeOneOf(wholes)
           expect({fromEnd, ...(await repo.json(['plan', ...args]))}).toMatchObject({fromEnd, exit: 0})
           expect(repo.everything()).toBe(after)
         }

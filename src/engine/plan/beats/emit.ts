@@ -12,9 +12,10 @@ import {MARKER_FOLDER} from '../../takt/beat.ts'
 import {DECLARATION} from '../../takt/declaration.ts'
 import {readBeats} from '../../takt/read-beats.ts'
 import {RUNS_FOLDER} from '../folder.ts'
-import type {Workflow} from '../workflow.ts'
+import type {Run} from '../runs.ts'
 import {declaredAt} from './declared.ts'
 import type {DraftBeat, Omission} from './draft.ts'
+import {catchUpMarkers} from './markers.ts'
 import {beatsOfPlugins} from './of-plugins.ts'
 import {beatsOfRun} from './of-run.ts'
 
@@ -22,7 +23,7 @@ const PLUGINS_FOLDER = 'plugins'
 
 export interface BeatsRequest {
   /** Without one, only the plugins' beats. */
-  readonly workflow: Workflow | undefined
+  readonly run: Run | undefined
   readonly pluginFolders: readonly string[]
   /** A person's word that the file may be written. */
   readonly isApproved: boolean
@@ -47,7 +48,8 @@ export function pluginFoldersOf(repo: Repo, typed: readonly string[] | undefined
   throw new WerkError(`There is no folder ${missing}`, {code: 'unreadable', hint})
 }
 
-export function emitBeats(repo: Repo, {workflow, pluginFolders, isApproved}: BeatsRequest): Emission {
+export function emitBeats(repo: Repo, {run, pluginFolders, isApproved}: BeatsRequest): Emission {
+  const workflow = run?.workflow
   const ofPlugins = beatsOfPlugins(pluginFolders)
   // Under a runId, takt would look for a plugin's artifact in the run's own folder of markers.
   const hasRunId = ofPlugins.every((fate) => !('beat' in fate) || isWithin(fate.beat.require, MARKER_FOLDER))
@@ -84,6 +86,7 @@ export function emitBeats(repo: Repo, {workflow, pluginFolders, isApproved}: Bea
   if (beats.length === 0) return {outcome: 'empty', ...emission}
   if (!isApproved) return {outcome: 'shown', ...emission}
   writeAtomically(resolveLinks(file).path, declarationOf(json))
+  if (run !== undefined) catchUpMarkers(run)
   return {outcome: 'written', ...emission}
 }
 

@@ -18,8 +18,14 @@ export function hasOwnMarkers(run: Pick<Run, 'repo' | 'id'>): boolean {
   return statOf(join(markerFolder(run), '.gitignore')) !== undefined
 }
 
+/** For a declaration that is written once a run is under way. */
+export function catchUpMarkers(run: Run): void {
+  for (const phase of run.workflow.phases) if (run.state.phases[phase.id] === 'closed') createMarker(run, phase)
+}
+
+/** A checkout without beats gets no markers. */
 export function createMarker(run: Run, phase: Phase): void {
-  const marker = ownMarker(run, phase)
+  const marker = declaredAt(run.repo) && ownMarker(run, phase)
   if (marker === undefined) return
   writeOnce(join(markerFolder(run), '.gitignore'), '*\n')
   const receipt = {version: 1, writtenBy: 'werk plan', phase: phase.id, at: new Date().toISOString()}
