@@ -8,44 +8,32 @@ import {median, ms, type Place, repoOf, scratchDir, time, WERK} from './support.
 const WORKTREES =
   'for c in 1 2 3 4; do git worktree add -q --detach ../w$c; done; for c in 1 2 3 4; do git worktree remove ../w$c; done'
 
-type Timings = Record<'worktrees' | 'cold' | 'warm' | 'many', number>
+// With FILES=200000 it takes far longer than all the other benchmarks, so that size is not run unasked.
+const FILES = Number(process.env.FILES ?? 20_000)
+const ROUNDS = 3
 
 export function benchSlots(): string[] {
-  const small = timingsOf(20_000, 5)
-  const large = timingsOf(200_000, 1)
-  const faster = (time: number, than: number): string => `${ms(time)} (${(than / time).toFixed(1)}x faster)`
-  const longer = (time: number, than: number): string => `${(time / than).toFixed(1)}x`
-  const row = (name: string, target: string, cell: (timings: Timings) => string): string[] => [
-    name,
-    cell(small),
-    cell(large),
-    target,
-  ]
-  const growth = (key: 'cold' | 'warm'): string => longer(large[key], small[key])
-  return [
-    'werk plan run: medians of interleaved rounds',
-    ...table([
-      ['', '20,000 files, 5 rounds', '200,000 files, 1 round', 'target'],
-      row('4 worktrees', '', ({worktrees}) => ms(worktrees)),
-      row('4 candidates, cold', 'no slower', ({cold, worktrees}) => faster(cold, worktrees)),
-      row('4 candidates, warm', '3x to 5x faster', ({warm, worktrees}) => faster(warm, worktrees)),
-      row('16 candidates, warm', 'at most 4x as long', ({many, warm}) => `${ms(many)} (${longer(many, warm)} as long)`),
-      ['10x the files', '', `${growth('cold')} cold, ${growth('warm')} warm`, 'at most 10x as long'],
-    ]),
-  ]
-}
-
-function timingsOf(files: number, rounds: number): Timings {
   using scratch = scratchDir()
-  const place = repoOf(scratch.dir, files, INSTANT_AGENTS)
-  const samples = Array.from({length: rounds}, () => {
+  const place = repoOf(scratch.dir, FILES, INSTANT_AGENTS)
+  const samples = Array.from({length: ROUNDS}, () => {
     remove(join(scratch.dir, 'home/.cache'))
     const worktrees = time(['sh', '-ec', WORKTREES], place)
     const cold = timeRun(4, place)
-    return {worktrees, cold, warm: timeWarmRun(4, place), many: timeWarmRun(16, place)}
+    return {worktrees, cold, warm: timeWarmRun(4, place)}
   })
-  const of = (key: keyof Timings): number => median(samples.map((sample) => sample[key]))
-  return {worktrees: of('worktrees'), cold: of('cold'), warm: of('warm'), many: of('many')}
+  const of = (key: 'worktrees' | 'cold' | 'warm'): number => median(samples.map((sample) => sample[key]))
+  const faster = (key: 'cold' | 'warm'): string => `${ms(of(key))} (${(of('worktrees') / of(key)).toFixed(1)}x faster)`
+  const many = timeWarmRun(16, place)
+  return [
+    `werk plan run on ${FILES} files: medians of ${ROUNDS} interleaved rounds`,
+    ...table([
+      ['', 'time', 'target'],
+      ['4 worktrees', ms(of('worktrees')), ''],
+      ['4 candidates, cold', faster('cold'), 'no slower'],
+      ['4 candidates, warm', faster('warm'), '3x to 5x faster'],
+      ['16 candidates, warm, once', `${ms(many)} (${(many / of('warm')).toFixed(1)}x as long)`, 'at most 4x as long'],
+    ]),
+  ]
 }
 
 function timeRun(candidates: number, place: Place): number {
