@@ -8,7 +8,7 @@ import {median, ms, type Place, repoOf, scratchDir, time, WERK} from './support.
 const WORKTREES =
   'for c in 1 2 3 4; do git worktree add -q --detach ../w$c; done; for c in 1 2 3 4; do git worktree remove ../w$c; done'
 
-// With FILES=200000 it takes far longer than all the other benchmarks, so that size is not run unasked.
+// With FILES=200000 it takes many minutes, so that size is not run unasked.
 const FILES = Number(process.env.FILES ?? 20_000)
 const ROUNDS = 3
 

@@ -9,6 +9,7 @@ import {globMatcher} from '../globs.ts'
 import {ignoredFilesNamedIn} from '../slots/included-files.ts'
 import {leaseSlot, type Slot} from '../slots/pool.ts'
 import {captureSlot, prepareSlot, untrackedIn} from '../slots/prepare.ts'
+import {checkoutOf} from '../slots/reset.ts'
 import type {Start} from '../slots/start.ts'
 import type {Halt} from './conclusion.ts'
 import {judgesRestored} from './judges.ts'
@@ -121,8 +122,11 @@ async function withUnreachedTools(
 }
 
 async function rewrittenIn(slot: Slot, start: Start | undefined): Promise<Measurement['rewritten']> {
-  const tree = start && (await captureSlot(slot, start, () => true))
-  if (tree === undefined || start === undefined || tree === start.tree) return undefined
+  // Most checks change nothing, and this spares the search for new files.
+  const suspects = ['diff-files', '--name-only', '--ignore-submodules=all']
+  if (start === undefined || (await storeGit(slot.pool.store, suspects, checkoutOf(slot))) === '') return undefined
+  const tree = await captureSlot(slot, start, () => true)
+  if (tree === start.tree) return undefined
   const changes = await changesBetween(slot.pool.store, start.tree, tree)
   return {tree, paths: changes.slice(0, MOST_PATHS_KEPT).map(({path}) => path)}
 }
