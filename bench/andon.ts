@@ -67,21 +67,26 @@ export async function benchAndon(): Promise<string[]> {
   ]
 }
 
-/** Five stages, and for the rest pairs of a closed gap and the green evidence that closed it, each with its pass. */
 export async function ledgerOf(dir: string, docs: number): Promise<Place> {
   const place = repoOf(dir, SOURCE_FILES, {})
+  await writeLedger(place, STAGES, docs)
+  return place
+}
+
+/** The stages, and for the rest pairs of a closed gap and the green evidence that closed it, each with its pass. */
+export async function writeLedger(place: Place, stages: typeof STAGES, docs: number): Promise<void> {
   const content = await TreeContent.ofCheckout(openRepo(place.cwd), {ledgerDir: DEFAULT_LEDGER})
   const write = (name: string, text: string): void => writeAtomically(join(place.cwd, DEFAULT_LEDGER, name), text)
-  for (const [order, stage] of STAGES.entries())
+  for (const [order, stage] of stages.entries())
     write(`stages/${stage.title}.md`, formatDoc({type: 'stage', ...stage, order, confidence: 'heuristic'}, PROSE))
 
-  const wires = wiresOf(STAGES).map(({id, from, to}) => ({
+  const wires = wiresOf(stages).map(({id, from, to}) => ({
     wire: id,
     stage: from.title,
     content: content.fingerprint(from, to),
   }))
   const log = ['# andon OKF log\n']
-  for (let at = 0; at < docs - STAGES.length; at++) {
+  for (let at = 0; at < docs - stages.length; at++) {
     const {wire, stage, content} = wires[(at >> 1) % wires.length] ?? {}
     const shared = {title: `Number ${at}`, timestamp: timestamp(at * 1000)}
     const evidence = {type: 'evidence', ...shared, wire, strategy: 'f', verdict: 'green', content, tags: ['strategy:f']}
@@ -92,5 +97,4 @@ export async function ledgerOf(dir: string, docs: number): Promise<Place> {
       log.push(`### Pass ${(at + 1) / 2} (cycle 1)\n- stage: ${stage}\n- wire: ${wire}\n- verdict: green\n`)
   }
   write('log.md', log.join('\n'))
-  return place
 }

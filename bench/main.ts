@@ -1,6 +1,7 @@
 // `npm run bench [NAME…]`. Each benchmark measures werk and its peer in the same run. None is a test.
 import {availableParallelism, cpus} from 'node:os'
 import {benchAndon} from './andon.ts'
+import {benchCommands} from './commands.ts'
 import {benchContest} from './contest.ts'
 import {benchGate} from './gate.ts'
 import {benchHook} from './hook.ts'
@@ -9,12 +10,12 @@ import {benchMutate} from './mutate.ts'
 import {benchPlan} from './plan.ts'
 import {benchReports} from './reports.ts'
 import {benchRoadmap} from './roadmap.ts'
-
 import {benchSlots} from './slots.ts'
 import {benchWaves} from './waves.ts'
 
 const BENCHMARKS: Record<string, () => string[] | Promise<string[]>> = {
   andon: benchAndon,
+  commands: benchCommands,
   contest: benchContest,
   gate: benchGate,
   hook: benchHook,

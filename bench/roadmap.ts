@@ -32,13 +32,19 @@ export function benchRoadmap(): string[] {
 
 export function roadmapOf(dir: string, phases: number): Place {
   const place = repoOf(dir, 20, {})
-  const criteria = ['test', 'run lint'].map((script) => ({criterion: `${script} passes`, check: `npm ${script}`}))
+  writeFileSync(join(dir, 'plan.json'), JSON.stringify(planOf(phases, ['npm test', 'npm run lint'], 'lib/**')))
+  time([WERK, 'roadmap', 'accept', '--file', join(dir, 'plan.json')], {...place, stdio: 'ignore'})
+  return place
+}
+
+export function planOf(phases: number, checks: readonly string[], scope: string): object {
+  const criteria = checks.map((check) => ({criterion: `${check} passes`, check}))
   const stepsOf = (phase: number): object[] =>
     Array.from({length: STEPS_IN_A_PHASE}, (_, at) => ({
-      ...{id: `s${phase}-${at}`, goal: PROSE, criteria, estimate: 'an hour', scope: ['lib/**']},
+      ...{id: `s${phase}-${at}`, goal: PROSE, criteria, estimate: 'an hour', scope: [scope]},
       dependsOn: at === 0 ? [] : [`s${phase}-${at - 1}`],
     }))
-  const plan = {
+  return {
     goal: PROSE,
     phases: Array.from({length: phases}, (_, at) => ({
       id: `p${at}`,
@@ -48,7 +54,4 @@ export function roadmapOf(dir: string, phases: number): Place {
       steps: stepsOf(at),
     })),
   }
-  writeFileSync(join(dir, 'plan.json'), JSON.stringify(plan))
-  time([WERK, 'roadmap', 'accept', '--file', join(dir, 'plan.json')], {...place, stdio: 'ignore'})
-  return place
 }

@@ -51,13 +51,19 @@ export function time([program, ...args]: Argv, options: object, expectedExit = 0
   return performance.now() - start
 }
 
+/** Put before a command, it reports what that used. */
+export const UNDER_TIME = ['/usr/bin/time', process.platform === 'darwin' ? '-l' : '-v'] as const
+
 /** The most memory that the program, or any one process that it started, had at once. */
 export function peakMemory(argv: Argv, options: object): string {
-  const isMac = process.platform === 'darwin'
-  const {stderr} = spawnSync('/usr/bin/time', [isMac ? '-l' : '-v', ...argv], options)
-  const [, kilobytes, bytes] = /resident set size \(kbytes\): (\d+)|(\d+) +maximum resident/.exec(String(stderr)) ?? []
-  if (kilobytes === undefined && bytes === undefined) return 'needs /usr/bin/time'
-  return `${Math.round(Number(kilobytes ?? Number(bytes) / 1024) / 1024)} MB`
+  const [program, flag] = UNDER_TIME
+  const megabytes = megabytesIn(String(spawnSync(program, [flag, ...argv], options).stderr))
+  return megabytes === undefined ? `needs ${program}` : `${megabytes} MB`
+}
+
+export function megabytesIn(usage: string): number | undefined {
+  const [found, kilobytes, bytes] = /resident set size \(kbytes\): (\d+)|(\d+) +maximum resident/.exec(usage) ?? []
+  return found === undefined ? undefined : Math.round(Number(kilobytes ?? Number(bytes) / 1024) / 1024)
 }
 
 /** The system's own, if there is one: a version manager's shim or site packages would flatter werk. */
