@@ -2,7 +2,7 @@
 import {appendFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
-import {TreeContent} from '../src/engine/andon/content.ts'
+import {TreeContent} from '../src/engine/andon/record/content.ts'
 import {openRepo} from '../src/engine/git/repo.ts'
 import {formatDoc} from '../src/engine/ledger/frontmatter.ts'
 import {DEFAULT_LEDGER} from '../src/engine/ledger/settings.ts'

@@ -2,7 +2,7 @@
 import {mkdirSync, readdirSync, readFileSync, writeFileSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {execa} from 'execa'
-import type {CandidateView, RunView} from '../../src/engine/plan/view.ts'
+import type {CandidateView, RunView} from '../../src/engine/plan/view/view.ts'
 import {scratchDir, WERK} from '../support.ts'
 import type {Entry, Pool} from './pools.ts'
 import {type Files, PASSED} from './task.ts'

@@ -1,6 +1,6 @@
 import {resolve} from 'node:path'
 import {WerkError} from '../engine/errors.ts'
-import {isObject, isText, type JsonObject, listOf, tryJson} from '../engine/project/values.ts'
+import {isObject, isText, type JsonObject, listOf, tryJson} from '../engine/values.ts'
 
 export const AGENTS = ['claude', 'codex', 'gemini'] as const
 export type Agent = (typeof AGENTS)[number]

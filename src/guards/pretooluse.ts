@@ -1,6 +1,6 @@
 import {asWerkError, messageOf, WerkError} from '../engine/errors.ts'
-import {resolveLinks} from '../engine/project/links.ts'
 import {BUILDER_VARIABLE, isSwitchedOff, type Switch, wayOut} from '../engine/project/switches.ts'
+import {resolveLinks} from '../engine/store/links.ts'
 import {loadDeclaration} from '../engine/takt/declaration.ts'
 import type {Case, HookRequest, Objection} from './case.ts'
 import {type Payload, parsePayload} from './payload.ts'

@@ -1,6 +1,6 @@
 // Finds the commands in a call that publish commits.
 import {UNKNOWN} from '../engine/globs.ts'
-import {resolveLinks} from '../engine/project/links.ts'
+import {resolveLinks} from '../engine/store/links.ts'
 import {programName, readArguments} from './shell/options.ts'
 import type {ToolCall} from './tool-call.ts'
 import {locate} from './write.ts'

@@ -1,6 +1,6 @@
 import {messageOf} from '../engine/errors.ts'
-import {resolveLinks} from '../engine/project/links.ts'
 import {BUILDER_VARIABLE, wayOut} from '../engine/project/switches.ts'
+import {resolveLinks} from '../engine/store/links.ts'
 import type {HookRequest, Objection} from './case.ts'
 import {parsePayload} from './payload.ts'
 import {Watch} from './watch.ts'

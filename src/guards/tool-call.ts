@@ -1,6 +1,6 @@
-import {resolveLinks} from '../engine/project/links.ts'
-import {isObject, isText, type JsonObject, listOf} from '../engine/project/values.ts'
+import {resolveLinks} from '../engine/store/links.ts'
 import {DISPATCH_TOOLS, isOneOf, TOOL_NAMES, type Tool} from '../engine/takt/beat.ts'
+import {isObject, isText, type JsonObject, listOf} from '../engine/values.ts'
 import {badPayload, type Payload} from './payload.ts'
 import {locate, type Write, writeTo} from './write.ts'
 

@@ -1,6 +1,6 @@
 import {isGateInstalled} from '../engine/gate/install/marker.ts'
 import {enforcedLedger, type LedgerPlace} from '../engine/ledger/place.ts'
-import {RUNS_FOLDER} from '../engine/plan/folder.ts'
+import {RUNS_FOLDER} from '../engine/plan/record/folder.ts'
 import {findIn, type Project, projectsAround} from '../engine/project/project.ts'
 import {ROADMAP_FOLDER} from '../engine/project/roadmap-folder.ts'
 import {isSwitchedOff, pausedUntil} from '../engine/project/switches.ts'

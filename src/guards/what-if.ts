@@ -1,5 +1,5 @@
 import {resolve} from 'node:path'
-import {isFolder} from '../engine/project/links.ts'
+import {isFolder} from '../engine/store/links.ts'
 import type {Tool} from '../engine/takt/beat.ts'
 import {shellQuote} from '../engine/words.ts'
 import type {Objection} from './case.ts'

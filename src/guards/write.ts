@@ -1,6 +1,6 @@
 import {basename, dirname, isAbsolute, join} from 'node:path'
 import {mayMatch, UNKNOWN} from '../engine/globs.ts'
-import {isFolder, isWithin, type ResolvedPath, resolveLinks, statOf} from '../engine/project/links.ts'
+import {isFolder, isWithin, type ResolvedPath, resolveLinks, statOf} from '../engine/store/links.ts'
 import type {Tool} from '../engine/takt/beat.ts'
 
 /**

@@ -61,16 +61,16 @@ export async function valuesOf({name, helpValue, options}: Parameter, context: C
 }
 
 async function runs({cwd}: Context): Promise<Suggestion[]> {
-  const {repoOfRuns} = await import('../../engine/plan/runs.ts')
-  const {listAllRuns} = await import('../../engine/waves/view.ts')
+  const {repoOfRuns} = await import('../../engine/plan/record/runs.ts')
+  const {listAllRuns} = await import('../../engine/waves/view/view.ts')
   return listAllRuns(repoOfRuns(cwd)).flatMap((run) =>
     run.state === 'unreadable' ? [] : {value: run.runId, description: `${run.state}: ${run.statement}`},
   )
 }
 
 async function candidates({cwd, positionals}: Context): Promise<Suggestion[]> {
-  const {repoOfRuns} = await import('../../engine/plan/runs.ts')
-  const {statusOf} = await import('../../engine/plan/list.ts')
+  const {repoOfRuns} = await import('../../engine/plan/record/runs.ts')
+  const {statusOf} = await import('../../engine/plan/view/list.ts')
   const view = await statusOf(repoOfRuns(cwd), positionals[0])
   return view.candidates.map(({id, outcome}) => ({value: id, description: id === view.winner ? 'winner' : outcome}))
 }
@@ -107,8 +107,8 @@ async function beats({cwd}: Context): Promise<Suggestion[]> {
 }
 
 async function ledger({cwd}: Context, kinds: readonly ('gaps' | 'wires')[]): Promise<Suggestion[]> {
-  const {openAndon} = await import('../../engine/andon/andon.ts')
-  const {readBoard} = await import('../../engine/andon/board.ts')
+  const {openAndon} = await import('../../engine/andon/record/open.ts')
+  const {readBoard} = await import('../../engine/andon/board/board.ts')
   const board = await readBoard(openAndon(cwd))
   const found = {
     gaps: board.openGaps.map(({slug, title}) => ({value: slug, description: title})),

@@ -1,6 +1,6 @@
 import {Args, Flags} from '@oclif/core'
-import {openAndon} from '../../engine/andon/andon.ts'
-import {answer} from '../../engine/andon/decisions.ts'
+import {answer} from '../../engine/andon/decide/decisions.ts'
+import {openAndon} from '../../engine/andon/record/open.ts'
 import {renderDecided} from '../../ui/andon/decided.ts'
 import {WerkCommand} from '../werk-command.ts'
 

@@ -1,6 +1,6 @@
-import type {Andon} from '../../engine/andon/andon.ts'
-import {answer, decide} from '../../engine/andon/decisions.ts'
-import type {Ask} from '../../engine/andon/proposal.ts'
+import {answer, decide} from '../../engine/andon/decide/decisions.ts'
+import type {Andon} from '../../engine/andon/record/open.ts'
+import type {Ask} from '../../engine/andon/record/proposal.ts'
 import {prompt} from '../../ui/prompt.ts'
 import {plain, wrapToTerminal} from '../../ui/text.ts'
 

@@ -1,5 +1,5 @@
-import {openAndon} from '../../engine/andon/andon.ts'
-import {decide} from '../../engine/andon/decisions.ts'
+import {decide} from '../../engine/andon/decide/decisions.ts'
+import {openAndon} from '../../engine/andon/record/open.ts'
 import {renderDecided} from '../../ui/andon/decided.ts'
 import {WerkCommand} from '../werk-command.ts'
 import {reasonFlag, targetArg, untilFlag} from './args.ts'

@@ -1,6 +1,6 @@
 import {Flags} from '@oclif/core'
-import {openAndon} from '../../engine/andon/andon.ts'
 import {type LoopResult, runLoop} from '../../engine/andon/loop/loop.ts'
+import {openAndon} from '../../engine/andon/record/open.ts'
 import {MOST_CANDIDATES} from '../../engine/config/limits.ts'
 import {EXIT} from '../../engine/errors.ts'
 import {renderLoop} from '../../ui/andon/loop.ts'

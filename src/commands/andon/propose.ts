@@ -1,6 +1,6 @@
 import {Args, Flags} from '@oclif/core'
-import {openAndon} from '../../engine/andon/andon.ts'
 import {proposeForGap, withAsk} from '../../engine/andon/propose/propose-gap.ts'
+import {openAndon} from '../../engine/andon/record/open.ts'
 import {EXIT} from '../../engine/errors.ts'
 import {renderProposed} from '../../ui/andon/loop.ts'
 import {hasPerson} from '../../ui/prompt.ts'

@@ -1,5 +1,5 @@
-import {openAndon} from '../../engine/andon/andon.ts'
-import {boardReportOf} from '../../engine/andon/report.ts'
+import {boardReportOf} from '../../engine/andon/board/report.ts'
+import {openAndon} from '../../engine/andon/record/open.ts'
 import {andonPage} from '../../ui/report/andon.ts'
 import {ReportCommand} from '../report-command.ts'
 

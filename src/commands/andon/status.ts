@@ -1,6 +1,6 @@
 import {Flags} from '@oclif/core'
-import {openAndon} from '../../engine/andon/andon.ts'
-import {type Board, readBoard} from '../../engine/andon/board.ts'
+import {type Board, readBoard} from '../../engine/andon/board/board.ts'
+import {openAndon} from '../../engine/andon/record/open.ts'
 import {renderBoard} from '../../ui/andon/board.ts'
 import {WerkCommand} from '../werk-command.ts'
 

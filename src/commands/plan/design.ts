@@ -1,6 +1,6 @@
 import {Args, Flags} from '@oclif/core'
 import {EXIT} from '../../engine/errors.ts'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {draftDesign} from '../../engine/waves/draft/draft.ts'
 import {renderDesign} from '../../ui/waves/summary.ts'
 import {budgetUsdFlag} from '../plan-args.ts'

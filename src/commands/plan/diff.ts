@@ -1,7 +1,7 @@
 import {Args, Flags} from '@oclif/core'
-import {diffOf} from '../../engine/plan/candidates.ts'
-import {loadRun, repoOfRuns} from '../../engine/plan/runs.ts'
-import {chosenDesign} from '../../engine/waves/choose.ts'
+import {diffOf} from '../../engine/plan/record/candidates.ts'
+import {loadRun, repoOfRuns} from '../../engine/plan/record/runs.ts'
+import {chosenDesign} from '../../engine/waves/record/choose.ts'
 import {renderPatch} from '../../ui/plan/land.ts'
 import {runAndCandidate, runArg} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
@@ -27,7 +27,7 @@ export default class Diff extends WerkCommand {
     const {patch, ...about} =
       design === undefined
         ? diffOf(loadRun(repo, typed.run), typed.candidate)
-        : await (await import('../../engine/waves/diff.ts')).diffOfDesign(repo, design, typed.candidate)
+        : await (await import('../../engine/waves/view/diff.ts')).diffOfDesign(repo, design, typed.candidate)
     if (this.jsonEnabled() || process.stdout.isTTY)
       this.report({...about, diff: patch.toString()}, ({diff}) => renderPatch(diff))
     else process.stdout.write(patch)

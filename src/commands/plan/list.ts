@@ -1,5 +1,5 @@
-import {repoOfRuns} from '../../engine/plan/runs.ts'
-import {listAllRuns} from '../../engine/waves/view.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
+import {listAllRuns} from '../../engine/waves/view/view.ts'
 import {renderList} from '../../ui/plan/list.ts'
 import {WerkCommand} from '../werk-command.ts'
 

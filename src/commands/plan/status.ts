@@ -1,6 +1,6 @@
-import {statusOf} from '../../engine/plan/list.ts'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
-import {chosenDesign} from '../../engine/waves/choose.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
+import {statusOf} from '../../engine/plan/view/list.ts'
+import {chosenDesign} from '../../engine/waves/record/choose.ts'
 import {renderRun} from '../../ui/plan/run.ts'
 import {renderDesignRun} from '../../ui/waves/run.ts'
 import {runArg} from '../plan-args.ts'
@@ -16,7 +16,7 @@ export default class Status extends WerkCommand {
     const repo = repoOfRuns(process.cwd())
     const design = chosenDesign(repo, args.run)
     if (design === undefined) return this.report(await statusOf(repo, args.run), renderRun)
-    const {statusOfDesign} = await import('../../engine/waves/view.ts')
+    const {statusOfDesign} = await import('../../engine/waves/view/view.ts')
     this.report(statusOfDesign(repo, design), renderDesignRun)
   }
 }

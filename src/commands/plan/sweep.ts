@@ -1,5 +1,5 @@
 import {Flags} from '@oclif/core'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {sweep} from '../../engine/plan/sweep.ts'
 import {designsToSweep} from '../../engine/waves/sweep.ts'
 import {renderSweep} from '../../ui/plan/list.ts'

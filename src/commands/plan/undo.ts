@@ -1,6 +1,6 @@
 import {undoRun} from '../../engine/plan/land/undo.ts'
-import {lockRun, repoOfRuns} from '../../engine/plan/runs.ts'
-import {refuseDesign} from '../../engine/waves/choose.ts'
+import {lockRun, repoOfRuns} from '../../engine/plan/record/runs.ts'
+import {refuseDesign} from '../../engine/waves/record/choose.ts'
 import {renderUndone} from '../../ui/plan/land.ts'
 import {runArg} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'

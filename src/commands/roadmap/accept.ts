@@ -1,5 +1,5 @@
 import {Args, Errors, Flags} from '@oclif/core'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {acceptProposal} from '../../engine/roadmap/accept.ts'
 import {renderAccepted} from '../../ui/roadmap/plan.ts'
 import {WerkCommand} from '../werk-command.ts'

@@ -1,6 +1,6 @@
 import {Flags} from '@oclif/core'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
-import {readBoard} from '../../engine/roadmap/board.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
+import {readBoard} from '../../engine/roadmap/view/board.ts'
 import {renderBoard} from '../../ui/roadmap/board.ts'
 import {WerkCommand} from '../werk-command.ts'
 

@@ -1,6 +1,6 @@
 import {Args} from '@oclif/core'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
-import {comparePlans} from '../../engine/roadmap/compare.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
+import {comparePlans} from '../../engine/roadmap/plans/compare.ts'
 import {renderComparison} from '../../ui/roadmap/changes.ts'
 import {WerkCommand} from '../werk-command.ts'
 

@@ -1,5 +1,5 @@
 import {Args} from '@oclif/core'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {historyOf} from '../../engine/roadmap/tree/history.ts'
 import {readTree} from '../../engine/roadmap/tree/read.ts'
 import {renderHistory} from '../../ui/roadmap/changes.ts'

@@ -1,5 +1,5 @@
 import {Args, Flags} from '@oclif/core'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {propose} from '../../engine/roadmap/propose/propose.ts'
 import {renderProposed} from '../../ui/roadmap/plan.ts'
 import {budgetUsdFlag, minutesFlag} from '../plan-args.ts'

@@ -1,5 +1,5 @@
 import {Args, Flags} from '@oclif/core'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {applyRecorded, recalibrate, skipRecalibration} from '../../engine/roadmap/recalibrate/recalibrate.ts'
 import {renderRecalibrated} from '../../ui/roadmap/changes.ts'
 import {budgetUsdFlag, minutesFlag} from '../plan-args.ts'

@@ -1,5 +1,5 @@
-import {repoOfRuns} from '../../engine/plan/runs.ts'
-import {roadmapReportOf} from '../../engine/roadmap/report.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
+import {roadmapReportOf} from '../../engine/roadmap/view/report.ts'
 import {roadmapPage} from '../../ui/report/roadmap.ts'
 import {ReportCommand} from '../report-command.ts'
 

@@ -1,6 +1,6 @@
 import {Flags} from '@oclif/core'
 import {MOST_CANDIDATES} from '../../engine/config/limits.ts'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {runRoadmap} from '../../engine/roadmap/run/run.ts'
 import {plainLines} from '../../ui/plan/progress.ts'
 import {renderRan} from '../../ui/roadmap/changes.ts'

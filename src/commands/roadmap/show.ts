@@ -1,6 +1,6 @@
 import {Args} from '@oclif/core'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
-import {show} from '../../engine/roadmap/show.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
+import {show} from '../../engine/roadmap/view/show.ts'
 import {renderShown} from '../../ui/roadmap/plan.ts'
 import {WerkCommand} from '../werk-command.ts'
 

@@ -1,5 +1,5 @@
 import {Args, Flags} from '@oclif/core'
-import {repoOfRuns} from '../../engine/plan/runs.ts'
+import {repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {KINDS, LINK_KINDS} from '../../engine/roadmap/tree/node.ts'
 import {ACTIONS, type Action, updateTree} from '../../engine/roadmap/update.ts'
 import {renderUpdated} from '../../ui/roadmap/changes.ts'

@@ -2,9 +2,9 @@ import {WerkError} from '../errors.ts'
 import {BACKEND_REASONS, type Backend, type BackendReason, UNHOOKED} from '../plan/catalog/backends.ts'
 import {type Draft, draftSchema} from '../plan/rules/draft.ts'
 import {validateWorkflow} from '../plan/rules/validate.ts'
-import {withoutNulls} from '../plan/workflow.ts'
+import {withoutNulls} from '../plan/workflow/workflow.ts'
 import type {Problem} from '../problems.ts'
-import {isObject} from '../project/values.ts'
+import {isObject} from '../values.ts'
 
 const NEXT: Readonly<Record<Backend, string>> = {
   matrix: 'werk plan compile "CHANGE"',

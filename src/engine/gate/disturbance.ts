@@ -1,7 +1,7 @@
 // Tells whether the working tree stayed as it was while the stages ran.
 import {lstatSync} from 'node:fs'
 import {git, splitNul} from '../git/git.ts'
-import {statOf} from '../project/links.ts'
+import {statOf} from '../store/links.ts'
 import {isDropping, readWorkingTree, type Scratch, type WorkingTree} from './working-tree.ts'
 
 // A file's times come from a coarse clock, which may lag this far behind.

@@ -6,9 +6,9 @@ import {git, runGit, splitNul} from '../git/git.ts'
 import {type ObjectStore, openStore, scratchIndex, storeGit} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
 import {copyOfUserIndex, type Edits, readable, recordEdits, TOOL_DROPPINGS} from '../git/snapshot.ts'
-import {statOf} from '../project/links.ts'
 import {remove} from '../store/files.ts'
 import {sha256} from '../store/hash.ts'
+import {statOf} from '../store/links.ts'
 import {knownTree, saveKnownTree} from './receipts.ts'
 
 const STATUS = [

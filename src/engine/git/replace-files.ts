@@ -14,9 +14,9 @@ import {
   writeFileSync,
 } from 'node:fs'
 import {dirname, join} from 'node:path'
-import {statOf} from '../project/links.ts'
 import {remove} from '../store/files.ts'
 import {sha256} from '../store/hash.ts'
+import {statOf} from '../store/links.ts'
 import {joinNul} from './git.ts'
 import {type ObjectStore, runStoreGit, scratchIndex, storeGit} from './object-store.ts'
 import type {Change, TreeEntry} from './trees.ts'

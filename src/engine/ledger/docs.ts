@@ -1,5 +1,5 @@
 // Stages, gaps and evidence as they are read: from a key, else a legacy tag, else a legacy bullet. Nothing is guessed.
-import {isObject, isText, type JsonObject, listOf, tryJson} from '../project/values.ts'
+import {isObject, isText, type JsonObject, listOf, tryJson} from '../values.ts'
 import {type Frontmatter, itemsOf, parseFrontmatter, textOf} from './frontmatter.ts'
 import {
   GAP_KINDS,

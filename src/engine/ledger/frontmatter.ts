@@ -1,5 +1,5 @@
 // The plugin's frontmatter looks like YAML but is not: `title: a: b` is fine in it, and a YAML parser would refuse it.
-import {tryJson} from '../project/values.ts'
+import {tryJson} from '../values.ts'
 
 export type Value = string | number | boolean | readonly string[] | Readonly<Record<string, unknown>>
 

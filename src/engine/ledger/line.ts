@@ -1,6 +1,6 @@
 // The andon rule: what stops the line, given the ledger and what a person has decided.
 import {globMatcher, type PathMatcher} from '../globs.ts'
-import {isText, listOf, tryJson} from '../project/values.ts'
+import {isText, listOf, tryJson} from '../values.ts'
 import {shellQuote} from '../words.ts'
 import type {Evidence, Gap} from './docs.ts'
 import type {Ledger} from './ledger.ts'

@@ -1,8 +1,8 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {findRepo, type Repo} from '../git/repo.ts'
-import {isFolder} from '../project/links.ts'
 import {mainCheckout, mainRootOf, type Project} from '../project/project.ts'
+import {isFolder} from '../store/links.ts'
 import {ANDON_SETTINGS, type AndonSettings, DEFAULT_LEDGER, loadAndonSettings, parseAndonSettings} from './settings.ts'
 
 export const DOC_FOLDERS = ['stages', 'gaps', 'evidence'] as const

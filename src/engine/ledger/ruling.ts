@@ -1,8 +1,8 @@
 // The rule as the hook asks for it before every edit, so a large ledger is not read again while it stays the same.
 import {statSync} from 'node:fs'
 import {join} from 'node:path'
-import {isObject, tryJson} from '../project/values.ts'
 import {readText, writeAtomically} from '../store/files.ts'
+import {isObject, tryJson} from '../values.ts'
 import {docNames, readLedger} from './ledger.ts'
 import {lineOf, type Ruling, todayInUtc} from './line.ts'
 import {DOC_FOLDERS, type LedgerPlace, LOG} from './place.ts'

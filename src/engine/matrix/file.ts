@@ -7,8 +7,8 @@ import {WerkError} from '../errors.ts'
 import {globProblem} from '../globs.ts'
 import {shapeIssues} from '../problems.ts'
 import {jsoncLocator, lineAt, parseJsonc, repeatedKeys} from '../project/jsonc.ts'
-import {isObject} from '../project/values.ts'
 import {readText} from '../store/files.ts'
+import {isObject} from '../values.ts'
 import {properName, USUALLY_EXPECTED} from './tools.ts'
 
 export const MOST_CELLS = 10_000

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import {ClaudeTranscript} from '../agents/claude/transcript.ts'
-import {tryJson} from '../project/values.ts'
+import {tryJson} from '../values.ts'
 
 const HOOK_DENIAL = /^PreToolUse:\S+ hook error: /
 

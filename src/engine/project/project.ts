@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs'
 import {basename, dirname, join, relative, resolve} from 'node:path'
 import {findRepo, type Repo, werkDir} from '../git/repo.ts'
-import {isFolder} from './links.ts'
+import {isFolder} from '../store/links.ts'
 
 /** A folder that can opt in to guards: a checkout, a package inside one, or a folder without git. */
 export interface Project {

@@ -1,11 +1,11 @@
 import type * as z from 'zod'
-import {contractSchema} from '../andon/verify/contract.ts'
+import {contractSchema} from '../andon/contract/contract.ts'
 import {toEditorSchema} from '../config/json-schema.ts'
 import {settingsSchema} from '../config/settings.ts'
 import {fileSchema as matrixSchema} from '../matrix/file.ts'
-import {workflowSchema} from '../plan/workflow.ts'
-import {proposalSchema} from '../roadmap/proposal.ts'
-import {designSchema} from '../waves/design.ts'
+import {workflowSchema} from '../plan/workflow/workflow.ts'
+import {proposalSchema} from '../roadmap/plans/proposal.ts'
+import {designSchema} from '../waves/design/design.ts'
 
 /** The files that people type, each with the schema that werk reads it by. */
 export const TYPED_FILES = {

@@ -1,7 +1,7 @@
 // The JSON Schema that a script's or an agent's output is held to.
 import * as z from 'zod'
 import {type Fault, shapeIssues} from '../problems.ts'
-import {isObject} from '../project/values.ts'
+import {isObject} from '../values.ts'
 
 /** A schema is strict if no object in it takes unknown keys, and no string is a way to smuggle JSON past it. */
 export function* schemaFaults(schema: unknown): Generator<Fault> {

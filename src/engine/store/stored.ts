@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import {WerkError} from '../errors.ts'
-import {tryJson} from '../project/values.ts'
+import {tryJson} from '../values.ts'
 import {readText} from './files.ts'
 
 /** Reads a JSON file that a program wrote. Undefined if there is none. */

@@ -1,4 +1,4 @@
-import type {JsonObject} from '../project/values.ts'
+import type {JsonObject} from '../values.ts'
 
 export const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'] as const
 export const DISPATCH_TOOLS = ['Skill', 'Agent'] as const

@@ -1,5 +1,5 @@
 import {type GlobOptions, globMatcher, mayMatch, UNKNOWN} from '../globs.ts'
-import {isWithin} from '../project/links.ts'
+import {isWithin} from '../store/links.ts'
 import {clip, shellQuote} from '../words.ts'
 import {type Beat, DISPATCH_TOOLS, EDIT_TOOLS, isOneOf, MARKER_FOLDER, type Tool} from './beat.ts'
 import {commandMatches} from './command-pattern.ts'

@@ -1,5 +1,5 @@
 import {distance} from 'fastest-levenshtein'
-import {isText, type JsonObject} from '../project/values.ts'
+import {isText, type JsonObject} from '../values.ts'
 import {clip} from '../words.ts'
 
 // Without one of these a beat may still be valid, but holds back less. So a misspelling is no mere unknown key.

@@ -1,6 +1,6 @@
 import {isAbsolute, join} from 'node:path'
-import {isWithin} from '../project/links.ts'
-import {isObject, isRunId, isText} from '../project/values.ts'
+import {isWithin} from '../store/links.ts'
+import {isObject, isRunId, isText} from '../values.ts'
 import {type Beat, MARKER_FOLDER, MARKER_KINDS} from './beat.ts'
 import {Fields, type Finding, shown} from './fields.ts'
 import {readGates} from './read-gates.ts'

@@ -1,5 +1,5 @@
 import {globProblem, normalizeGlob} from '../globs.ts'
-import {isWithin} from '../project/links.ts'
+import {isWithin} from '../store/links.ts'
 import {didYouMean} from '../suggest.ts'
 import {type Beat, DISPATCH_TOOLS, EDIT_TOOLS, isOneOf, TOOL_NAMES, TOOLS, type Tool} from './beat.ts'
 import {commandPatterns} from './command-pattern.ts'

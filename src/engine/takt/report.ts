@@ -1,5 +1,5 @@
 import {relative} from 'node:path'
-import {isWithin} from '../project/links.ts'
+import {isWithin} from '../store/links.ts'
 import {type Beat, MARKER_FOLDER} from './beat.ts'
 import {markCommand} from './decide.ts'
 import {declarationsAround} from './declaration.ts'

@@ -1,9 +1,9 @@
 import {messageOf} from '../errors.ts'
-import {statOf} from '../project/links.ts'
 import {findIn, type Project, placesOf} from '../project/project.ts'
-import {isObject, tryJson} from '../project/values.ts'
 import {readText} from '../store/files.ts'
+import {statOf} from '../store/links.ts'
 import {spacedJson} from '../store/python-json.ts'
+import {isObject, tryJson} from '../values.ts'
 import type {Beat} from './beat.ts'
 
 export type BeatState =

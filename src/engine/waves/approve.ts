@@ -1,8 +1,8 @@
 import {EXIT, WerkError} from '../errors.ts'
 import {filesIn} from '../git/files.ts'
-import {commandsIn} from './design.ts'
+import {commandsIn} from './design/design.ts'
+import {type DesignRun, fileOf, invalid, requireWaves, resultOf, saveState} from './record/runs.ts'
 import {validateDesign} from './rules/validate.ts'
-import {type DesignRun, fileOf, invalid, requireWaves, resultOf, saveState} from './runs.ts'
 
 export interface Approval {
   readonly runId: string

@@ -1,10 +1,10 @@
 import {WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
-import {runDir, takeRunLock} from '../plan/runs.ts'
+import {runDir, takeRunLock} from '../plan/record/runs.ts'
 import type {OtherRun} from '../plan/sweep.ts'
-import {designIds} from './folder.ts'
-import {loadDesign} from './runs.ts'
-import {viewOf} from './view.ts'
+import {designIds} from './record/folder.ts'
+import {loadDesign} from './record/runs.ts'
+import {viewOf} from './view/view.ts'
 
 /** Each design's run for `plan sweep`. One is locked for as long as it is the current item. */
 export function* designsToSweep(repo: Repo): Generator<OtherRun> {

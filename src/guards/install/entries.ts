@@ -1,5 +1,5 @@
 // What werk puts in an agent's settings.
-import {isObject, type JsonObject, listOf} from '../../engine/project/values.ts'
+import {isObject, type JsonObject, listOf} from '../../engine/values.ts'
 import {shellQuote} from '../../engine/words.ts'
 import type {Agent} from '../payload.ts'
 

@@ -3,7 +3,7 @@ import {isDeepStrictEqual} from 'node:util'
 import {applyEdits, type JSONPath, modify} from 'jsonc-parser'
 import {WerkError} from '../../engine/errors.ts'
 import {lineAt, parseJsonc} from '../../engine/project/jsonc.ts'
-import {isObject, type JsonObject, listOf} from '../../engine/project/values.ts'
+import {isObject, type JsonObject, listOf} from '../../engine/values.ts'
 import {type HookGroup, isWerkHandler} from './entries.ts'
 
 export class SettingsText {

@@ -2,7 +2,7 @@
 import {dirname, join, resolve} from 'node:path'
 import {type BuilderRules, ledgerBeside, readBuilderRules} from '../../engine/agents/builder-rules.ts'
 import {UNKNOWN} from '../../engine/globs.ts'
-import {isWithin, resolveLinks} from '../../engine/project/links.ts'
+import {isWithin, resolveLinks} from '../../engine/store/links.ts'
 import type {HookRequest, Objection} from '../case.ts'
 import type {Payload} from '../payload.ts'
 import {decisionIn} from '../self-guard.ts'

@@ -1,5 +1,5 @@
-import {isObject, isText, type JsonObject, tryJson} from '../../engine/project/values.ts'
 import {readText} from '../../engine/store/files.ts'
+import {isObject, isText, type JsonObject, tryJson} from '../../engine/values.ts'
 
 const MAX_DEPTH = 3
 

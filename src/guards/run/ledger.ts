@@ -1,10 +1,10 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
-import {isObject, tryJson} from '../../engine/project/values.ts'
 import {namesIn, readText, writeOnce} from '../../engine/store/files.ts'
 import {sha256} from '../../engine/store/hash.ts'
 import {waitForLock} from '../../engine/store/lock.ts'
 import {recordJson, spacedJson} from '../../engine/store/python-json.ts'
+import {isObject, tryJson} from '../../engine/values.ts'
 import type {ToolCall} from '../tool-call.ts'
 
 const LOCK_PATIENCE_MS = 10_000

@@ -1,6 +1,6 @@
 import {join} from 'node:path'
-import {isObject} from '../../engine/project/values.ts'
 import {readJournal} from '../../engine/store/journal.ts'
+import {isObject} from '../../engine/values.ts'
 import type {Site} from '../watch.ts'
 import {isPartOfRun, readRunLock} from './run-lock.ts'
 

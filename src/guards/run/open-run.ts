@@ -1,11 +1,11 @@
 // The run guard for a run that arbeitsplan has opened with run_scope.json.
 import {join, relative} from 'node:path'
 import {UNKNOWN} from '../../engine/globs.ts'
-import {isWithin} from '../../engine/project/links.ts'
 import {foldsCase} from '../../engine/project/project.ts'
 import {wayOut} from '../../engine/project/switches.ts'
 import {readText, writeOnce} from '../../engine/store/files.ts'
 import {sha256} from '../../engine/store/hash.ts'
+import {isWithin} from '../../engine/store/links.ts'
 import {MARKER_FOLDER} from '../../engine/takt/beat.ts'
 import type {Case, Objection} from '../case.ts'
 import {lacksPath} from '../tool-call.ts'

@@ -1,9 +1,9 @@
 import {dirname, join, resolve} from 'node:path'
 import * as z from 'zod/mini'
 import {WerkError} from '../../engine/errors.ts'
-import {isWithin, resolveLinks} from '../../engine/project/links.ts'
-import {isRunId} from '../../engine/project/values.ts'
+import {isWithin, resolveLinks} from '../../engine/store/links.ts'
 import {readStored} from '../../engine/store/stored.ts'
+import {isRunId} from '../../engine/values.ts'
 
 const HINT = 'Repair that file, or delete it if no run is open.'
 const name = z.nullish(z.string())

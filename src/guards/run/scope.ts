@@ -1,7 +1,7 @@
 // Where a run may write. The same rules serve werk's builders and a run that arbeitsplan has opened.
 import {relative} from 'node:path'
 import {type GlobOptions, globMatcher, UNKNOWN} from '../../engine/globs.ts'
-import {isWithin, resolveLinks} from '../../engine/project/links.ts'
+import {isWithin, resolveLinks} from '../../engine/store/links.ts'
 import {clip, someOf} from '../../engine/words.ts'
 import {ignoredByGit, listedByGit} from '../ask-git.ts'
 import type {Effect, Write} from '../write.ts'

@@ -1,7 +1,7 @@
 import {lstatSync, readdirSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {UNKNOWN} from '../../engine/globs.ts'
-import {isFolder, resolveLinks, statOf} from '../../engine/project/links.ts'
+import {isFolder, resolveLinks, statOf} from '../../engine/store/links.ts'
 import {listedByGit} from '../ask-git.ts'
 import type {Surroundings} from '../tool-call.ts'
 import {type Effect, locate, type Write, writeTo} from '../write.ts'

@@ -2,7 +2,7 @@
 import {basename, dirname, join} from 'node:path'
 import {findRepo} from '../../engine/git/repo.ts'
 import {UNKNOWN} from '../../engine/globs.ts'
-import {isFolder} from '../../engine/project/links.ts'
+import {isFolder} from '../../engine/store/links.ts'
 import {locate} from '../write.ts'
 import type {Disk} from './disk.ts'
 import {Find, ignoredFile} from './find.ts'

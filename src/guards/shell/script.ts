@@ -14,7 +14,7 @@ import {
 } from 'unbash'
 import {WerkError} from '../../engine/errors.ts'
 import {UNKNOWN} from '../../engine/globs.ts'
-import {isFolder} from '../../engine/project/links.ts'
+import {isFolder} from '../../engine/store/links.ts'
 import type {Surroundings, ToolCall} from '../tool-call.ts'
 import {locate, type Write} from '../write.ts'
 import {joinBranches, joinVariables} from './branches.ts'

@@ -1,4 +1,4 @@
-import type {Board, GapRow, WireRow} from '../../engine/andon/board.ts'
+import type {Board, GapRow, WireRow} from '../../engine/andon/board/board.ts'
 import {clip, count} from '../../engine/words.ts'
 import {absent, bad, good, type Mark, show, unsure} from '../marks.ts'
 import {fitToTerminal, oneLine, paint, table, warningLine, wrapToTerminal} from '../text.ts'

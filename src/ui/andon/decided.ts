@@ -1,4 +1,4 @@
-import type {Decided} from '../../engine/andon/decisions.ts'
+import type {Decided} from '../../engine/andon/decide/decisions.ts'
 import {oneLine} from '../text.ts'
 import {nextLine, summaryLine} from './board.ts'
 

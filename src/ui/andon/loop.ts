@@ -1,6 +1,6 @@
 import type {LoopResult} from '../../engine/andon/loop/loop.ts'
-import type {Ask} from '../../engine/andon/proposal.ts'
 import type {ProposedForGap} from '../../engine/andon/propose/propose-gap.ts'
+import type {Ask} from '../../engine/andon/record/proposal.ts'
 import {andonCommand, decisionCommand} from '../../engine/ledger/line.ts'
 import {someOf} from '../../engine/words.ts'
 import {renderSpending} from '../plan/run.ts'

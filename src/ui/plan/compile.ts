@@ -1,6 +1,6 @@
 import type {Compiled, Question, Rejection} from '../../engine/plan/compile/compile.ts'
 import type {PlanSummary} from '../../engine/plan/compile/summary.ts'
-import type {Phase} from '../../engine/plan/workflow.ts'
+import type {Phase} from '../../engine/plan/workflow/workflow.ts'
 import {count, dollars} from '../../engine/words.ts'
 import {oneLine, paint, plain, shortPath, table, warningLine} from '../text.ts'
 import {costOf} from './marks.ts'

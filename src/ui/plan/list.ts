@@ -1,5 +1,5 @@
-import type {ListedRun} from '../../engine/plan/list.ts'
 import type {Sweep} from '../../engine/plan/sweep.ts'
+import type {ListedRun} from '../../engine/plan/view/list.ts'
 import {clip, megabytes} from '../../engine/words.ts'
 import {oneLine, paint, shortPath, table} from '../text.ts'
 import {costOf} from './marks.ts'

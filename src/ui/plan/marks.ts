@@ -1,6 +1,6 @@
 import type {Spent} from '../../engine/agents/budget.ts'
 import type {CriterionState} from '../../engine/contest/standing.ts'
-import type {CandidateView, RunView} from '../../engine/plan/view.ts'
+import type {CandidateView, RunView} from '../../engine/plan/view/view.ts'
 import {dollars} from '../../engine/words.ts'
 import {absent, bad, chosen, good, type Mark, unsure} from '../marks.ts'
 

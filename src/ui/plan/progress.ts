@@ -1,4 +1,4 @@
-import type {Progress} from '../../engine/plan/run/session.ts'
+import type {Progress} from '../../engine/plan/session/session.ts'
 import {oneLine, plain, warningLine} from '../text.ts'
 import {candidateMark, STAGE_WORDS} from './marks.ts'
 

@@ -1,4 +1,4 @@
-import type {CandidateView, RunView} from '../../engine/plan/view.ts'
+import type {CandidateView, RunView} from '../../engine/plan/view/view.ts'
 import {clip, count, dollars, duration, lastLines} from '../../engine/words.ts'
 import {type Mark, show} from '../marks.ts'
 import {fitsTerminal, fitToTerminal, oneLine, paint, plain, shortPath, table} from '../text.ts'

@@ -1,5 +1,5 @@
 // The details of a ledger's stages, wires, evidence and gaps.
-import type {BoardReport, GapReport} from '../../engine/andon/report.ts'
+import type {BoardReport, GapReport} from '../../engine/andon/board/report.ts'
 import type {Evidence} from '../../engine/ledger/docs.ts'
 import {WIRE_MARKS, wireMark} from '../andon/board.ts'
 import {absent, bad, good, type Mark, unsure} from '../marks.ts'

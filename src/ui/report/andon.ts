@@ -1,6 +1,6 @@
 // The andon board: where the line is stopped, and why.
-import type {WireRow} from '../../engine/andon/board.ts'
-import type {BoardReport, GapReport} from '../../engine/andon/report.ts'
+import type {WireRow} from '../../engine/andon/board/board.ts'
+import type {BoardReport, GapReport} from '../../engine/andon/board/report.ts'
 import type {Evidence} from '../../engine/ledger/docs.ts'
 import {count} from '../../engine/words.ts'
 import {DECIDED, wireMark} from '../andon/board.ts'

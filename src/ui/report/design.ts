@@ -1,7 +1,7 @@
 // The design report: what runs side by side, where a person is asked, and where the last run stopped.
-import type {Job} from '../../engine/waves/design.ts'
-import type {DesignReport, NodeReport, Overlap} from '../../engine/waves/report.ts'
-import type {ToolchainProbe} from '../../engine/waves/toolchains.ts'
+import type {Job} from '../../engine/waves/design/design.ts'
+import type {ToolchainProbe} from '../../engine/waves/design/toolchains.ts'
+import type {DesignReport, NodeReport, Overlap} from '../../engine/waves/view/report.ts'
 import {clip, count} from '../../engine/words.ts'
 import {bad, good, type Mark, unsure} from '../marks.ts'
 import {nodeMark} from '../waves/run.ts'

@@ -1,6 +1,7 @@
 // The details of a plan, a phase or a step.
-import type {Difference} from '../../engine/roadmap/compare.ts'
-import type {Option} from '../../engine/roadmap/options.ts'
+
+import type {Option} from '../../engine/roadmap/next/options.ts'
+import type {Difference} from '../../engine/roadmap/plans/compare.ts'
 import {type Criterion, type Node, titleOf} from '../../engine/roadmap/tree/node.ts'
 import {clip} from '../../engine/words.ts'
 import type {Mark} from '../marks.ts'

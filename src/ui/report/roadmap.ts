@@ -1,8 +1,9 @@
 // The roadmap report: how far the work is, what is next, and how the plan has moved.
-import type {Card} from '../../engine/roadmap/board.ts'
-import type {Difference} from '../../engine/roadmap/compare.ts'
-import type {RoadmapReport} from '../../engine/roadmap/report.ts'
+
+import type {Difference} from '../../engine/roadmap/plans/compare.ts'
 import {type Node, titleOf} from '../../engine/roadmap/tree/node.ts'
+import type {Card} from '../../engine/roadmap/view/board.ts'
+import type {RoadmapReport} from '../../engine/roadmap/view/report.ts'
 import {clip, count} from '../../engine/words.ts'
 import {absent, good, type Mark, unsure} from '../marks.ts'
 import {commandFor} from '../roadmap/board.ts'

@@ -1,7 +1,7 @@
 // The leader's diff beside one rival's, file by file.
 import {isDeepStrictEqual} from 'node:util'
 import type {FileDiff} from '../../engine/git/file-diffs.ts'
-import type {CandidateReport, RunReport} from '../../engine/plan/report.ts'
+import type {CandidateReport, RunReport} from '../../engine/plan/view/report.ts'
 import {count} from '../../engine/words.ts'
 import {candidateMark} from '../plan/marks.ts'
 import {type Content, html} from './kit/html.ts'

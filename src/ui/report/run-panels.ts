@@ -1,7 +1,7 @@
 // The details of a run's candidates, criteria and cells.
 import type {GateOutcome, Review} from '../../engine/contest/records.ts'
 import type {Criterion} from '../../engine/contest/task.ts'
-import type {CandidateReport, CheckReport, RunReport} from '../../engine/plan/report.ts'
+import type {CandidateReport, CheckReport, RunReport} from '../../engine/plan/view/report.ts'
 import {count, duration} from '../../engine/words.ts'
 import {absent, bad, good, type Mark, unsure} from '../marks.ts'
 import {CRITERION_MARKS, candidateMark, costOf} from '../plan/marks.ts'

@@ -1,6 +1,6 @@
 // When each candidate was built, measured and refereed, and what that cost.
 import type {Step} from '../../engine/contest/records.ts'
-import type {RunReport} from '../../engine/plan/report.ts'
+import type {RunReport} from '../../engine/plan/view/report.ts'
 import {duration} from '../../engine/words.ts'
 import {costOf, STAGE_WORDS} from '../plan/marks.ts'
 import {type Content, html, idOf} from './kit/html.ts'

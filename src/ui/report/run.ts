@@ -1,5 +1,5 @@
 // The run report: which candidate won, and why.
-import type {CandidateReport, RunReport} from '../../engine/plan/report.ts'
+import type {CandidateReport, RunReport} from '../../engine/plan/view/report.ts'
 import {clip, count} from '../../engine/words.ts'
 import {absent, bad, chosen, good, type Mark, unsure} from '../marks.ts'
 import {CRITERION_MARKS, candidateMark, costOf} from '../plan/marks.ts'

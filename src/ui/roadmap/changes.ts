@@ -1,5 +1,5 @@
 // What a command did to the tree, and how two plans differ.
-import type {Comparison} from '../../engine/roadmap/compare.ts'
+import type {Comparison} from '../../engine/roadmap/plans/compare.ts'
 import {describeChange} from '../../engine/roadmap/recalibrate/diff.ts'
 import type {Recalibrated} from '../../engine/roadmap/recalibrate/recalibrate.ts'
 import type {Ran} from '../../engine/roadmap/run/run.ts'

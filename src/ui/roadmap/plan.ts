@@ -1,9 +1,9 @@
 // A plan as a person reads it before accepting it: with every command that it would run.
 import type {Accepted} from '../../engine/roadmap/accept.ts'
-import {proposedPlan} from '../../engine/roadmap/plans.ts'
+import {proposedPlan} from '../../engine/roadmap/plans/plans.ts'
 import type {Proposed} from '../../engine/roadmap/propose/propose.ts'
-import type {Shown} from '../../engine/roadmap/show.ts'
 import {type Criterion, type Node, testsToChange, titleOf} from '../../engine/roadmap/tree/node.ts'
+import type {Shown} from '../../engine/roadmap/view/show.ts'
 import {clip, count, dollars} from '../../engine/words.ts'
 import {good, show, unsure} from '../marks.ts'
 import {oneLine, paint, plain, table, warningLine} from '../text.ts'

@@ -1,4 +1,4 @@
-import type {DesignState, DesignView, NodeStatus} from '../../engine/waves/view.ts'
+import type {DesignState, DesignView, NodeStatus} from '../../engine/waves/view/view.ts'
 import {count, duration} from '../../engine/words.ts'
 import {absent, bad, good, type Mark, show, unsure} from '../marks.ts'
 import {costOf} from '../plan/marks.ts'

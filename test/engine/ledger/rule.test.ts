@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
-import {cursorOf, describeCursor} from '../../../src/engine/andon/cursor.ts'
+import {cursorOf, describeCursor} from '../../../src/engine/andon/board/cursor.ts'
 import {readEvidence} from '../../../src/engine/ledger/docs.ts'
 import {wireStatuses} from '../../../src/engine/ledger/wire-status.ts'
 import {doc, evidence, gap, opened, tierOne} from '../../support/ledgers.ts'

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
 import {validateWorkflow} from '../../../src/engine/plan/rules/validate.ts'
-import {parseWorkflow} from '../../../src/engine/plan/workflow.ts'
+import {parseWorkflow} from '../../../src/engine/plan/workflow/workflow.ts'
 import {holds} from '../../support/properties.ts'
 import {
   adjudicate,

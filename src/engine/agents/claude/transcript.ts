@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import {tryJson} from '../../project/values.ts'
+import {tryJson} from '../../values.ts'
 import type {Cost, Ending} from '../role.ts'
 import {setbackOfStatus, Transcript} from '../transcript.ts'
 

@@ -1,6 +1,6 @@
 import type {Setback} from '../../agents/role.ts'
 import {andonCommand} from '../../ledger/line.ts'
-import type {Ask} from '../proposal.ts'
+import type {Ask} from '../record/proposal.ts'
 
 /** Why the loop ends. */
 export interface Halt {

@@ -5,7 +5,7 @@ import {limitsSchema, NOTHING_SPENT, spentSchema} from '../../agents/budget.ts'
 import {type Repo, werkDir} from '../../git/repo.ts'
 import {writeAtomically} from '../../store/files.ts'
 import {readStored} from '../../store/stored.ts'
-import {evidenceSchema} from '../schemas.ts'
+import {evidenceSchema} from '../record/schemas.ts'
 
 const jobSchema = z.object({
   gap: z.string(),

@@ -8,7 +8,7 @@ import type {LedgerPlace} from '../../ledger/place.ts'
 import {RADII, type Radius, STRATEGIES} from '../../ledger/terms.ts'
 import {readText} from '../../store/files.ts'
 import {clip} from '../../words.ts'
-import {failuresOf, fixOf, type Question, questionsOf} from '../proposal.ts'
+import {failuresOf, fixOf, type Question, questionsOf} from '../record/proposal.ts'
 import {ask} from '../verify/panel/ask.ts'
 import {describeContract, requestFor, type Survey, type Workshop, wireToProve} from '../workshop.ts'
 import template from './proposer.md' with {type: 'text'}

@@ -1,5 +1,5 @@
 import type {Strategy} from '../../ledger/terms.ts'
-import type {Contract} from './contract.ts'
+import type {Contract} from '../contract/contract.ts'
 
 export type {Strategy}
 

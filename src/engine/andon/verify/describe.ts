@@ -2,10 +2,10 @@
 import {fenced} from '../../agents/brief.ts'
 import {maskSecrets} from '../../secrets.ts'
 import {clip} from '../../words.ts'
-import type {NewEvidence} from '../schemas.ts'
+import {RUNGS} from '../contract/ladder.ts'
+import type {NewEvidence} from '../record/schemas.ts'
 import {type Route, STRATEGY_NAMES, type Strategy} from './classifier.ts'
 import {nameOf} from './climb.ts'
-import {RUNGS} from './ladder.ts'
 import type {Proof, Run, Step} from './proof.ts'
 
 const LONGEST_LINE = 200

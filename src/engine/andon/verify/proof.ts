@@ -4,9 +4,9 @@ import type {Setback} from '../../agents/role.ts'
 import type {Revision} from '../../git/trees.ts'
 import type {Verdict} from '../../ledger/terms.ts'
 import type {Pool} from '../../slots/pool.ts'
+import type {Contract} from '../contract/contract.ts'
+import type {Rung} from '../contract/ladder.ts'
 import type {Route, Strategy} from './classifier.ts'
-import type {Contract} from './contract.ts'
-import type {Rung} from './ladder.ts'
 
 export type {Verdict}
 

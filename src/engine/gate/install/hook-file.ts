@@ -2,7 +2,7 @@
 import {lstatSync, readFileSync} from 'node:fs'
 import {basename, dirname, join} from 'node:path'
 import {WerkError} from '../../errors.ts'
-import {statOf} from '../../project/links.ts'
+import {statOf} from '../../store/links.ts'
 import type {Edit} from './edits.ts'
 import {CHAINING_HOOK, EMPTY_HOOK, isShellScript, NEW_HOOK, NEXT_HOOK, withBlock, withoutBlock} from './hook-script.ts'
 

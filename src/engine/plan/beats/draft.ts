@@ -1,5 +1,5 @@
 import type {Problem} from '../../problems.ts'
-import type {JsonObject} from '../../project/values.ts'
+import type {JsonObject} from '../../values.ts'
 
 /** A beat that holds back dispatches, as the arbeitsplan plugin writes them. */
 export interface DraftBeat {

@@ -1,10 +1,10 @@
 // The order of a workflow's phases and delegates, as beats.
 import * as z from 'zod'
-import {listOf} from '../../project/values.ts'
 import {fileNameOf} from '../../store/names.ts'
 import {MARKER_FOLDER} from '../../takt/beat.ts'
-import {RUNS_FOLDER} from '../folder.ts'
-import type {Phase, Workflow} from '../workflow.ts'
+import {listOf} from '../../values.ts'
+import {RUNS_FOLDER} from '../record/folder.ts'
+import type {Phase, Workflow} from '../workflow/workflow.ts'
 import {dispatchesOf, type Fate} from './draft.ts'
 
 /** The arbeitsplan plugin's agents, for a phase that names none. */

@@ -4,7 +4,7 @@ import type {Repo} from '../../git/repo.ts'
 import {fileNameOf} from '../../store/names.ts'
 import {MARKER_FOLDER} from '../../takt/beat.ts'
 import type {Origins} from '../../takt/report.ts'
-import {loadRun, runIds} from '../runs.ts'
+import {loadRun, runIds} from '../record/runs.ts'
 import {pluginFoldersOf} from './emit.ts'
 import {beatsOfPlugins, markersOfPlugins} from './of-plugins.ts'
 

@@ -1,11 +1,11 @@
 import {DEFAULT_BREAKER} from '../../contest/conclusion.ts'
 import {globMatcher} from '../../globs.ts'
 import {testFilesNamedIn} from '../../toolchains/test-files.ts'
-import {freshAngles} from '../angles.ts'
-import {isNoReferee} from '../cast.ts'
-import {sampleOf} from '../legs/sample.ts'
-import {defaultUsd} from '../plan.ts'
-import type {Phase, Workflow} from '../workflow.ts'
+import {freshAngles} from '../workflow/angles.ts'
+import {isNoReferee} from '../workflow/cast.ts'
+import {defaultUsd} from '../workflow/plan.ts'
+import {sampleOf} from '../workflow/sample.ts'
+import type {Phase, Workflow} from '../workflow/workflow.ts'
 import type {Shape} from './shape.ts'
 
 const DEFAULT_MINUTES = 30

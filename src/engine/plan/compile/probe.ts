@@ -7,8 +7,8 @@ import type {Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
 import type {Problem} from '../../problems.ts'
 import {openPool} from '../../slots/pool.ts'
-import {planOf} from '../plan.ts'
-import type {Workflow} from '../workflow.ts'
+import {planOf} from '../workflow/plan.ts'
+import type {Workflow} from '../workflow/workflow.ts'
 
 /** What a shell exits with for bad syntax, a file that is not executable, and one that is not there. */
 const DID_NOT_RUN = [2, 126, 127]

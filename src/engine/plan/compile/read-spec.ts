@@ -1,7 +1,7 @@
 import {WerkError} from '../../errors.ts'
 import {lineAt, parseJsonc} from '../../project/jsonc.ts'
-import {tryJson} from '../../project/values.ts'
 import {readText} from '../../store/files.ts'
+import {tryJson} from '../../values.ts'
 
 /** Comments and trailing commas are allowed, as in other JSON that people type. */
 export function readSpec(file: string): unknown {

@@ -4,7 +4,7 @@ import {filesIn} from '../../git/files.ts'
 import {settledHead} from '../../git/head.ts'
 import type {Repo} from '../../git/repo.ts'
 import {validateWorkflow} from '../rules/validate.ts'
-import {parseWorkflow, runIdSchema} from '../workflow.ts'
+import {parseWorkflow, runIdSchema} from '../workflow/workflow.ts'
 import {type Compiled, refuseQuestion, storeWorkflow} from './compile.ts'
 import {checksThatCannotRun} from './probe.ts'
 

@@ -1,7 +1,7 @@
 import type {Candidate} from '../../contest/records.ts'
-import type {Built} from '../candidates.ts'
-import type {Session} from '../run/session.ts'
-import {viewOf} from '../view.ts'
+import type {Built} from '../record/candidates.ts'
+import type {Session} from '../session/session.ts'
+import {viewOf} from '../view/view.ts'
 
 /** Shows a candidate as busy while more is found out about it, and stores that. */
 export async function findOut(

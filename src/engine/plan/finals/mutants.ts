@@ -5,7 +5,7 @@ import {mutate} from '../../mutation/mutate.ts'
 import {surveyTargets} from '../../mutation/survey.ts'
 import {changedTargets} from '../../mutation/targets.ts'
 import type {TestCommand} from '../../mutation/trials/trial.ts'
-import type {Session} from '../run/session.ts'
+import type {Session} from '../session/session.ts'
 
 const MOST_SURVIVORS_KEPT = 25
 

@@ -8,11 +8,11 @@ import {changesBetween} from '../../git/trees.ts'
 import {remove, writeAtomically} from '../../store/files.ts'
 import {sha256} from '../../store/hash.ts'
 import {recordJson, spacedJson} from '../../store/python-json.ts'
-import {builtCandidate} from '../candidates.ts'
-import {timestamp} from '../journal.ts'
-import {baseOf} from '../record.ts'
-import type {Run} from '../runs.ts'
-import type {Landing} from '../state.ts'
+import {builtCandidate} from '../record/candidates.ts'
+import {timestamp} from '../record/journal.ts'
+import {baseOf} from '../record/record.ts'
+import type {Run} from '../record/runs.ts'
+import type {Landing} from '../record/state.ts'
 
 const MOST_LINES_LISTED = 40
 

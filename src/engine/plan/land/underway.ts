@@ -5,8 +5,8 @@ import type {ObjectStore} from '../../git/object-store.ts'
 import {applyTransition, checkGitLocks, type Survey, surveyFiles, type Transition} from '../../git/transition.ts'
 import type {Merge} from '../../git/trees.ts'
 import {shellQuote, someOf} from '../../words.ts'
-import {type Run, saveState} from '../runs.ts'
-import type {State} from '../state.ts'
+import {type Run, saveState} from '../record/runs.ts'
+import type {State} from '../record/state.ts'
 
 export type Underway = NonNullable<State['underway']>
 

@@ -1,8 +1,8 @@
 // The three things that a single agent which writes nothing can be asked for.
 import * as z from 'zod'
-import {isAdjudication} from '../cast.ts'
 import {acceptanceFaults} from '../rules/validate.ts'
-import {acceptanceSchema, type Phase} from '../workflow.ts'
+import {isAdjudication} from '../workflow/cast.ts'
+import {acceptanceSchema, type Phase} from '../workflow/workflow.ts'
 
 const acceptance = acceptanceSchema.superRefine((criteria, context) => {
   for (const {message} of acceptanceFaults(criteria)) context.addIssue({code: 'custom', message})

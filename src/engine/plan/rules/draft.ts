@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import {salvaging} from '../../problems.ts'
-import {criterionSchema, phaseSchema, workflowSchema} from '../workflow.ts'
+import {criterionSchema, phaseSchema, workflowSchema} from '../workflow/workflow.ts'
 
 const {problem, budget, backend} = workflowSchema.shape
 

@@ -1,6 +1,6 @@
 // The rules for how a phase stands to those before it.
 import type {Fault} from '../../problems.ts'
-import {isFanOut} from '../workflow.ts'
+import {isFanOut} from '../workflow/workflow.ts'
 import type {Draft, DraftPhase} from './draft.ts'
 
 export function* orderFaults(phase: DraftPhase, draft: Draft): Generator<Fault> {

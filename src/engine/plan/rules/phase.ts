@@ -6,7 +6,7 @@ import {commandFaults} from '../../scripts/command.ts'
 import {schemaFaults} from '../../scripts/output-schema.ts'
 import {didYouMean} from '../../suggest.ts'
 import {PATTERNS, REJECTED_PATTERNS} from '../catalog/patterns.ts'
-import {isFanOut, type Phase} from '../workflow.ts'
+import {isFanOut, type Phase} from '../workflow/workflow.ts'
 import type {Draft, DraftPhase} from './draft.ts'
 
 /** What each kind but the single writer fixes. */

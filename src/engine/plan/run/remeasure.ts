@@ -1,7 +1,7 @@
 import {statSync} from 'node:fs'
 import {join} from 'node:path'
 import {sha256} from '../../store/hash.ts'
-import type {Session} from './session.ts'
+import type {Session} from '../session/session.ts'
 
 /** A failure holds only for the conditions that it was measured under. When those change, it is measured again. */
 export function forgetStaleFailures({run, pool, save}: Session, isAsked: boolean): void {

@@ -4,8 +4,8 @@ import {join, resolve} from 'node:path'
 import {git} from '../../git/git.ts'
 import type {Repo} from '../../git/repo.ts'
 import {ledgerPlaceOf} from '../../ledger/place.ts'
-import {runIds} from '../../plan/runs.ts'
-import {isWithin, statOf} from '../../project/links.ts'
+import {runIds} from '../../plan/record/runs.ts'
+import {isWithin, statOf} from '../../store/links.ts'
 
 const LARGEST_COUNTED = 64 * 2 ** 20
 const WITH_LINES = /^(.+?)(?::|#L)(\d+)(?:[-–]L?(\d+)|:\d+)?$/

@@ -1,7 +1,7 @@
 import type {Repo} from '../../git/repo.ts'
 import {readLedger} from '../../ledger/ledger.ts'
 import {ledgerPlaceOf} from '../../ledger/place.ts'
-import {listRuns, statusOf} from '../../plan/list.ts'
+import {listRuns, statusOf} from '../../plan/view/list.ts'
 import {clip} from '../../words.ts'
 import {titleOf} from '../tree/node.ts'
 import {readTreeIfAny} from '../tree/read.ts'

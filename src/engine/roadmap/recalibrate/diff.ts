@@ -1,7 +1,7 @@
 // A planner's changes to a plan, and what they do to the tree.
 import * as z from 'zod'
 import {clip} from '../../words.ts'
-import {idSchema, prose, stepCriteria, stepSchema} from '../proposal.ts'
+import {idSchema, prose, stepCriteria, stepSchema} from '../plans/proposal.ts'
 import {close, leaveRun, openAbove, refused, requireOpen, startAfresh} from '../tree/edits.ts'
 import {checksOf, type Node, newNode, testsToChange} from '../tree/node.ts'
 import type {Tree} from '../tree/tree.ts'

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import {WerkError} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
 import {readJournal} from '../../store/journal.ts'
-import {HISTORY_FILE} from '../place.ts'
+import {HISTORY_FILE} from './place.ts'
 import type {Tree} from './tree.ts'
 
 const fields = z.record(z.string(), z.unknown()).optional()

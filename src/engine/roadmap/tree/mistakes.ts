@@ -3,7 +3,7 @@ import {type JSONPath, stripComments} from 'jsonc-parser'
 import {CONFLICT_MARKER, CONFLICT_WORDS} from '../../config/conflicts.ts'
 import {WerkError} from '../../errors.ts'
 import {jsoncLocator, lineAt, parseJsonc, repeatedKeys} from '../../project/jsonc.ts'
-import {TREE_FILE} from '../place.ts'
+import {TREE_FILE} from './place.ts'
 
 const MOST_SHOWN = 10
 

@@ -1,7 +1,7 @@
 // The node table as an agent drafts it. All that is the same in every design is added in code.
 import * as z from 'zod'
 import {EFFORTS} from '../../agents/role.ts'
-import {LANGUAGES, stepPath} from '../languages.ts'
+import {LANGUAGES, stepPath} from '../design/languages.ts'
 
 const step = z.object({runtime: z.string(), command: z.string()})
 

@@ -1,7 +1,7 @@
 // A design as far as it can be read, so that one pass reports all that is wrong with it.
 import * as z from 'zod'
 import {salvaging} from '../../problems.ts'
-import {designSchema, nodeSchema, scriptSchema, stepSchema} from '../design.ts'
+import {designSchema, nodeSchema, scriptSchema, stepSchema} from '../design/design.ts'
 
 const steps = z.array(salvaging(stepSchema))
 const draftNodeSchema = salvaging(

@@ -3,10 +3,10 @@ import {posix} from 'node:path'
 import {globProblem, normalizeGlob} from '../../globs.ts'
 import {roadmapFaults} from '../../plan/rules/roadmap.ts'
 import type {Fault} from '../../problems.ts'
-import {isObject, listOf} from '../../project/values.ts'
 import {commandFaults, placeholdersIn} from '../../scripts/command.ts'
-import {jobOf, stateScriptCall} from '../design.ts'
-import {invocationOf, LANGUAGES, stepPath} from '../languages.ts'
+import {isObject, listOf} from '../../values.ts'
+import {jobOf, stateScriptCall} from '../design/design.ts'
+import {invocationOf, LANGUAGES, stepPath} from '../design/languages.ts'
 import type {Draft, DraftNode} from './draft.ts'
 
 const OF_ANY_SCRIPT = ['name', 'runId', 'base', 'integration', 'target']

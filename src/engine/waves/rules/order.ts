@@ -1,10 +1,10 @@
 // The rules for how nodes stand to each other.
 import {globProblem, overlappingPairs} from '../../globs.ts'
+import {type Graph, graphOf} from '../../graph.ts'
 import {type Problem, repeated} from '../../problems.ts'
-import {isObject} from '../../project/values.ts'
 import {didYouMean} from '../../suggest.ts'
+import {isObject} from '../../values.ts'
 import {someOf} from '../../words.ts'
-import {type Graph, graphOf} from '../graph.ts'
 import {type Draft, type LinkedNode, placeOf} from './draft.ts'
 
 type Order = Graph<LinkedNode>

@@ -11,13 +11,13 @@ import type {Slot} from '../../slots/pool.ts'
 import {readText, remove, writeAtomically} from '../../store/files.ts'
 import {sha256} from '../../store/hash.ts'
 import {count} from '../../words.ts'
-import type {Node} from '../design.ts'
-import {invocationOf} from '../languages.ts'
-import {entryOf, type State} from '../state.ts'
+import type {Node} from '../design/design.ts'
+import {invocationOf} from '../design/languages.ts'
+import {entryOf, type State} from '../record/state.ts'
+import {earlierCopy, pinnedText, projectsOwn, type StepFile, stepFileOf} from '../record/step-files.ts'
 import template from './author.md' with {type: 'text'}
 import {ask} from './reader.ts'
 import {type Session, Stopped} from './session.ts'
-import {earlierCopy, pinnedText, projectsOwn, type StepFile, stepFileOf} from './step-files.ts'
 import {inSlot, poolFor} from './workplace.ts'
 
 const AUTHOR: Role<{source: string}> = {name: 'author', access: 'read', answer: z.object({source: z.string().min(1)})}

@@ -1,10 +1,10 @@
 // A node's acceptance guards only the tests that it runs, and a fixer has none. The gates guard the rest.
 import {judgesRestored, removesNewTest} from '../../contest/judges.ts'
 import {type Change, carryOver, commitTree, pathsIn, type Revision, withChanges} from '../../git/trees.ts'
-import {digestOf} from '../digest.ts'
-import {entryOf, type State} from '../state.ts'
+import {digestOf} from '../design/digest.ts'
+import {taskOf, withOwnTests} from '../design/task.ts'
+import {entryOf, type State} from '../record/state.ts'
 import type {Session} from './session.ts'
-import {taskOf, withOwnTests} from './task.ts'
 
 type Merged = State['merged'][number]
 

@@ -1,14 +1,14 @@
 // What an agent is told of the design around its node.
 import {resolve} from 'node:path'
 import {fenced} from '../../agents/brief.ts'
-import {isWithin, resolveLinks} from '../../project/links.ts'
-import {isObject} from '../../project/values.ts'
 import {maskSecrets} from '../../secrets.ts'
 import {readText} from '../../store/files.ts'
+import {isWithin, resolveLinks} from '../../store/links.ts'
+import {isObject} from '../../values.ts'
 import {clip} from '../../words.ts'
-import type {Node} from '../design.ts'
-import {type DesignRun, resultOf} from '../runs.ts'
-import {readSkill} from '../skills.ts'
+import type {Node} from '../design/design.ts'
+import {readSkill} from '../design/skills.ts'
+import {type DesignRun, resultOf} from '../record/runs.ts'
 
 const LONGEST_PART = 30_000
 

@@ -7,9 +7,9 @@ import {carryOver, changesBetween, type Merge, mergeCommits, type Revision, tree
 import {obeyLine} from '../../ledger/landing.ts'
 import {obeyBeats} from '../../plan/land/target.ts'
 import {someOf} from '../../words.ts'
-import type {Node} from '../design.ts'
-import {resultOf} from '../runs.ts'
-import {entryOf, type State} from '../state.ts'
+import type {Node} from '../design/design.ts'
+import {resultOf} from '../record/runs.ts'
+import {entryOf, type State} from '../record/state.ts'
 import {commitAt, moveBranch} from './move-branch.ts'
 import {type Session, Stopped} from './session.ts'
 

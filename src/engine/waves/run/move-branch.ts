@@ -16,10 +16,10 @@ import {
 } from '../../git/transition.ts'
 import {carryOver, treeOf} from '../../git/trees.ts'
 import {indexMove} from '../../plan/land/commit.ts'
-import {keepOutOfGit, runDir} from '../../plan/runs.ts'
+import {keepOutOfGit, runDir} from '../../plan/record/runs.ts'
 import {readText, writeOnce} from '../../store/files.ts'
 import {someOf} from '../../words.ts'
-import type {State} from '../state.ts'
+import type {State} from '../record/state.ts'
 import {type Session, Stopped} from './session.ts'
 
 type Underway = NonNullable<State['underway']>

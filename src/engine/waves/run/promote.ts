@@ -1,9 +1,9 @@
 // When the target may move.
 import type {Revision} from '../../git/trees.ts'
-import {jobOf, lastWaveOf, type Node} from '../design.ts'
-import {digestOf} from '../digest.ts'
-import {resultOf} from '../runs.ts'
-import {entryOf, type Result} from '../state.ts'
+import {jobOf, lastWaveOf, type Node} from '../design/design.ts'
+import {digestOf} from '../design/digest.ts'
+import {resultOf} from '../record/runs.ts'
+import {entryOf, type Result} from '../record/state.ts'
 import {outputOf} from './briefing.ts'
 import {requireGreen} from './gates.ts'
 import {integrate, moveTarget} from './integration.ts'

@@ -10,7 +10,7 @@ import {prepareSlot} from '../../slots/prepare.ts'
 import type {Start} from '../../slots/start.ts'
 import {remove} from '../../store/files.ts'
 import {lastLines} from '../../words.ts'
-import type {Node} from '../design.ts'
+import type {Node} from '../design/design.ts'
 import {type Session, Stopped} from './session.ts'
 
 export interface Workplace {

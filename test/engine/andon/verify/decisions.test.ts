@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
+import {claimHash, parseContract} from '../../../../src/engine/andon/contract/contract.ts'
+import {personaIn} from '../../../../src/engine/andon/contract/persona.ts'
 import {CLASSIFIER_ORDER, classify} from '../../../../src/engine/andon/verify/classifier.ts'
-import {claimHash, parseContract} from '../../../../src/engine/andon/verify/contract.ts'
 import {parseScip} from '../../../../src/engine/andon/verify/edges/scip.ts'
 import {settle} from '../../../../src/engine/andon/verify/panel/ruling.ts'
-import {personaIn} from '../../../../src/engine/andon/verify/persona.ts'
 import {judgeOutput} from '../../../../src/engine/andon/verify/strategies/numeric.ts'
 import {holds} from '../../../support/properties.ts'
 

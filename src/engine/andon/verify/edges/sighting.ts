@@ -1,5 +1,5 @@
 import type {Point} from 'web-tree-sitter'
-import type {EdgeClaim} from '../edge-claim.ts'
+import type {EdgeClaim} from '../../contract/edge-claim.ts'
 import {contains, type Outline} from './outline.ts'
 
 /** A claim, with the files that its two ends stand for. */

@@ -6,7 +6,7 @@ import {readablePatch} from '../../../git/patch.ts'
 import {AwakeClock} from '../../../process/awake-clock.ts'
 import {maskSecrets} from '../../../secrets.ts'
 import {clip} from '../../../words.ts'
-import {personaIn} from '../persona.ts'
+import {personaIn} from '../../contract/persona.ts'
 import {type Outcome, outcomeOf, type ProofRequest} from '../proof.ts'
 import ground from './ground.md' with {type: 'text'}
 

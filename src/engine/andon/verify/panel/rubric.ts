@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import {quoted} from '../../../agents/brief.ts'
-import type {Contract} from '../contract.ts'
+import type {Contract} from '../../contract/contract.ts'
 import {type Outcome, outcomeOf, type Point} from '../proof.ts'
 import type {Rig} from '../rig.ts'
 import {ask, remark, setBack} from './ask.ts'

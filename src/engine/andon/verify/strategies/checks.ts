@@ -1,4 +1,4 @@
-import type {Contract} from '../contract.ts'
+import type {Contract} from '../../contract/contract.ts'
 import {type Outcome, outcomeOf, type Point, type Run} from '../proof.ts'
 import type {Rig} from '../rig.ts'
 

@@ -3,7 +3,7 @@ import {describeCounts, describeSurvivors, groupSkipped} from '../../../mutation
 import {mutate} from '../../../mutation/mutate.ts'
 import {maskSecrets} from '../../../secrets.ts'
 import {someOf} from '../../../words.ts'
-import type {Contract} from '../contract.ts'
+import type {Contract} from '../../contract/contract.ts'
 import {type Outcome, outcomeOf, type Verdict} from '../proof.ts'
 import type {Rig} from '../rig.ts'
 import {surveyPlaces} from './specimens.ts'

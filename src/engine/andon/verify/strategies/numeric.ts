@@ -1,5 +1,5 @@
 import {clip, count} from '../../../words.ts'
-import type {Contract} from '../contract.ts'
+import type {Contract} from '../../contract/contract.ts'
 import {type Outcome, outcomeOf, type Point} from '../proof.ts'
 import {type Rig, wholeOutput} from '../rig.ts'
 import {type Measurement, measurementsIn} from './measurements.ts'

@@ -1,0 +1,104 @@
+import {join} from 'node:path'
+import {Budget} from '../../agents/budget.ts'
+import type {Settings} from '../../config/settings.ts'
+import type {Stage} from '../../contest/records.ts'
+import type {Bench, Site} from '../../contest/site.ts'
+import {openStore} from '../../git/object-store.ts'
+import {AwakeClock} from '../../process/awake-clock.ts'
+import {openPool} from '../../slots/pool.ts'
+import {type Run, saveState} from '../record/runs.ts'
+import type {State} from '../record/state.ts'
+import {limitsOf} from '../record/terms.ts'
+import type {RunView} from '../view/view.ts'
+
+const SAVE_CLOCK_EVERY_MS = 5000
+
+export type Progress =
+  | {readonly kind: 'note'; readonly text: string}
+  | {readonly kind: 'warning'; readonly text: string}
+  /** `who` is a candidate, or the test writer. Without a stage it is idle. */
+  | {
+      readonly kind: 'activity'
+      readonly who: string
+      readonly stage: Stage | undefined
+      readonly action?: string | undefined
+    }
+  | {readonly kind: 'view'; readonly view: RunView}
+
+export interface Watcher {
+  readonly signal: AbortSignal
+  readonly onProgress: (progress: Progress) => void
+}
+
+/** One process's work on a run. Its signal also aborts when the minutes are used up. */
+export interface Session extends Site, Disposable {
+  readonly run: Run
+  readonly onProgress: Watcher['onProgress']
+  /** Stores a change to the run's state, along with what has been spent. */
+  save(change: Partial<State>): void
+  /** Adds time that checks need to minutes that nobody chose. */
+  allowTime(ms: number): void
+  /** Does that for as long as `work` takes. Checks have timeouts of their own. */
+  withTimeAllowed<T>(work: () => Promise<T>): Promise<T>
+}
+
+export async function benchOf(run: Run, settings: Settings, signal: AbortSignal): Promise<Bench> {
+  const pool = await openPool(openStore(run.repo, run.id), settings)
+  return {pool, task: run.plan.task, logs: join(run.dir, 'logs'), signal, usersOwn: () => run.state.base}
+}
+
+export async function openSession(run: Run, settings: Settings, {signal, onProgress}: Watcher): Promise<Session> {
+  const budget = new Budget(limitsOf(run), run.state.spent)
+  const outOfTime = new AbortController()
+  const bench = await benchOf(run, settings, AbortSignal.any([signal, outOfTime.signal]))
+  const save = (change: Partial<State>): void => {
+    countTime(clock.elapsedMs)
+    saveState(run, {...change, spent: budget.spent})
+  }
+
+  const allowTime = (ms: number): void => {
+    run.state = {...run.state, allowedMs: run.state.allowedMs + ms}
+    budget.limits = limitsOf(run)
+  }
+  let isAllowing = false
+  const withTimeAllowed = async <T>(work: () => Promise<T>): Promise<T> => {
+    isAllowing = true
+    return work().finally(() => {
+      isAllowing = false
+    })
+  }
+
+  let countedMs = 0
+  let savedMs = 0
+  const countTime = (elapsedMs: number): void => {
+    if (isAllowing) allowTime(elapsedMs - countedMs)
+    budget.spendTime(elapsedMs - countedMs)
+    countedMs = elapsedMs
+    if (budget.outOfTime !== undefined) outOfTime.abort()
+  }
+  const clock = new AwakeClock((elapsedMs) => {
+    countTime(elapsedMs)
+    if (elapsedMs - savedMs < SAVE_CLOCK_EVERY_MS) return
+    savedMs = elapsedMs
+    try {
+      save({}) // So that a crash gives no minutes back.
+    } catch {
+      // The next step's own save reports a full disk, where it can be handled.
+    }
+  })
+  countTime(0)
+  return {
+    ...bench,
+    get task(): Bench['task'] {
+      return run.plan.task
+    },
+    runId: run.id,
+    run,
+    budget,
+    onProgress,
+    save,
+    allowTime,
+    withTimeAllowed,
+    [Symbol.dispose]: () => clock[Symbol.dispose](),
+  }
+}
