@@ -40,7 +40,9 @@ export function projectOf(dir: string, {files, packages}: Size): Place {
     const owner = at % packages
     const folder = upTo(1 + (at % 3)).map((level) => `d${(at >> (3 * level)) % 5}`)
     const imports = owner === 0 ? '' : `import {f0} from 'p${owner - 1}'\n`
-    const body = upTo(1 + ((at * 7919) % 40)).map((each) => `export function f${each}(n: number) {\n  return n + ${at}\n}\n`)
+    const body = upTo(1 + ((at * 7919) % 40)).map(
+      (each) => `export function f${each}(n: number) {\n  return n + ${at}\n}\n`,
+    )
     return [`packages/p${owner}/src/${folder.join('/')}/m${at}.ts`, imports + body.join('\n')]
   })
   return repoOf(dir, 0, {

@@ -1,6 +1,6 @@
-import {execa} from 'execa'
+import {capture} from '../process/capture.ts'
 import type {Confiner} from '../process/confine.ts'
-import {childEnv, type Env, withoutModelCredentials} from '../process/environment.ts'
+import {type Env, withoutModelCredentials} from '../process/environment.ts'
 import {shellQuote} from '../words.ts'
 import {type Assignment, jsonSchemaOf, type Role, type Tuning} from './role.ts'
 import type {Transcript} from './transcript.ts'
@@ -73,7 +73,6 @@ export async function ask(
   program: string,
   args: readonly string[],
 ): Promise<{readonly exit: number | undefined; readonly stdout: string; readonly stderr: string}> {
-  const options = {env: childEnv(), extendEnv: false, reject: false, timeout: QUESTION_TIMEOUT_MS} as const
-  const {exitCode, stdout = '', stderr = ''} = await execa(program, args, {...options, stdin: 'ignore'})
-  return {exit: exitCode, stdout, stderr}
+  const {exit, stdout, stderr} = await capture(program, args, {timeoutMs: QUESTION_TIMEOUT_MS})
+  return {exit, stdout: stdout.toString().trimEnd(), stderr: stderr.toString().trimEnd()}
 }

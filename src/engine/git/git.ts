@@ -1,5 +1,5 @@
-import {execa} from 'execa'
-import {EXIT, WerkError} from '../errors.ts'
+import {EXIT, hasCode, WerkError} from '../errors.ts'
+import {capture} from '../process/capture.ts'
 import {childEnv, type Env} from '../process/environment.ts'
 import {lastLines} from '../words.ts'
 
@@ -29,28 +29,27 @@ export async function git(args: readonly string[], options: GitOptions): Promise
 /** The one place where werk starts git. */
 export async function runGit(args: readonly string[], options: GitOptions): Promise<GitResult> {
   const {cwd, env, input, answers = [], interactive = false} = options
-  const result = await execa('git', args, {
+  const {
+    exit = -1,
+    stdout,
+    stderr,
+    error,
+  } = await capture('git', args, {
     cwd,
     env: {...childEnv(), GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en', ...env},
-    extendEnv: false,
-    ...(input === undefined ? {stdin: 'ignore'} : {input}),
-    // Out of reach of Ctrl-C, so that werk can finish saving what it has.
+    input,
+    // So that werk can finish saving what it has.
     detached: !interactive,
-    encoding: 'buffer',
-    maxBuffer: 2 ** 30,
-    stripFinalNewline: false,
-    reject: false,
   })
-  if (result.code === 'ENOENT') {
+  if (hasCode(error, 'ENOENT')) {
     const hint = `Install git ${OLDEST_GIT} or newer, and put it on PATH.`
     throw new WerkError(`Cannot start git in ${cwd}`, {code: 'no-git', hint, exit: EXIT.unmeasured})
   }
-  const exit = result.exitCode ?? -1
-  if (exit === 0 || answers.includes(exit)) return {exit, stdout: Buffer.from(result.stdout)}
+  if (exit === 0 || answers.includes(exit)) return {exit, stdout}
   const verb = args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c')
   throw new WerkError(`git ${verb} failed in ${cwd}`, {
     code: 'git-failed',
-    reason: lastLines(Buffer.from(result.stderr).toString(), 6) || result.shortMessage,
+    reason: lastLines(stderr.toString(), 6) || String(error ?? (exit < 0 ? 'It was killed' : `It exited with ${exit}`)),
     hint: 'Put right what git complains of, then run the same command again. To check the set-up, run: werk doctor',
     exit: EXIT.unmeasured,
   })

@@ -1,7 +1,7 @@
 import {existsSync, mkdirSync, realpathSync, statSync} from 'node:fs'
 import {homedir, tmpdir} from 'node:os'
 import {join} from 'node:path'
-import {execa} from 'execa'
+import {capture} from './capture.ts'
 import {findProgram} from './environment.ts'
 
 export type Argv = readonly [string, ...string[]]
@@ -48,7 +48,7 @@ export async function findConfiner(): Promise<Confiner | undefined> {
   const confiner = {name, program} as const
   const walls = {alsoWritable: [], readOnly: [], writable: [], leavesServices: false}
   const [file, ...args] = confine(confiner, walls, ['/bin/sh', '-c', ':'])
-  return (await execa(file, args, {reject: false, stdio: 'ignore'})).failed ? undefined : confiner
+  return (await capture(file, args)).exit === 0 ? confiner : undefined
 }
 
 /** The command line that runs `argv` within `walls`. The network stays open: tests need their services. */

@@ -1,8 +1,9 @@
+import {type ChildProcess, spawn} from 'node:child_process'
 import {createHash} from 'node:crypto'
 import {once} from 'node:events'
 import {constants} from 'node:os'
 import {setTimeout as sleep} from 'node:timers/promises'
-import {execa} from 'execa'
+import {sha256} from '../store/hash.ts'
 import {AwakeClock} from './awake-clock.ts'
 import {BoundedLog} from './bounded-log.ts'
 import type {Env} from './environment.ts'
@@ -44,16 +45,21 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   signal?.throwIfAborted()
   const log = new BoundedLog(request.log)
   const [program, ...args] = keepingMark(request.argv, env)
-  const child = execa(program, args, {
-    cwd,
-    env,
-    extendEnv: false,
-    detached: true,
-    buffer: false,
-    reject: false,
-    stdin: input === undefined ? 'ignore' : 'pipe',
-  })
-  child.stdin?.end(input)
+  let child: ChildProcess
+  try {
+    child = spawn(program, args, {
+      cwd,
+      env,
+      detached: true,
+      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    })
+    if (child.pid === undefined) await once(child, 'spawn')
+  } catch (error) {
+    log.write(Buffer.from(`${program} did not start: ${(error as Error).message}\n`))
+    return {exit: 127, ending: 'exited', ms: 0, output: log.close(), stdoutSha256: sha256('')}
+  }
+  const drained = new Promise((resolve) => child.once('close', resolve))
+  child.stdin?.on('error', () => {}).end(input)
 
   const signalGroup = (name: NodeJS.Signals): void => {
     if (child.pid !== undefined) signalProcess(-child.pid, name)
@@ -73,7 +79,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   const stdoutHash = createHash('sha256')
   let failure: {error: unknown} | undefined
   for (const stream of ['stdout', 'stderr'] as const) {
-    child[stream].on('data', (chunk: Buffer) => {
+    child[stream]?.on('data', (chunk: Buffer) => {
       try {
         if (stream === 'stdout') stdoutHash.update(chunk)
         log.write(chunk)
@@ -85,26 +91,21 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
     })
   }
 
-  const exit = child.pid === undefined ? notStarted(log, (await child).shortMessage) : await exitOf(child)
+  const exit = await exitOf(child)
   const result = {exit, ending, ms: clock.elapsedMs}
   ending = 'aborted' // Nothing is left to stop.
   clearTimeout(killTimer)
   signal?.removeEventListener('abort', abort)
   if (!request.leavesServices) signalGroup('SIGKILL')
-  await Promise.race([child, sleep(DRAIN_MS, undefined, {ref: false})])
-  for (const stream of [child.stdout, child.stderr]) stream.removeAllListeners('data').resume()
+  await Promise.race([drained, sleep(DRAIN_MS, undefined, {ref: false})])
+  for (const stream of [child.stdout, child.stderr]) stream?.removeAllListeners('data').resume()
 
   const output = log.close()
   if (failure !== undefined) throw failure.error
   return {...result, output, stdoutSha256: stdoutHash.digest('hex')}
 }
 
-async function exitOf(child: NodeJS.EventEmitter): Promise<number> {
+async function exitOf(child: ChildProcess): Promise<number> {
   const [code, signalName] = (await once(child, 'exit')) as [number | null, NodeJS.Signals]
   return code ?? 128 + constants.signals[signalName]
-}
-
-function notStarted(log: BoundedLog, why: string | undefined): number {
-  log.write(Buffer.from(`${why}\n`))
-  return 127
 }

@@ -1,9 +1,9 @@
 import {lstatSync, mkdirSync} from 'node:fs'
 import {join} from 'node:path'
-import {execa} from 'execa'
 import {splitNul} from '../git/git.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
 import {submodulesIn} from '../git/submodules.ts'
+import {capture} from '../process/capture.ts'
 import {remove} from '../store/files.ts'
 import {sha256} from '../store/hash.ts'
 import {type RepoTraits, traitsOf, writeOwnRepo} from './own-repo.ts'
@@ -57,7 +57,7 @@ export async function removeStubborn(folder: string): Promise<void> {
   try {
     remove(folder)
   } catch {
-    await execa('chmod', ['-R', 'u+rwX', folder], {reject: false}) // -R follows no link.
+    await capture('chmod', ['-R', 'u+rwX', folder]) // -R follows no link.
     remove(folder)
   }
 }

@@ -1,6 +1,6 @@
 import {statSync} from 'node:fs'
 import {basename, dirname, join} from 'node:path'
-import {execa} from 'execa'
+import {capture} from '../process/capture.ts'
 import {namesIn} from '../store/files.ts'
 import {isLocked, tryLock} from '../store/lock.ts'
 import {allPoolsDir} from './cache.ts'
@@ -44,8 +44,11 @@ export async function expireIdleSlots(): Promise<void> {
 /** The bytes that these files and folders take on disk. */
 export async function diskUse(paths: readonly string[]): Promise<number> {
   if (paths.length === 0) return 0
-  const {stdout = ''} = await execa('du', ['-sk', ...paths], {reject: false})
-  return stdout.split('\n').reduce((sum, line) => sum + (Number.parseInt(line, 10) || 0) * 1024, 0)
+  const {stdout} = await capture('du', ['-sk', ...paths])
+  return stdout
+    .toString()
+    .split('\n')
+    .reduce((sum, line) => sum + (Number.parseInt(line, 10) || 0) * 1024, 0)
 }
 
 function lockOf(slotDir: string): string {

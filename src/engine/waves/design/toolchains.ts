@@ -1,5 +1,5 @@
-import {execa} from 'execa'
 import type {Repo} from '../../git/repo.ts'
+import {capture} from '../../process/capture.ts'
 import {childEnv, withoutModelCredentials} from '../../process/environment.ts'
 import {toolchainsWith} from '../../scripts/toolchains.ts'
 import {clip} from '../../words.ts'
@@ -21,12 +21,19 @@ export function probeToolchains({root}: Repo, design: Design): Promise<Toolchain
   const probe = async (name: string): Promise<ToolchainProbe> => {
     const command = toolchains.get(name)?.version ?? ''
     if (Object.hasOwn(design.toolchains ?? {}, name)) return {name, command, status: 'not-probed'}
-    const {exitCode, all = ''} = await execa('/bin/sh', ['-c', command], {
-      ...{cwd: root, env: withoutModelCredentials(childEnv(), []), extendEnv: false},
-      ...{stdin: 'ignore', all: true, reject: false, timeout: PROBE_TIMEOUT_MS},
+    const env = withoutModelCredentials(childEnv(), [])
+    const {exit, stdout, stderr} = await capture('/bin/sh', ['-c', command], {
+      cwd: root,
+      env,
+      timeoutMs: PROBE_TIMEOUT_MS,
     })
-    if (exitCode !== 0) return {name, command, status: 'missing'}
-    return {name, command, status: 'present', version: clip(/^.*\d.*$/m.exec(all)?.[0].trim() ?? '', 60)}
+    if (exit !== 0) return {name, command, status: 'missing'}
+    return {
+      name,
+      command,
+      status: 'present',
+      version: clip(/^.*\d.*$/m.exec(`${stdout}\n${stderr}`)?.[0].trim() ?? '', 60),
+    }
   }
   return Promise.all([...new Set(steps.map(({runtime}) => runtime))].sort().map(probe))
 }
