@@ -25,3 +25,8 @@ export function tryJson(text: string): unknown {
 export function isRunId(value: unknown): value is string {
   return typeof value === 'string' && /^[\w.-]{1,64}$/.test(value) && value !== '.' && !value.includes('..')
 }
+
+/** Without the keys that are undefined, so that spreading it overrides only what was given. */
+export function defined<T extends object>(values: T | undefined): Partial<T> {
+  return Object.fromEntries(Object.entries(values ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>
+}

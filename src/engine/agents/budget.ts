@@ -55,20 +55,18 @@ export class Budget {
     return {limit: 'minutes', reason: `the budget of ${count(this.limits.minutes, 'minute')} is used up`}
   }
 
-  spendTime(ms: number): void {
-    this.#spent = {...this.#spent, ms: this.#spent.ms + ms}
+  spend(more: Partial<Spent>): void {
+    this.#spent = sumOf([this.#spent, {...NOTHING_SPENT, ...more}])
   }
 
   /** Counts what work with a budget of its own has spent between two moments. */
   spendElsewhere(before: Spent, after: Spent): void {
-    const {dispatches, usd, ms, notional, uncounted} = this.#spent
-    this.#spent = {
-      dispatches: dispatches + after.dispatches - before.dispatches,
-      usd: Number((usd + after.usd - before.usd).toFixed(6)),
-      ms,
-      notional: notional || after.notional,
-      uncounted: uncounted + after.uncounted - before.uncounted,
-    }
+    this.spend({
+      dispatches: after.dispatches - before.dispatches,
+      usd: after.usd - before.usd,
+      notional: after.notional,
+      uncounted: after.uncounted - before.uncounted,
+    })
   }
 
   request(wantedUsd: number): Grant | Refusal {
@@ -88,15 +86,21 @@ export class Budget {
       isOpen = false
       this.#running--
       this.#setAsideUsd -= maxUsd
-      const spent = this.#spent
-      this.#spent = {
-        dispatches: spent.dispatches + (wasFairTry ? 1 : 0),
-        usd: Number((spent.usd + paid).toFixed(6)),
-        ms: spent.ms,
-        notional: spent.notional || notional,
-        uncounted: spent.uncounted + Number(uncounted),
-      }
+      this.spend({dispatches: Number(wasFairTry), usd: paid, notional, uncounted: Number(uncounted)})
     }
     return {maxUsd, settle, [Symbol.dispose]: () => settle({}, false)}
   }
+}
+
+export function sumOf(all: readonly Spent[]): Spent {
+  return all.reduce(
+    (sum, {dispatches, usd, ms, notional, uncounted}) => ({
+      dispatches: sum.dispatches + dispatches,
+      usd: Number((sum.usd + usd).toFixed(6)),
+      ms: sum.ms + ms,
+      uncounted: sum.uncounted + uncounted,
+      notional: sum.notional || notional,
+    }),
+    NOTHING_SPENT,
+  )
 }

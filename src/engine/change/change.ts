@@ -1,5 +1,7 @@
 // The verified-change loop: a green gate, a test that can fail, the change, the gate, mutation, and only then the checkout.
+
 import type {Spent} from '../agents/budget.ts'
+import {asWerkError, EXIT, WerkError} from '../errors.ts'
 import type {Proof} from '../evidence/proof.ts'
 import {readablePatch} from '../git/patch.ts'
 import {openRepo} from '../git/repo.ts'
@@ -45,6 +47,17 @@ export interface GaveUp extends Common {
 export async function makeChange(request: ChangeRequest): Promise<Landed | GaveUp> {
   using cleanup = new DisposableStack()
   const job = await openJob(openRepo(request.cwd), request, cleanup)
+  try {
+    return await takeSteps(job)
+  } catch (error) {
+    const reason = job.budget.outOfTime?.reason
+    if (reason === undefined || request.signal.aborted || asWerkError(error).code !== 'interrupted') throw error
+    const hint = 'Raise --minutes, then run the same command again to go on.'
+    throw new WerkError(`Stopped: ${reason}`, {code: 'out-of-time', hint, exit: EXIT.unmeasured})
+  }
+}
+
+async function takeSteps(job: Job): Promise<Landed | GaveUp> {
   const {state, agent, onNote} = job
   for (;;) {
     const step = nextStep(state)

@@ -1,20 +1,19 @@
 import {join} from 'node:path'
 import {defaultAgent, resolveAgent} from '../agents/agent.ts'
 import {Budget, NOTHING_SPENT} from '../agents/budget.ts'
+import {startClock} from '../agents/budget-clock.ts'
 import {loadSettings, type Settings} from '../config/settings.ts'
 import {EXIT, WerkError} from '../errors.ts'
 import {testCommands} from '../evidence/test-commands.ts'
 import {verifyAgentsWork} from '../gate/in-slot.ts'
 import {type ObjectStore, openStore} from '../git/object-store.ts'
-import {type Repo, werkDir} from '../git/repo.ts'
+import {lockPath, type Repo, werkDir} from '../git/repo.ts'
 import {type Snapshot, snapshot} from '../git/snapshot.ts'
 import {namedTargets} from '../mutation/targets.ts'
-import {AwakeClock} from '../process/awake-clock.ts'
 import {openPool} from '../slots/pool.ts'
-import {writeAtomically} from '../store/files.ts'
 import {sha256} from '../store/hash.ts'
-import {tryLock} from '../store/lock.ts'
-import {readStored} from '../store/stored.ts'
+import {takeLock} from '../store/lock.ts'
+import {readStored, writeStored} from '../store/stored.ts'
 import {type Job, stateFile, taskOf, type Watcher} from './job.ts'
 import {failureOf} from './measure.ts'
 import {MOST_ATTEMPTS, MOST_DRAFTS, nextStep, type State, stateSchema} from './state.ts'
@@ -44,11 +43,12 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
   const settings = loadSettings(repo)
   const agent = resolveAgent(request.agent ?? settings.plan.agents?.[0] ?? defaultAgent(), settings)
   const runId = `change-${sha256(`${repo.gitDir}\n${description}`).slice(0, 8)}`
-  if (cleanup.use(tryLock(join(werkDir(repo), 'locks', runId))) === undefined)
-    throw new WerkError('This change is being made already', {
+  cleanup.use(
+    takeLock(lockPath(repo, runId), 'This change is being made already', {
       code: 'busy',
       hint: 'Let the other werk finish, or stop it.',
-    })
+    }),
+  )
 
   const store = openStore(repo, runId)
   const dir = join(werkDir(repo), 'changes', runId)
@@ -71,20 +71,11 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
   const usd = request.usd ?? settings.plan.budgetUsd ?? DEFAULT_USD
   const minutes = request.minutes ?? settings.plan.minutes ?? DEFAULT_MINUTES
   const budget = new Budget({dispatches: MOST_DRAFTS + MOST_ATTEMPTS, usd, minutes}, state.spent)
-  const outOfTime = new AbortController()
-  const before = state.spent.ms
-  const countTime = (elapsedMs: number): void => {
-    budget.spendTime(before + elapsedMs - budget.spent.ms)
-    const hint = 'Raise --minutes, then run the same command again to go on.'
-    const reason = budget.outOfTime?.reason
-    if (reason) outOfTime.abort(new WerkError(`Stopped: ${reason}`, {code: 'out-of-time', hint, exit: EXIT.unmeasured}))
-  }
-  cleanup.use(new AwakeClock(countTime))
   const save = (change: Partial<State>): void =>
-    writeAtomically(stateFile(dir), JSON.stringify(Object.assign(state, change, {spent: budget.spent})))
+    writeStored(stateFile(dir), Object.assign(state, change, {spent: budget.spent}))
+  const {signal} = cleanup.use(startClock(budget, request.signal, {save: () => save({})}))
 
   const {listener, onNote, onTried} = request
-  const signal = AbortSignal.any([request.signal, outOfTime.signal])
   const site = {
     pool: await openPool(store, settings),
     task: taskOf(description, tests),

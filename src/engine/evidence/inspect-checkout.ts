@@ -1,7 +1,7 @@
 import {inspectPage, type PageRequest} from '../browser/inspect.ts'
 import type {Inspection} from '../browser/inspection.ts'
 import {loadSettings} from '../config/settings.ts'
-import {scratchFor} from '../gate/working-tree.ts'
+import {temporaryStore} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
 import {snapshot} from '../git/snapshot.ts'
 import {openPool} from '../slots/pool.ts'
@@ -10,9 +10,9 @@ import {saveEvidence} from './records.ts'
 
 /** Measures a page of the working tree, and keeps the result for the report. */
 export async function inspectCheckout(repo: Repo, request: PageRequest, signal: AbortSignal): Promise<Inspection> {
-  using scratch = scratchFor(repo)
-  const revision = await snapshot(scratch.store())
-  const pool = await openPool(scratch.store(), loadSettings(repo))
+  using store = temporaryStore(repo)
+  const revision = await snapshot(store)
+  const pool = await openPool(store, loadSettings(repo))
   const inspection = await inspectPage({pool, revision, dir: evidenceDir(repo, revision.tree), signal}, request)
   saveEvidence(repo, revision.tree, {kind: 'browser', ...inspection})
   return inspection

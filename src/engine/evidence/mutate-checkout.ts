@@ -1,7 +1,7 @@
 import {join} from 'node:path'
 import {loadSettings} from '../config/settings.ts'
-import {scratchFor} from '../gate/working-tree.ts'
 import type {ObjectStore} from '../git/object-store.ts'
+import {temporaryStore} from '../git/object-store.ts'
 import {openRepo} from '../git/repo.ts'
 import {snapshot} from '../git/snapshot.ts'
 import type {Mutant} from '../mutation/mutant.ts'
@@ -34,11 +34,8 @@ export interface Listing extends Omit<Survey, 'specimens'> {
 export async function mutateCheckout({tests, signal, onTried, ...selection}: CheckoutRequest): Promise<Mutation> {
   const repo = openRepo(selection.cwd)
   const settings = loadSettings(repo)
-  using scratch = scratchFor(repo)
-  const [surveyed, pool] = await Promise.all([
-    surveyCheckout(scratch.store(), selection),
-    openPool(scratch.store(), settings),
-  ])
+  using store = temporaryStore(repo)
+  const [surveyed, pool] = await Promise.all([surveyCheckout(store, selection), openPool(store, settings)])
   const {tree} = surveyed.revision
   const commands: MutationRequest['commands'] = async () =>
     tests.length > 0 ? tests.map((command) => ({folder: '.', command})) : testCommands(repo, settings)
@@ -56,8 +53,8 @@ export async function mutateCheckout({tests, signal, onTried, ...selection}: Che
 
 /** The mutants that `mutateCheckout` would try. */
 export async function listMutants(selection: Selection): Promise<Listing> {
-  using scratch = scratchFor(openRepo(selection.cwd))
-  const {scope, survey} = await surveyCheckout(scratch.store(), selection)
+  using store = temporaryStore(openRepo(selection.cwd))
+  const {scope, survey} = await surveyCheckout(store, selection)
   const {specimens, ...rest} = survey
   return {scope, mutants: specimens.map(({mutant}) => mutant), ...rest}
 }

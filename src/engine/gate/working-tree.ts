@@ -1,12 +1,11 @@
 // Reads the user's checkout in the time of one `git status`, and changes nothing in it.
-import {randomUUID} from 'node:crypto'
+
 import {lstatSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {git, runGit, splitNul} from '../git/git.ts'
-import {type ObjectStore, openStore, scratchIndex, storeGit} from '../git/object-store.ts'
+import {type ObjectStore, scratchIndex, storeGit, temporaryStore} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
 import {copyOfUserIndex, type Edits, readable, recordEdits, TOOL_DROPPINGS} from '../git/snapshot.ts'
-import {remove} from '../store/files.ts'
 import {sha256} from '../store/hash.ts'
 import {statOf} from '../store/links.ts'
 import {knownTree, saveKnownTree} from './receipts.ts'
@@ -49,12 +48,8 @@ export interface Scratch extends Disposable {
 }
 
 export function scratchFor(repo: Repo): Scratch {
-  let store: ObjectStore | undefined
-  return {
-    repo,
-    store: () => (store ??= openStore(repo, `gate-${randomUUID()}`)),
-    [Symbol.dispose]: () => store && remove(store.objects),
-  }
+  let store: (ObjectStore & Disposable) | undefined
+  return {repo, store: () => (store ??= temporaryStore(repo)), [Symbol.dispose]: () => store?.[Symbol.dispose]()}
 }
 
 export async function readWorkingTree(scratch: Scratch): Promise<WorkingTree> {

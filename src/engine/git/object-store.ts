@@ -42,6 +42,12 @@ export function openStore(repo: Repo, name: string): ObjectStore {
   return borrowObjects(store)
 }
 
+/** A store that is removed with its scope. */
+export function temporaryStore(repo: Repo, name = `temporary-${randomUUID()}`): ObjectStore & Disposable {
+  const store = openStore(repo, name)
+  return {...store, [Symbol.dispose]: () => remove(store.objects)}
+}
+
 /** Lets a store's folder see the objects of its repository. */
 export function borrowObjects(store: ObjectStore): ObjectStore {
   const file = join(store.objects, 'info/alternates')

@@ -40,6 +40,11 @@ export function werkDir(repo: Repo): string {
   return join(repo.commonDir, 'werk')
 }
 
+/** A lock that all worktrees of the repository share. */
+export function lockPath(repo: Repo, name: string): string {
+  return join(werkDir(repo), 'locks', name)
+}
+
 function gitDirAt(root: string): string | undefined {
   const dotGit = join(root, '.git')
   const stats = statSync(dotGit, {throwIfNoEntry: false})

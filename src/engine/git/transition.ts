@@ -5,7 +5,7 @@ import {waitForLock} from '../store/lock.ts'
 import {git, joinNul, splitNul} from './git.ts'
 import {type ObjectStore, scratchIndex, storeGit} from './object-store.ts'
 import {entryAt, replaceFiles} from './replace-files.ts'
-import {type Repo, werkDir} from './repo.ts'
+import {lockPath, type Repo} from './repo.ts'
 import {type Change, changesBetween, indexInfo, SUBMODULE_MODE} from './trees.ts'
 
 export interface Move {
@@ -33,7 +33,7 @@ export interface Survey {
 
 /** Keeps two processes from changing one checkout at once. */
 export function lockCheckout(repo: Repo, signal: AbortSignal): Promise<Disposable> {
-  return waitForLock(join(werkDir(repo), 'locks', 'checkout'), signal)
+  return waitForLock(lockPath(repo, 'checkout'), signal)
 }
 
 /** Looks at the files themselves, since ignored and assume-unchanged ones are in no snapshot. Changes nothing. */

@@ -1,12 +1,13 @@
 // The folder in which the cells of one matrix are kept, and from which the same command goes on.
+
 import {join, resolve} from 'node:path'
 import * as z from 'zod'
 import {NOTHING_SPENT, spentSchema} from '../agents/budget.ts'
 import {WerkError} from '../errors.ts'
 import {RUNS_FOLDER} from '../plan/record/folder.ts'
-import {namesIn, writeAtomically, writeOnce} from '../store/files.ts'
-import {tryLock} from '../store/lock.ts'
-import {readStored} from '../store/stored.ts'
+import {namesIn, writeOnce} from '../store/files.ts'
+import {takeLock} from '../store/lock.ts'
+import {readStored, writeStored} from '../store/stored.ts'
 import {type CellRecord, cellRecordSchema} from './record.ts'
 
 export const SWEEP_FILE = 'sweep.json'
@@ -69,16 +70,14 @@ export function stateOfSweep(dir: string, fingerprint: string): SweepState {
 }
 
 export function lockSweep(dir: string): Disposable {
-  const lock = tryLock(join(dir, LOCK_FILE))
-  if (lock !== undefined) return lock
-  throw new WerkError(`Another werk process is working on ${dir}`, {
+  return takeLock(join(dir, LOCK_FILE), `Another werk process is working on ${dir}`, {
     code: 'run-busy',
     hint: 'Wait for it, or stop it with Ctrl-C.',
   })
 }
 
 export function saveSweep(dir: string, state: SweepState): void {
-  writeAtomically(join(dir, SWEEP_FILE), `${JSON.stringify(state)}\n`)
+  writeStored(join(dir, SWEEP_FILE), state)
   writeOnce(join(dir, '.gitignore'), '*\n')
 }
 

@@ -27,3 +27,10 @@ export class AwakeClock implements Disposable {
     clearInterval(this.#timer)
   }
 }
+
+/** `signal`, which also aborts once the process has been awake for some minutes. */
+export function deadline(minutes: number, signal: AbortSignal): {readonly signal: AbortSignal} & Disposable {
+  const passed = new AbortController()
+  const clock = new AwakeClock((ms) => ms > minutes * 60_000 && passed.abort())
+  return {signal: AbortSignal.any([signal, passed.signal]), [Symbol.dispose]: () => clock[Symbol.dispose]()}
+}

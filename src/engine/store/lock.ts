@@ -2,9 +2,13 @@ import {existsSync, mkdirSync} from 'node:fs'
 import {dirname} from 'node:path'
 import {DatabaseSync} from 'node:sqlite'
 import {setTimeout as sleep} from 'node:timers/promises'
+import type {WerkErrorDetails} from '../errors.ts'
+import {WerkError} from '../errors.ts'
 
 const SQLITE_BUSY = 5
 const POLL_MS = 25
+/** Long enough to outlast `isLocked`, which holds a lock for a moment. */
+export const PAST_A_LOOK_MS = 200
 
 /**
  * Takes the lock at `path` unless someone holds it. It is an empty SQLite database in a transaction, because that is
@@ -14,6 +18,18 @@ const POLL_MS = 25
 export function tryLock(path: string, {patienceMs = 0} = {}): Disposable | undefined {
   mkdirSync(dirname(path), {recursive: true})
   return attempt(path, `PRAGMA busy_timeout = ${patienceMs}; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE`)
+}
+
+/** Takes the lock, or throws the error that says who has it. */
+export function takeLock(
+  path: string,
+  busy: string,
+  details: WerkErrorDetails,
+  patienceMs = PAST_A_LOOK_MS,
+): Disposable {
+  const lock = tryLock(path, {patienceMs})
+  if (lock === undefined) throw new WerkError(busy, details)
+  return lock
 }
 
 export async function waitForLock(path: string, signal?: AbortSignal): Promise<Disposable> {

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import {WerkError} from '../errors.ts'
 import {tryJson} from '../values.ts'
-import {readText} from './files.ts'
+import {readText, writeAtomically} from './files.ts'
 
 /** Reads a JSON file that a program wrote. Undefined if there is none. */
 export function readStored<T>(
@@ -17,4 +17,9 @@ export function readStored<T>(
   const key = z.core.toDotPath(parsed.error.issues[0]?.path ?? [])
   const problem = key === '' ? 'is not a JSON object' : `has no usable "${key}"`
   throw new WerkError(`${file} ${problem}`, {code: 'damaged-record', hint})
+}
+
+/** Replaces a JSON file that only programs read. */
+export function writeStored(file: string, value: object): void {
+  writeAtomically(file, `${JSON.stringify(value)}\n`)
 }

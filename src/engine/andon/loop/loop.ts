@@ -1,17 +1,16 @@
 // The loop takes one small step at a time, each from the ledger as it is. So starting and resuming are the same.
+
 import {join} from 'node:path'
 import type {Limits, Spent} from '../../agents/budget.ts'
 import {loadSettings} from '../../config/settings.ts'
-import {WerkError} from '../../errors.ts'
-import {openStore} from '../../git/object-store.ts'
-import {openRepo, type Repo, werkDir} from '../../git/repo.ts'
+import {temporaryStore} from '../../git/object-store.ts'
+import {lockPath, openRepo, type Repo} from '../../git/repo.ts'
 import type {Stage} from '../../ledger/docs.ts'
 import {andonCommand, decisionCommand, stopSentence} from '../../ledger/line.ts'
 import {findStage, findWire} from '../../ledger/stream.ts'
 import {openPool} from '../../slots/pool.ts'
-import {remove} from '../../store/files.ts'
 import {isFolder} from '../../store/links.ts'
-import {tryLock} from '../../store/lock.ts'
+import {takeLock} from '../../store/lock.ts'
 import {count, dollars} from '../../words.ts'
 import {type Board, readBoard} from '../board/board.ts'
 import {cursorOf} from '../board/cursor.ts'
@@ -39,7 +38,7 @@ export async function runLoop(request: LoopRequest): Promise<LoopResult> {
   const settings = loadSettings(repo)
   using cleanup = new DisposableStack()
   cleanup.use(lockLoop(repo))
-  const store = cleanup.adopt(openStore(repo, 'andon-loop'), ({objects}) => remove(objects))
+  const store = cleanup.use(temporaryStore(repo, 'andon-loop'))
   const stored = isFolder(place.dir) ? loadState(repo) : FRESH_STATE
   const session = cleanup.use(new Session(request, place, await openPool(store, settings), stored))
 
@@ -110,9 +109,7 @@ function overBudget({spent, limits}: Session): Pick<Halt, 'reason' | 'next'> {
 }
 
 function lockLoop(repo: Repo): Disposable {
-  const lock = tryLock(join(werkDir(repo), 'locks/andon-loop'))
-  if (lock !== undefined) return lock
-  throw new WerkError('Another loop is working on this ledger', {
+  return takeLock(lockPath(repo, 'andon-loop'), 'Another loop is working on this ledger', {
     code: 'loop-busy',
     hint: `Wait for it, or stop it with Ctrl-C. To follow it, run: ${andonCommand('status', '--watch')}`,
   })

@@ -1,19 +1,20 @@
 import {join} from 'node:path'
 import type {Agent} from '../../agents/agent.ts'
-import {Budget, type Limits, NOTHING_SPENT, type Spent} from '../../agents/budget.ts'
+import {Budget, type Limits, type Spent, sumOf} from '../../agents/budget.ts'
+import type {BudgetClock} from '../../agents/budget-clock.ts'
+import {startClock} from '../../agents/budget-clock.ts'
 import type {Repo} from '../../git/repo.ts'
 import {werkDir} from '../../git/repo.ts'
 import type {LedgerPlace} from '../../ledger/place.ts'
 import type {Watcher} from '../../plan/session/session.ts'
-import {AwakeClock} from '../../process/awake-clock.ts'
 import type {Pool} from '../../slots/pool.ts'
+import {defined} from '../../values.ts'
 import {LedgerWriter} from '../record/record.ts'
 import {proofAgent} from '../verify/availability.ts'
 import type {Workshop} from '../workshop.ts'
 import {type LoopState, storeState, type Terms} from './state.ts'
 
 const DEFAULT_LIMITS: Limits = {usd: 25, dispatches: 100, minutes: 120}
-const SAVE_CLOCK_EVERY_MS = 5000
 
 export interface LoopRequest {
   readonly cwd: string
@@ -58,7 +59,7 @@ export class Session implements Workshop, Disposable {
   /** This process has proven a wire or scanned a stage. */
   hasMeasured = false
   #state: LoopState
-  readonly #clock: AwakeClock
+  readonly #clock: BudgetClock
 
   constructor(
     readonly request: LoopRequest,
@@ -66,39 +67,18 @@ export class Session implements Workshop, Disposable {
     readonly pool: Pool,
     stored: LoopState,
   ) {
-    const given = Object.entries(request.terms).filter(([, value]) => value !== undefined)
-    this.#state = {...stored, terms: {...stored.terms, ...Object.fromEntries(given)}}
+    this.#state = {...stored, terms: {...stored.terms, ...defined(request.terms)}}
     const {agents = pool.settings.plan.agents, usd, dispatches, minutes} = this.#state.terms
     this.repo = pool.store.repo
     this.writer = new LedgerWriter(this.repo, place)
     this.agent = proofAgent(pool.settings, agents?.[0])
-    this.limits = {
-      usd: usd ?? DEFAULT_LIMITS.usd,
-      dispatches: dispatches ?? DEFAULT_LIMITS.dispatches,
-      minutes: minutes ?? DEFAULT_LIMITS.minutes,
-    }
+    this.limits = {...DEFAULT_LIMITS, ...defined({usd, dispatches, minutes})}
     this.budget = new Budget(this.limits, stored.spent)
     this.logs = join(werkDir(this.repo), 'andon/logs')
     this.say = request.say
     this.save({})
-
-    const outOfTime = new AbortController()
-    this.signal = AbortSignal.any([request.signal, outOfTime.signal])
-    let [countedMs, savedMs] = [0, 0]
-    const count = (elapsedMs: number): void => {
-      this.budget.spendTime(elapsedMs - countedMs)
-      countedMs = elapsedMs
-      if (this.budget.outOfTime !== undefined) outOfTime.abort()
-      if (elapsedMs - savedMs < SAVE_CLOCK_EVERY_MS) return
-      savedMs = elapsedMs
-      try {
-        this.save({}) // So that a crash gives no minutes back.
-      } catch {
-        // The next step's own save reports a full disk.
-      }
-    }
-    count(0)
-    this.#clock = new AwakeClock(count)
+    this.#clock = startClock(this.budget, request.signal, {save: () => this.save({})})
+    this.signal = this.#clock.signal
   }
 
   get state(): LoopState {
@@ -121,17 +101,4 @@ export class Session implements Workshop, Disposable {
   [Symbol.dispose](): void {
     this.#clock[Symbol.dispose]()
   }
-}
-
-function sumOf(all: readonly Spent[]): Spent {
-  return all.reduce(
-    (sum, {dispatches, usd, ms, notional, uncounted}) => ({
-      dispatches: sum.dispatches + dispatches,
-      usd: Number((sum.usd + usd).toFixed(6)),
-      ms: sum.ms + ms,
-      uncounted: sum.uncounted + uncounted,
-      notional: sum.notional || notional,
-    }),
-    NOTHING_SPENT,
-  )
 }

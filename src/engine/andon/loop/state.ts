@@ -1,10 +1,10 @@
 // What the loop has to remember between runs and that is no part of the ledger: its budget, and the fix in hand.
+
 import {join} from 'node:path'
 import * as z from 'zod'
 import {limitsSchema, NOTHING_SPENT, spentSchema} from '../../agents/budget.ts'
 import {type Repo, werkDir} from '../../git/repo.ts'
-import {writeAtomically} from '../../store/files.ts'
-import {readStored} from '../../store/stored.ts'
+import {readStored, writeStored} from '../../store/stored.ts'
 import {evidenceSchema} from '../record/schemas.ts'
 
 const jobSchema = z.object({
@@ -55,7 +55,7 @@ export function loadState(repo: Repo): LoopState {
 }
 
 export function storeState(repo: Repo, state: LoopState): void {
-  writeAtomically(stateFile(repo), `${JSON.stringify(state)}\n`)
+  writeStored(stateFile(repo), state)
 }
 
 function stateFile(repo: Repo): string {

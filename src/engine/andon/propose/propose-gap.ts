@@ -1,9 +1,10 @@
 // `werk andon propose`: the loop's proposing step, on its own.
+
 import {join} from 'node:path'
 import {Budget, NOTHING_SPENT} from '../../agents/budget.ts'
 import {loadSettings} from '../../config/settings.ts'
 import {EXIT, WerkError} from '../../errors.ts'
-import {scratchFor} from '../../gate/working-tree.ts'
+import {temporaryStore} from '../../git/object-store.ts'
 import {openRepo, werkDir} from '../../git/repo.ts'
 import type {Gap} from '../../ledger/docs.ts'
 import {readLedger} from '../../ledger/ledger.ts'
@@ -47,10 +48,10 @@ export async function proposeForGap({cwd, signal, say, record, ...typed}: Propos
   checkSettings(place)
   const gap = gapMeant({repo, place}, typed.gap)
   const settings = loadSettings(repo)
-  using scratch = scratchFor(repo)
+  using store = temporaryStore(repo)
   const workshop: Workshop = {
     ...{repo, place, signal, say, writer: new LedgerWriter(repo, place)},
-    pool: await openPool(scratch.store(), settings),
+    pool: await openPool(store, settings),
     agent: proofAgent(settings, typed.agent ?? settings.plan.agents?.[0]),
     budget: new Budget(LIMITS, NOTHING_SPENT),
     logs: join(werkDir(repo), 'andon/logs'),

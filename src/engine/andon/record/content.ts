@@ -1,14 +1,13 @@
 // Ties evidence to what it was measured on.
-import {randomUUID} from 'node:crypto'
+
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {splitNul} from '../../git/git.ts'
-import {type ObjectStore, openStore, storeGit} from '../../git/object-store.ts'
+import {type ObjectStore, storeGit, temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {copyOfUserIndex, recordWorkTree, snapshot} from '../../git/snapshot.ts'
 import type {AndonSettings} from '../../ledger/settings.ts'
 import {type StagePaths, stageMatcher} from '../../ledger/stream.ts'
-import {remove} from '../../store/files.ts'
 import {sha256} from '../../store/hash.ts'
 
 /** The files of one git tree, without andon's own. */
@@ -27,13 +26,13 @@ export class TreeContent {
 
   /** As the working tree is now, uncommitted work included. */
   static async ofCheckout(repo: Repo, settings: Pick<AndonSettings, 'ledgerDir'>): Promise<TreeContent> {
-    using cleanup = new DisposableStack()
-    const store = cleanup.adopt(openStore(repo, `andon-${randomUUID()}`), ({objects}) => remove(objects))
+    using store = temporaryStore(repo)
     if (existsSync(join(repo.root, '.gitmodules')))
       return await TreeContent.of(store, (await snapshot(store)).tree, settings)
     // Without submodules this is a snapshot's tree, less the cost of storing a ledger that is not committed.
     const isNoise = (path: string): boolean => path.startsWith(`${settings.ledgerDir}/`)
-    const tree = await recordWorkTree(store, cleanup.use(copyOfUserIndex(store)), {isNoise})
+    using index = copyOfUserIndex(store)
+    const tree = await recordWorkTree(store, index, {isNoise})
     return await TreeContent.of(store, tree, settings)
   }
 

@@ -1,4 +1,5 @@
 // The one writer of the ledger. Each doc is validated and appears whole, in the plugin's format.
+
 import {existsSync, mkdirSync, renameSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import * as z from 'zod'
@@ -11,10 +12,10 @@ import {DOC_FOLDERS, type DocFolder, type LedgerPlace, LOG} from '../../ledger/p
 import {LEDGER_FORMAT, naturalKey, type Radius, timestamp} from '../../ledger/terms.ts'
 import {oldestFirst} from '../../ledger/wire-status.ts'
 import {projectAt} from '../../project/project.ts'
-import {maskSecrets} from '../../secrets.ts'
+import {maskSecrets, withSecretsMasked} from '../../secrets.ts'
 import {readText, writeAtomically, writeOnce} from '../../store/files.ts'
 import {isWithin, resolveLinks} from '../../store/links.ts'
-import {tryLock} from '../../store/lock.ts'
+import {takeLock} from '../../store/lock.ts'
 import type {JsonObject} from '../../values.ts'
 import {evidenceSchema, gapSchema, type NewEvidence, type NewGap, type NewStage, stageSchema} from './schemas.ts'
 
@@ -162,11 +163,9 @@ export class LedgerWriter {
   }
 
   private lock(): Disposable {
-    const lock = tryLock(join(projectAt(this.place.root, this.repo).stateDir, 'locks/andon-ledger'), {
-      patienceMs: LOCK_PATIENCE_MS,
-    })
-    if (lock !== undefined) return lock
-    throw new WerkError('Another werk process is writing the ledger', {code: 'ledger-busy', hint: 'Try again.'})
+    const path = join(projectAt(this.place.root, this.repo).stateDir, 'locks/andon-ledger')
+    const details = {code: 'ledger-busy', hint: 'Try again.'}
+    return takeLock(path, 'Another werk process is writing the ledger', details, LOCK_PATIENCE_MS)
   }
 }
 
@@ -185,10 +184,7 @@ function fieldsOf(change: GapChange): Fields {
   if ('onConstraint' in change) return {on_constraint: change.onConstraint || undefined}
   if ('resolvedBy' in change)
     return {status: 'closed', resolved_by: `[[evidence/${change.resolvedBy}]]`, awaits_proposal: undefined}
-  const proposal = JSON.parse(JSON.stringify(change.proposal), (_, value) =>
-    typeof value === 'string' ? maskSecrets(value) : value,
-  )
-  return {blast_radius: change.radius, proposal, awaits_proposal: undefined}
+  return {blast_radius: change.radius, proposal: withSecretsMasked(change.proposal), awaits_proposal: undefined}
 }
 
 function docText(type: string, {title, ...fields}: Fields, body: string): string {

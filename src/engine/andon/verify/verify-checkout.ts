@@ -2,7 +2,7 @@ import {join, relative, resolve} from 'node:path'
 import {Budget, NOTHING_SPENT, type Spent} from '../../agents/budget.ts'
 import {loadSettings} from '../../config/settings.ts'
 import {WerkError} from '../../errors.ts'
-import {scratchFor} from '../../gate/working-tree.ts'
+import {temporaryStore} from '../../git/object-store.ts'
 import {openRepo, werkDir} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
 import type {Stage} from '../../ledger/docs.ts'
@@ -69,8 +69,7 @@ export async function verifyCheckout(request: VerifyRequest): Promise<Verified> 
   const logs = join(werkDir(repo), 'verify', slugOf(wire.id))
   using _logsAreOurs = await waitForLock(`${logs}.lock`, signal)
   remove(logs)
-  using scratch = scratchFor(repo)
-  const store = scratch.store()
+  using store = temporaryStore(repo)
   const [revision, pool] = await Promise.all([snapshot(store), openPool(store, settings)])
   const proof = await proveWire({
     ...{wire: wire.id, contract, pool, revision, usersOwn: revision, agent, budget, logs, signal, onProgress},

@@ -1,9 +1,9 @@
 import {git} from '../../git/git.ts'
+import {temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {settingsAt, verifyCommit} from '../in-slot.ts'
 import {coveringReceipts} from '../receipts.ts'
 import type {Verdict, Verification, VerifyOptions} from '../verdict.ts'
-import {scratchFor} from '../working-tree.ts'
 import {type AskGit, isExempt, isPublishedTag, type Push, type Update} from './updates.ts'
 
 export interface PushJudgement {
@@ -48,8 +48,8 @@ async function whyUngated(repo: Repo, update: Update, remote: string): Promise<s
   const tree = await ask(['rev-parse', '--quiet', '--verify', '--end-of-options', `${source}^{commit}^{tree}`])
   if (tree === '') return 'not a commit'
   if (coveringReceipts(repo, tree).length > 0) return undefined
-  using scratch = scratchFor(repo)
-  const {settings} = await settingsAt(scratch.store(), tree)
+  using store = temporaryStore(repo)
+  const {settings} = await settingsAt(store, tree)
   if (await isPublishedTag(update, remote, settings.gate.exempt, ask)) return `its commit is on ${remote} already`
   return isExempt(target, settings.gate.exempt) ? 'exempt in werk.yaml' : undefined
 }

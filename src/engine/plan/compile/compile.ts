@@ -116,29 +116,29 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
     changesTests: [...changesTests, ...tidy('--changes-tests', scoping?.changesTests ?? [])],
     angles: scoping?.angles ?? [],
   }
-  const compiled = await storeWorkflow(
-    repo,
-    settings,
-    workflowOf(draft, files),
-    files,
-    scoping ? {usd: scoping.usd, notional: scoping.notional} : null,
-  )
+  const value = workflowOf(draft, files)
+  const {problems, warnings} = validateWorkflow(value, files)
+  if (problems.length > 0 && scoping !== undefined) throw unusablePlan(agent.name, problems)
+  if (problems.length > 0) return {problems}
+  const cost = scoping ? {usd: scoping.usd, notional: scoping.notional} : null
+  const compiled = await storeWorkflow(repo, settings, {value, files, warnings}, cost)
   if (scoping === undefined) return compiled
-  if ('problems' in compiled) throw unusablePlan(agent.name, compiled.problems)
   cpSync(scoperLogs(repo, runId), join(runDir(repo, runId), 'logs'), {recursive: true})
   remove(scoperLogs(repo, runId))
   return compiled
 }
 
+/** Stores a workflow in which `validateWorkflow` has found no problem. */
 export async function storeWorkflow(
   repo: Repo,
   settings: Settings,
-  value: unknown,
-  files: readonly string[],
+  {
+    value,
+    files,
+    warnings,
+  }: {readonly value: unknown; readonly files: readonly string[]; readonly warnings: readonly Problem[]},
   scoping: Cost | null,
-): Promise<PlanSummary | Rejection> {
-  const {problems, warnings} = validateWorkflow(value, files)
-  if (problems.length > 0) return {problems}
+): Promise<PlanSummary> {
   const workflow = parseWorkflow(value)
   requirePortable(repo, [
     ...commandsOf(planOf(workflow).task),

@@ -2,7 +2,7 @@ import {describeReading} from '../../checks/finding.ts'
 import type {Settings} from '../../config/settings.ts'
 import {obstacleIn, probeBase} from '../../contest/measure.ts'
 import {newLogDir} from '../../gate/receipts.ts'
-import {scratchFor} from '../../gate/working-tree.ts'
+import {temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
 import type {Problem} from '../../problems.ts'
@@ -20,8 +20,8 @@ export async function checksThatCannotRun(
   workflow: Workflow,
   signal: AbortSignal,
 ): Promise<Problem[]> {
-  using scratch = scratchFor(repo)
-  const [base, pool] = await Promise.all([snapshot(scratch.store()), openPool(scratch.store(), settings)])
+  using store = temporaryStore(repo)
+  const [base, pool] = await Promise.all([snapshot(store), openPool(store, settings)])
   const {task} = planOf(workflow)
   const probe = await probeBase({pool, task, logs: newLogDir(repo), signal, usersOwn: () => base}, 'probe', base)
   return probe.results

@@ -6,15 +6,14 @@ import {dispatch} from '../../agents/dispatch.ts'
 import type {Cost, Role} from '../../agents/role.ts'
 import {gateCommandsIn} from '../../checks/project-commands.ts'
 import type {Settings} from '../../config/settings.ts'
+import {readingSlot} from '../../contest/consult.ts'
 import {EXIT, WerkError} from '../../errors.ts'
-import {openStore} from '../../git/object-store.ts'
+import {temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
 import {globProblem} from '../../globs.ts'
-import {AwakeClock} from '../../process/awake-clock.ts'
-import {leaseSlot, openPool} from '../../slots/pool.ts'
-import {prepareSlot} from '../../slots/prepare.ts'
-import {remove} from '../../store/files.ts'
+import {deadline} from '../../process/awake-clock.ts'
+import {openPool} from '../../slots/pool.ts'
 import {clip} from '../../words.ts'
 import template from './scoper.md' with {type: 'text'}
 import {scoperLogs, scoperStoreName} from './workspace.ts'
@@ -57,15 +56,11 @@ export interface ScopingRequest {
 export async function scopeChange(repo: Repo, settings: Settings, request: ScopingRequest): Promise<Scoping & Cost> {
   const {runId, agent, maxUsd, onAction} = request
   await checkAgents([agent])
-  using cleanup = new DisposableStack()
-  const store = cleanup.adopt(openStore(repo, scoperStoreName(runId)), ({objects}) => remove(objects))
+  using store = temporaryStore(repo, scoperStoreName(runId))
   const [revision, pool] = await Promise.all([snapshot(store), openPool(store, settings)])
-  const slot = cleanup.use(leaseSlot(pool, 'build'))
-  await prepareSlot(slot, {revision, signal: request.signal})
+  using slot = await readingSlot(pool, revision, request.signal)
 
-  const tooLong = new AbortController()
-  cleanup.use(new AwakeClock((ms) => ms > MOST_MINUTES * 60_000 && tooLong.abort()))
-  const signal = AbortSignal.any([request.signal, tooLong.signal])
+  using inTime = deadline(MOST_MINUTES, request.signal)
   const log = join(scoperLogs(repo, runId), 'scoper.log')
   const outcome = await dispatch(agent, SCOPER, {
     brief: briefFor(request, await gateCommandsIn(slot, revision.tree)),
@@ -73,7 +68,7 @@ export async function scopeChange(repo: Repo, settings: Settings, request: Scopi
     log,
     env: {WERK_RUN: runId},
     maxUsd,
-    signal,
+    signal: inTime.signal,
     onAction,
   })
   request.signal.throwIfAborted()
@@ -82,7 +77,7 @@ export async function scopeChange(repo: Repo, settings: Settings, request: Scopi
   const {kind, reason} = outcome.setback
   throw new WerkError(`${agent.name} did not return a plan`, {
     code: `agent-${kind}`,
-    reason: `${tooLong.signal.aborted ? `It took more than ${MOST_MINUTES} minutes` : reason}\nIts log is ${log}`,
+    reason: `${inTime.signal.aborted ? `It took more than ${MOST_MINUTES} minutes` : reason}\nIts log is ${log}`,
     hint: 'Try again, or give --check and --scope, and no model is needed.',
     exit: EXIT.unmeasured,
   })

@@ -34,7 +34,9 @@ export async function compileSpec(repo: Repo, spec: unknown, scrutiny: Scrutiny)
         ? await checksThatCannotRun(repo, settings, parseWorkflow(spec), scrutiny.signal)
         : []
     const reasons = [...problems, ...(scrutiny.strict ? warnings : []), ...unrun]
-    return reasons.length > 0 ? {problems: reasons} : storeWorkflow(repo, settings, spec, files, null)
+    return reasons.length > 0
+      ? {problems: reasons}
+      : storeWorkflow(repo, settings, {value: spec, files, warnings}, null)
   }
   if (question.phases.length > 0) return {problems: [{where: 'phases', message: 'a question has no phases'}]}
   return refuseQuestion(repo, question.runId, question.problem.statement)

@@ -1,6 +1,7 @@
 // What a compile keeps while its agent reads. If a run comes of it, the log is moved there and the rest is removed.
+
 import {join} from 'node:path'
-import {type Repo, werkDir} from '../../git/repo.ts'
+import {lockPath, type Repo, werkDir} from '../../git/repo.ts'
 import {namesIn} from '../../store/files.ts'
 import {isLocked, waitForLock} from '../../store/lock.ts'
 
@@ -32,5 +33,5 @@ export function abandonedCompiles(repo: Repo): {readonly kind: 'logs' | 'objects
 }
 
 function lockFile(repo: Repo, runId: string): string {
-  return join(werkDir(repo), 'locks', `compile-${runId}`)
+  return lockPath(repo, `compile-${runId}`)
 }

@@ -72,8 +72,7 @@ export async function synthesis(session: Session, crew: Crew, phase: Phase): Pro
 
 async function playOut(session: Session, crew: Crew, phase: Phase, change: Partial<State>): Promise<Halt | undefined> {
   const {run} = session
-  session.save(change)
-  session.save(recast(run, crew.cast))
+  session.save(recast(run, crew.cast, change))
   session.onProgress({kind: 'view', view: viewOf(run, true)})
   const ground = await layGround(session)
   if ('halt' in ground) return ground.halt

@@ -1,11 +1,12 @@
 import {existsSync, statSync} from 'node:fs'
 import {join} from 'node:path'
 import {WerkError} from '../../errors.ts'
-import {findRepo, openRepo, type Repo, werkDir} from '../../git/repo.ts'
-import {namesIn, readText, writeAtomically, writeOnce} from '../../store/files.ts'
+import {findRepo, lockPath, openRepo, type Repo} from '../../git/repo.ts'
+import {namesIn, readText, writeOnce} from '../../store/files.ts'
 import {sha256} from '../../store/hash.ts'
-import {isLocked, tryLock} from '../../store/lock.ts'
+import {isLocked, takeLock} from '../../store/lock.ts'
 import {recordJson} from '../../store/python-json.ts'
+import {writeStored} from '../../store/stored.ts'
 import {didYouMean} from '../../suggest.ts'
 import {isRunId} from '../../values.ts'
 import {type Plan, planOf} from '../workflow/plan.ts'
@@ -15,8 +16,6 @@ import {STATE_VERSION, type State, stateSchema} from './state.ts'
 
 /** In the git directory of a checkout that `plan open` made: the root of the repository that it belongs to. */
 export const HOME_POINTER = 'werk-home'
-// A look at the lock, as `status` takes, holds it for a moment.
-const LOCK_PATIENCE_MS = 100
 
 export interface Run {
   readonly id: string
@@ -93,12 +92,8 @@ export function lockRun(repo: Repo, typed?: string): Run & Disposable {
 }
 
 export function takeRunLock(repo: Repo, id: string): Disposable {
-  const lock = tryLock(lockFile(repo, id), {patienceMs: LOCK_PATIENCE_MS})
-  if (lock === undefined) {
-    const hint = `Wait for it, or stop it with Ctrl-C. To see how it stands, run: werk plan status ${id}`
-    throw new WerkError(`Another werk process is working on run ${id}`, {code: 'run-busy', hint})
-  }
-  return lock
+  const hint = `Wait for it, or stop it with Ctrl-C. To see how it stands, run: werk plan status ${id}`
+  return takeLock(lockFile(repo, id), `Another werk process is working on run ${id}`, {code: 'run-busy', hint})
 }
 
 export function isBusy({repo, id}: Pick<Run, 'repo' | 'id'>): boolean {
@@ -108,7 +103,7 @@ export function isBusy({repo, id}: Pick<Run, 'repo' | 'id'>): boolean {
 export function saveState(run: Run, change: Partial<State>): void {
   run.state = {...run.state, ...change}
   if ('contest' in change || 'acceptance' in change) run.plan = planOf(run.workflow, run.state)
-  writeAtomically(join(run.dir, 'state.json'), `${JSON.stringify(run.state)}\n`)
+  writeStored(join(run.dir, 'state.json'), run.state)
 }
 
 /** Stores a valid workflow, with its keys in the order that they were typed in. It is never written again. */
@@ -149,7 +144,7 @@ function workflowFile(repo: Repo, id: string): string {
 }
 
 function lockFile(repo: Repo, id: string): string {
-  return join(werkDir(repo), 'locks', `run-${id}-${sha256(repo.gitDir).slice(0, 8)}`)
+  return lockPath(repo, `run-${id}-${sha256(repo.gitDir).slice(0, 8)}`)
 }
 
 function parseState(text: string, dir: string): State {

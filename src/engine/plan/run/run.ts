@@ -5,6 +5,7 @@ import {asWerkError} from '../../errors.ts'
 import {settledHead} from '../../git/head.ts'
 import {expireIdleSlots} from '../../slots/inventory.ts'
 import {beatsAheadOfScope} from '../../takt/unmet.ts'
+import {defined} from '../../values.ts'
 import {closeRunScope, closeUnusedSlots} from '../legs/by-hand.ts'
 import {checkScriptArgs} from '../legs/script.ts'
 import {explainingPrunedBase, requireBase} from '../record/pruned.ts'
@@ -58,8 +59,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
     run.state.base === undefined && settledHead(run.repo),
     checkAgents(agentsDue({...asked, state: {...asked.state, ...lineUp}}, crew)),
   ])
-  saveState(run, {...terms, ...lineUp, status: 'running', halt: undefined})
-  saveState(run, recast(run, cast))
+  saveState(run, recast(run, cast, {...terms, ...lineUp, status: 'running', halt: undefined}))
   if (!cast.isByHand) await closeUnusedSlots(run)
 
   for (const text of await beatWarnings(run)) request.onProgress({kind: 'warning', text})
@@ -94,8 +94,4 @@ function beatWarnings({repo, plan}: Run): Promise<string[]> {
     (unmet) => unmet.map(({message}) => message),
     (error: unknown) => [`Nothing can land until this is put right: ${asWerkError(error).message}`],
   )
-}
-
-function defined<T extends object>(values: T | undefined): Partial<T> {
-  return Object.fromEntries(Object.entries(values ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>
 }

@@ -10,6 +10,7 @@ import {rulesOf} from '../record/terms.ts'
 import {wideningOf} from '../record/widening.ts'
 import {BY_HAND, type Cast} from '../workflow/cast.ts'
 import {anglesOf, type ContestLeg} from '../workflow/course.ts'
+import {planOf} from '../workflow/plan.ts'
 
 /** A contest that starts where the last one did joins it as a new batch. Any other ends it. */
 export function entered(run: Run, leg: ContestLeg | undefined): Partial<State> {
@@ -50,14 +51,15 @@ export function widened(run: Run): Partial<State> {
   return {candidates: [...candidates, ...batchOf(run, angles, {phase: contest?.build, from: candidates[0]?.from})]}
 }
 
-/** One that is not built yet goes to the agent that is cast for it now. */
-export function recast({state, plan}: Run, cast: Cast): Partial<State> {
+/** A change to the line-up, after which a candidate that is not built yet goes to the agent that is cast for it now. */
+export function recast(run: Run, cast: Cast, change: Partial<State>): Partial<State> {
+  const state = {...run.state, ...change}
   const candidates = state.candidates.map((each) =>
     (each.build ?? each.unsaved?.finished)
       ? each
       : {...each, agent: cast.isByHand ? BY_HAND : cast.builderOf(each).name},
   )
-  return {candidates, hasReferee: cast.refereeOf(plan.phases.referee) !== undefined}
+  return {...change, candidates, hasReferee: cast.refereeOf(planOf(run.workflow, state).phases.referee) !== undefined}
 }
 
 export function batchOf(run: Run, angles: readonly string[], shared: Partial<Candidate>): Candidate[] {

@@ -1,17 +1,15 @@
 import {join} from 'node:path'
 import {Budget} from '../../agents/budget.ts'
+import {startClock} from '../../agents/budget-clock.ts'
 import type {Settings} from '../../config/settings.ts'
 import type {Stage} from '../../contest/records.ts'
 import type {Bench, Site} from '../../contest/site.ts'
 import {openStore} from '../../git/object-store.ts'
-import {AwakeClock} from '../../process/awake-clock.ts'
 import {openPool} from '../../slots/pool.ts'
 import {type Run, saveState} from '../record/runs.ts'
 import type {State} from '../record/state.ts'
 import {limitsOf} from '../record/terms.ts'
 import type {RunView} from '../view/view.ts'
-
-const SAVE_CLOCK_EVERY_MS = 5000
 
 export type Progress =
   | {readonly kind: 'note'; readonly text: string}
@@ -49,10 +47,9 @@ export async function benchOf(run: Run, settings: Settings, signal: AbortSignal)
 
 export async function openSession(run: Run, settings: Settings, {signal, onProgress}: Watcher): Promise<Session> {
   const budget = new Budget(limitsOf(run), run.state.spent)
-  const outOfTime = new AbortController()
-  const bench = await benchOf(run, settings, AbortSignal.any([signal, outOfTime.signal]))
+  const bench = await benchOf(run, settings, signal)
   const save = (change: Partial<State>): void => {
-    countTime(clock.elapsedMs)
+    clock.count()
     saveState(run, {...change, spent: budget.spent})
   }
 
@@ -68,27 +65,10 @@ export async function openSession(run: Run, settings: Settings, {signal, onProgr
     })
   }
 
-  let countedMs = 0
-  let savedMs = 0
-  const countTime = (elapsedMs: number): void => {
-    if (isAllowing) allowTime(elapsedMs - countedMs)
-    budget.spendTime(elapsedMs - countedMs)
-    countedMs = elapsedMs
-    if (budget.outOfTime !== undefined) outOfTime.abort()
-  }
-  const clock = new AwakeClock((elapsedMs) => {
-    countTime(elapsedMs)
-    if (elapsedMs - savedMs < SAVE_CLOCK_EVERY_MS) return
-    savedMs = elapsedMs
-    try {
-      save({}) // So that a crash gives no minutes back.
-    } catch {
-      // The next step's own save reports a full disk, where it can be handled.
-    }
-  })
-  countTime(0)
+  const clock = startClock(budget, signal, {save: () => save({}), onTime: (ms) => isAllowing && allowTime(ms)})
   return {
     ...bench,
+    signal: clock.signal,
     get task(): Bench['task'] {
       return run.plan.task
     },

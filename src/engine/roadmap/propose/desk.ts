@@ -1,21 +1,23 @@
 // Where the roadmap's read-only roles are asked: a snapshot of the checkout, a budget and a folder for logs.
+
 import * as z from 'zod'
 import {type Agent, checkAgents, describeAgent} from '../../agents/agent.ts'
 import {fenced} from '../../agents/brief.ts'
 import type {Budget} from '../../agents/budget.ts'
+import {startClock} from '../../agents/budget-clock.ts'
 import type {Role} from '../../agents/role.ts'
 import {gateCommandsIn} from '../../checks/project-commands.ts'
 import type {Settings} from '../../config/settings.ts'
 import {consult, readingSlot} from '../../contest/consult.ts'
 import {EXIT, WerkError} from '../../errors.ts'
-import {scratchFor} from '../../gate/working-tree.ts'
+import {temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
-import {AwakeClock} from '../../process/awake-clock.ts'
-import {maskSecrets} from '../../secrets.ts'
+import {withSecretsMasked} from '../../secrets.ts'
 import {openPool} from '../../slots/pool.ts'
-import {readText, remove, writeAtomically} from '../../store/files.ts'
+import {readText, remove} from '../../store/files.ts'
 import {sha256} from '../../store/hash.ts'
+import {writeStored} from '../../store/stored.ts'
 import {tryJson} from '../../values.ts'
 import {privatePath} from '../tree/place.ts'
 
@@ -39,23 +41,12 @@ export interface Desk extends Disposable {
   forget(): void
 }
 
-/** Counts time against a budget, and aborts when that is used up. */
-export function timeLimit(budget: Budget, signal: AbortSignal): Disposable & {readonly signal: AbortSignal} {
-  const outOfTime = new AbortController()
-  const spentBefore = budget.spent.ms
-  const clock = new AwakeClock((ms) => {
-    budget.spendTime(Math.max(0, spentBefore + ms - budget.spent.ms))
-    if (budget.outOfTime !== undefined) outOfTime.abort()
-  })
-  return {signal: AbortSignal.any([signal, outOfTime.signal]), [Symbol.dispose]: () => clock[Symbol.dispose]()}
-}
-
 export async function openDesk(repo: Repo, settings: Settings, request: DeskRequest): Promise<Desk> {
   const {id, agents, budget, onProgress} = request
   await checkAgents(agents)
   using untilOpen = new DisposableStack()
-  const {signal} = untilOpen.use(timeLimit(budget, request.signal))
-  const store = untilOpen.use(scratchFor(repo)).store()
+  const {signal} = untilOpen.use(startClock(budget, request.signal))
+  const store = untilOpen.use(temporaryStore(repo))
   const [revision, pool] = await Promise.all([snapshot(store), openPool(store, settings)])
   const slot = untilOpen.use(await readingSlot(pool, revision, signal))
   const site = {runId: id, budget, signal, logs: privatePath(repo, 'logs', id)}
@@ -86,11 +77,8 @@ export async function openDesk(repo: Repo, settings: Settings, request: DeskRequ
     }
     if ('answer' in outcome) {
       // Answers end up in files that are committed.
-      const masked = JSON.stringify(outcome.answer, (_, value) =>
-        typeof value === 'string' ? maskSecrets(value) : value,
-      )
-      const answer = role.answer.parse(JSON.parse(masked))
-      writeAtomically(file, JSON.stringify({version: 1, answer, usd: budget.spent.usd - usdBefore}))
+      const answer = role.answer.parse(withSecretsMasked(outcome.answer))
+      writeStored(file, {version: 1, answer, usd: budget.spent.usd - usdBefore})
       return answer
     }
     request.signal.throwIfAborted()

@@ -1,9 +1,10 @@
 // Measures a node's criteria on the checkout as it is, in a slot.
+
 import {describeReading} from '../../checks/finding.ts'
 import {obstacleIn, probeBase} from '../../contest/measure.ts'
 import {EXIT} from '../../errors.ts'
 import {newLogDir} from '../../gate/receipts.ts'
-import {scratchFor} from '../../gate/working-tree.ts'
+import {temporaryStore} from '../../git/object-store.ts'
 import {snapshot} from '../../git/snapshot.ts'
 import {openPool} from '../../slots/pool.ts'
 import {count, lastLines, someOf} from '../../words.ts'
@@ -51,8 +52,8 @@ function closePassed(shift: Shift, seen: Node, measured: string, result: 'closed
 
 async function measure({repo, settings, signal, onProgress}: Shift, node: Node): Promise<Measured> {
   onProgress({kind: 'note', text: `Measuring the criteria of ${node.id}`})
-  using scratch = scratchFor(repo)
-  const [base, pool] = await Promise.all([snapshot(scratch.store()), openPool(scratch.store(), settings)])
+  using store = temporaryStore(repo)
+  const [base, pool] = await Promise.all([snapshot(store), openPool(store, settings)])
   const criteria = node.criteria.map(({criterion, check}, at) => ({
     id: `a${at + 1}`,
     criterion,

@@ -1,14 +1,14 @@
 import {resolveAgent} from '../../agents/agent.ts'
 import {Budget, NOTHING_SPENT, type Spent} from '../../agents/budget.ts'
+import {startClock} from '../../agents/budget-clock.ts'
 import {loadSettings} from '../../config/settings.ts'
 import {asWerkError, EXIT, type ExitCode} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
 import {isNoReferee} from '../../plan/workflow/cast.ts'
-import {tryLock} from '../../store/lock.ts'
+import {PAST_A_LOOK_MS, tryLock} from '../../store/lock.ts'
 import {count, dollars} from '../../words.ts'
 import {activityOf, announceWork} from '../next/activity.ts'
 import {decideNext, type Next} from '../next/next.ts'
-import {timeLimit} from '../propose/desk.ts'
 import {describeChange} from '../recalibrate/diff.ts'
 import {recalibrate, skipRecalibration} from '../recalibrate/recalibrate.ts'
 import type {Node} from '../tree/node.ts'
@@ -19,8 +19,6 @@ import {closePhase} from './measure.ts'
 import {type Deed, type Shift, superseded} from './shift.ts'
 import {workOnStep} from './step.ts'
 
-// A look at the lock, as `board` takes, holds it for a moment.
-const LOCK_PATIENCE_MS = 200
 /** Errors that are about one node. Any other would be met at the next node too. */
 const OF_ONE_NODE =
   /^(?:beat-unmet|line-stopped|run-busy|landing-unmeasured|absolute-check|bad-glob|damaged-record|plan-changed)$/
@@ -58,9 +56,9 @@ export async function runRoadmap(repo: Repo, request: RunRequest): Promise<{ran:
     exit,
   })
 
-  using lock = tryLock(lockOf(repo, 'run'), {patienceMs: LOCK_PATIENCE_MS})
+  using lock = tryLock(lockOf(repo, 'run'), {patienceMs: PAST_A_LOOK_MS})
   if (lock === undefined) return ended({decision: 'wait', reason: 'another "werk roadmap run" is at work'}, EXIT.done)
-  using clock = timeLimit(budget, request.signal)
+  using clock = startClock(budget, request.signal)
   const shift = {...request, repo, settings, budget, signal: clock.signal}
   const [held, worked] = [new Set<string>(), new Set<string>()]
   for (;;) {

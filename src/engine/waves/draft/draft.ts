@@ -10,17 +10,17 @@ import {consult, readingSlot} from '../../contest/consult.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {filesIn} from '../../git/files.ts'
 import {currentRef, settledHead} from '../../git/head.ts'
-import {openStore} from '../../git/object-store.ts'
+import {temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {treeOf} from '../../git/trees.ts'
 import {newRunId} from '../../plan/compile/compile.ts'
 import {lockCompile, scoperLogs, scoperStoreName} from '../../plan/compile/workspace.ts'
 import {RUNS_FOLDER} from '../../plan/record/folder.ts'
 import {keepOutOfGit, runDir} from '../../plan/record/runs.ts'
-import {AwakeClock} from '../../process/awake-clock.ts'
+import {deadline} from '../../process/awake-clock.ts'
 import {toolchainsWith} from '../../scripts/toolchains.ts'
 import {openPool} from '../../slots/pool.ts'
-import {remove, writeAtomically} from '../../store/files.ts'
+import {writeAtomically} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {type CompiledDesign, compileDesign} from '../compile.ts'
 import {DESIGN_FILE} from '../record/folder.ts'
@@ -86,13 +86,11 @@ async function askDesigner(
   const settings = loadSettings(repo)
   const agent = resolveAgent(request.agent ?? settings.plan.agents?.[0] ?? defaultAgent(), settings, request.model)
   await checkAgents([agent])
-  using cleanup = new DisposableStack()
-  const store = cleanup.adopt(openStore(repo, scoperStoreName(runId)), ({objects}) => remove(objects))
+  using store = temporaryStore(repo, scoperStoreName(runId))
   const [tree, pool, files] = await Promise.all([treeOf(store, head), openPool(store, settings), filesIn(repo)])
-  const slot = cleanup.use(await readingSlot(pool, {commit: head, tree}, request.signal))
-  const tooLong = new AbortController()
-  cleanup.use(new AwakeClock((ms) => ms > LIMITS.minutes * 60_000 && tooLong.abort()))
-  const site = {runId, budget, logs: scoperLogs(repo, runId), signal: AbortSignal.any([request.signal, tooLong.signal])}
+  using slot = await readingSlot(pool, {commit: head, tree}, request.signal)
+  using inTime = deadline(LIMITS.minutes, request.signal)
+  const site = {runId, budget, logs: scoperLogs(repo, runId), signal: inTime.signal}
   const toolchains = [...toolchainsWith()].map(([name, {executables}]) => `${name}: ${executables.join(' ')}`)
   const parts = {
     statement: fenced(statement),
@@ -110,7 +108,7 @@ async function askDesigner(
   if ('setback' in first) {
     throw new WerkError(`${agent.name} did not return a design`, {
       code: `agent-${first.setback.kind}`,
-      reason: `${tooLong.signal.aborted ? `It took more than ${LIMITS.minutes} minutes` : first.setback.reason}\nIts log is in ${site.logs}`,
+      reason: `${inTime.signal.aborted ? `It took more than ${LIMITS.minutes} minutes` : first.setback.reason}\nIts log is in ${site.logs}`,
       hint: 'Try again, or write the design yourself and give it to: werk plan compile --spec FILE',
       exit: EXIT.unmeasured,
     })

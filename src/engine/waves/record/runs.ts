@@ -7,7 +7,7 @@ import {runDir, takeRunLock} from '../../plan/record/runs.ts'
 import type {Problem} from '../../problems.ts'
 import {writeAtomically} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
-import {readStored} from '../../store/stored.ts'
+import {readStored, writeStored} from '../../store/stored.ts'
 import {isObject} from '../../values.ts'
 import {shellQuote} from '../../words.ts'
 import {type Design, hasWaves, type WaveDesign} from '../design/design.ts'
@@ -78,7 +78,7 @@ export function readState(dir: string): State | undefined {
 
 export function saveState(run: DesignRun, change: Partial<State>): void {
   run.state = {...run.state, ...change}
-  writeAtomically(join(run.dir, STATE_FILE), `${JSON.stringify(run.state)}\n`)
+  writeStored(join(run.dir, STATE_FILE), run.state)
 }
 
 export function storeDesign({dir, typed, sha256}: Pick<DesignRun, 'dir' | 'typed' | 'sha256'>): void {

@@ -6,7 +6,7 @@ import {fitDiff} from '../../contest/referee.ts'
 import {readablePatch} from '../../git/patch.ts'
 import type {Revision} from '../../git/trees.ts'
 import {validatorOf} from '../../scripts/output-schema.ts'
-import {maskSecrets} from '../../secrets.ts'
+import {withSecretsMasked} from '../../secrets.ts'
 import {clip} from '../../words.ts'
 import type {Node} from '../design/design.ts'
 import type {Result} from '../record/state.ts'
@@ -28,9 +28,7 @@ export async function readNode(session: Session, node: Node, tip: Revision): Pro
   session.onProgress(node.id, 'reading')
   const answer = validatorOf(node.output_schema) as z.ZodType<Record<string, unknown>>
   const output = await ask(session, node, tip, {name, access: 'read', answer}, brief)
-  const masked = JSON.parse(JSON.stringify(output), (_, value) =>
-    typeof value === 'string' ? maskSecrets(value) : value,
-  )
+  const masked = withSecretsMasked(output)
   return {status: 'done', summary: clip(JSON.stringify(masked), 200), output: masked}
 }
 

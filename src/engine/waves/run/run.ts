@@ -10,6 +10,7 @@ import {asWerkError, EXIT, WerkError} from '../../errors.ts'
 import {git} from '../../git/git.ts'
 import type {Revision} from '../../git/trees.ts'
 import {schedule, type Work} from '../../scheduler.ts'
+import {defined} from '../../values.ts'
 import {type Job, jobOf, type Node} from '../design/design.ts'
 import {missingSkill, readSkill} from '../design/skills.ts'
 import {probeToolchains, type ToolchainProbe} from '../design/toolchains.ts'
@@ -39,12 +40,12 @@ export async function runDesign(run: DesignRun, request: RunRequest): Promise<De
   const {state} = viewOf(run, false)
   if (state === 'unapproved' || state === 'done') return viewOf(run, false)
   const settings = loadSettings(run.repo)
-  const casting = {...run.state.casting, ...given(request.casting)}
+  const casting = {...run.state.casting, ...defined(request.casting)}
   const due = run.design.nodes.filter(({id}) => resultOf(run, id) === undefined)
   await checkAgents(due.flatMap(castOf(settings, casting).allOf))
   saveState(run, {
     ...{status: 'running', launched: run.sha256, halt: undefined, casting},
-    limits: {...run.state.limits, ...given(request.limits)},
+    limits: {...run.state.limits, ...defined(request.limits)},
     results: Object.fromEntries(Object.entries(run.state.results).filter(([id]) => resultOf(run, id))),
   })
 
@@ -175,8 +176,4 @@ function asStop({signal, budget}: Session, error: unknown): Stop {
   const {message, reason, hint, exit, code} = asWerkError(error)
   if (code === 'bug' && !(error instanceof WerkError)) throw error
   return {kind: exit === EXIT.refused ? 'contract' : 'environment', reason: `${message}.`, tail: reason, hint}
-}
-
-function given<T extends object>(values: T): Partial<T> {
-  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>
 }

@@ -1,20 +1,18 @@
 import {join} from 'node:path'
 import pLimit, {type LimitFunction} from 'p-limit'
 import {Budget, type Grant, type Limits, type Refusal, type Spent} from '../../agents/budget.ts'
+import {startClock} from '../../agents/budget-clock.ts'
 import type {Settings} from '../../config/settings.ts'
 import type {Site} from '../../contest/site.ts'
 import {openStore} from '../../git/object-store.ts'
 import type {Revision} from '../../git/trees.ts'
 import {type Graph, graphOf} from '../../graph.ts'
-import {AwakeClock} from '../../process/awake-clock.ts'
 import {openPool} from '../../slots/pool.ts'
 import type {Node, WaveDesign} from '../design/design.ts'
 import {type Cast, castOf} from '../record/cast.ts'
 import {type DesignRun, saveState} from '../record/runs.ts'
 import type {State, Stop} from '../record/state.ts'
 import {limitsOf, widthOf} from '../record/terms.ts'
-
-const SAVE_CLOCK_EVERY_MS = 5000
 
 export interface Watcher {
   readonly signal: AbortSignal
@@ -51,24 +49,11 @@ export async function openSession(run: DesignRun<WaveDesign>, settings: Settings
   const cast = castOf(settings, run.state.casting)
   const budget = new SharedBudget(limitsOf(run), run.state.spent, widthOf(run.design))
   const save = (change: Partial<State>): void => saveState(run, {...change, spent: budget.spent})
-  const outOfTime = new AbortController()
-  let [countedMs, savedMs] = [0, 0]
-  const clock = new AwakeClock((elapsedMs) => {
-    budget.spendTime(elapsedMs - countedMs)
-    countedMs = elapsedMs
-    if (budget.outOfTime !== undefined) outOfTime.abort()
-    if (elapsedMs - savedMs < SAVE_CLOCK_EVERY_MS) return
-    savedMs = elapsedMs
-    try {
-      save({}) // So that a crash gives no minutes back.
-    } catch {
-      // The next step's own save reports a full disk, where it can be handled.
-    }
-  })
+  const clock = startClock(budget, watcher.signal, {save: () => save({})})
   return {
     ...{run, runId: run.id, pool, cast, budget, save, logs: join(run.dir, 'logs'), onProgress: watcher.onProgress},
     ...{graph: graphOf(run.design.nodes), onBranches: pLimit(1), bases: new Map(), green: new Set()},
-    signal: AbortSignal.any([watcher.signal, outOfTime.signal]),
+    signal: clock.signal,
     usersOwn: () => run.state.start,
     [Symbol.dispose]: () => clock[Symbol.dispose](),
   }

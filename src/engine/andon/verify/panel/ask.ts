@@ -3,7 +3,7 @@ import type {Role, Setback} from '../../../agents/role.ts'
 import {consult, readingSlot} from '../../../contest/consult.ts'
 import {fitDiff} from '../../../contest/referee.ts'
 import {readablePatch} from '../../../git/patch.ts'
-import {AwakeClock} from '../../../process/awake-clock.ts'
+import {deadline} from '../../../process/awake-clock.ts'
 import {maskSecrets} from '../../../secrets.ts'
 import {clip} from '../../../words.ts'
 import {personaIn} from '../../contract/persona.ts'
@@ -63,9 +63,8 @@ async function dispatchOnce<Answer>(
 
   // The user's tree and never the fix, whose files could instruct the reader, or be a command agent's script.
   using slot = await readingSlot(pool, usersOwn, request.signal)
-  const tooLong = new AbortController()
-  using _clock = new AwakeClock((ms) => ms > MOST_MINUTES * 60_000 && tooLong.abort())
-  const site = {runId: wire, budget, logs: request.logs, signal: AbortSignal.any([request.signal, tooLong.signal])}
+  using inTime = deadline(MOST_MINUTES, request.signal)
+  const site = {runId: wire, budget, logs: request.logs, signal: inTime.signal}
   const outcome = await consult(site, {name: role.name, agent, role, brief, slot, wantedUsd: budget.freeUsd / shares})
   request.signal.throwIfAborted()
   if ('answer' in outcome) return {answer: outcome.answer}
