@@ -85,7 +85,13 @@ describe.each(readdirSync(RELEASES))('what %s stored', (version) => {
     const repo = open('matrix')
     const {rows, spent, dir} = repo.stored('summary.json')
     expect(await repo.json(['plan', 'report'])).toMatchObject({exit: 0})
-    expect(await repo.json(['plan', 'matrix', 'matrix.json'])).toMatchObject({due: 0, tally: {PASS: 1}, rows, spent, dir})
+    expect(await repo.json(['plan', 'matrix', 'matrix.json'])).toMatchObject({
+      due: 0,
+      tally: {PASS: 1},
+      rows,
+      spent,
+      dir,
+    })
   })
 
   test('a verified change keeps its test, and goes on with the change', async () => {
