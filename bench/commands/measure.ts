@@ -1,4 +1,4 @@
-import {readFileSync} from 'node:fs'
+import {readFileSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {megabytesIn, type Place, UNDER_TIME, WERK} from '../support.ts'
 
@@ -25,6 +25,7 @@ declare const Bun: {
 /** Runs werk once. Throws unless it exits as expected, so that no refusal is timed in a command's place. */
 export async function measure({args, exit = 0, input = ''}: Call, mode: Mode, place: Place): Promise<Cost> {
   const [usage = '', out = '', err = ''] = ['usage', 'out', 'err'].map((name) => join(place.cwd, '..', name))
+  for (const file of [out, err]) writeFileSync(file, '')
   const screen: Uint8Array[] = []
   const streams =
     mode === 'terminal'

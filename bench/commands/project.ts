@@ -1,3 +1,5 @@
+import {existsSync} from 'node:fs'
+import {join} from 'node:path'
 import {type Place, repoOf} from '../support.ts'
 
 export const USUAL = {
@@ -45,10 +47,21 @@ export function projectOf(dir: string, {files, packages}: Size): Place {
     )
     return [`packages/p${owner}/src/${folder.join('/')}/m${at}.ts`, imports + body.join('\n')]
   })
-  return repoOf(dir, 0, {
+  const {cwd, env} = repoOf(dir, 0, {
     ...Object.fromEntries([...manifests, ...sources]),
     'package.json': JSON.stringify({name: 'project', workspaces: ['packages/*']}),
     'werk.yaml': JSON.stringify(SETTINGS),
     'test/start.sh': 'true\n',
   })
+  return {cwd, env: {...env, PATH: pathWithoutAgents()}}
+}
+
+/** `doctor` would start any agent CLI that it finds. */
+function pathWithoutAgents(): string {
+  const hasAgent = (folder: string): boolean =>
+    ['claude', 'codex', 'gemini'].some((name) => existsSync(join(folder, name)))
+  return (process.env.PATH ?? '')
+    .split(':')
+    .filter((folder) => !hasAgent(folder))
+    .join(':')
 }

@@ -5,7 +5,7 @@
 // so the mark is also carried in a second way: with /proc, as the limit on file locks, which Linux hands down but has
 // not enforced since 2.4; without, as an open file.
 import {execFileSync, spawnSync} from 'node:child_process'
-import {existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync} from 'node:fs'
+import {existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
 import {join} from 'node:path'
 import {namesIn, remove} from '../store/files.ts'
@@ -13,6 +13,11 @@ import type {Argv} from './confine.ts'
 
 export const MARK_PREFIX = 'WERK_OWNER_'
 const ANY = String.raw`\d{9}`
+const ANY_LIMIT = limitOf({})
+const SETTLING_MS = 5000
+
+/** The processes that have no mark, each with the inode that tells it from a later one of the same id. */
+const strangers = new Map<number, number>()
 
 export interface Mark {
   readonly owner: string
@@ -44,15 +49,13 @@ const PROC_TRACKER: Tracker = {
     ]
   },
   find(mark): number[] {
-    const variable = variableOf(mark)
-    const limit = new RegExp(`^Max file locks +7${digitsOf(mark)} `, 'm')
+    const [variable, limit] = [variableOf(mark), limitOf(mark)]
     return readdirSync('/proc')
       .map(Number)
-      .filter(
-        (pid) =>
-          pid > 0 &&
-          (variable.test(procFile(pid, 'environ')) || (limit.test(procFile(pid, 'limits')) && isRunning(pid))),
-      )
+      .filter((pid) => {
+        const marks = pid > 0 ? marksOf(pid) : ''
+        return variable.test(marks) || (limit.test(marks) && isRunning(pid))
+      })
   },
 }
 
@@ -82,6 +85,10 @@ function variableOf({owner = ANY, place = ANY}: Partial<Mark>): RegExp {
   return new RegExp(`${MARK_PREFIX}${owner}=${place}`)
 }
 
+function limitOf(mark: Partial<Mark>): RegExp {
+  return new RegExp(`^Max file locks +7${digitsOf(mark)} `, 'm')
+}
+
 function digitsOf({owner = ANY, place = ANY}: Partial<Mark>): string {
   return owner + place
 }
@@ -93,6 +100,17 @@ function markFolder(): string {
 function markFiles(mark: Partial<Mark>): string[] {
   const naming = new RegExp(`^${digitsOf(mark)}$`)
   return namesIn(markFolder()).flatMap((name) => (naming.test(name) ? [join(markFolder(), name)] : []))
+}
+
+/** The text in which a process's marks would be. A run asks many times, and most processes are strangers to it. */
+function marksOf(pid: number): string {
+  const entry = statSync(`/proc/${pid}`, {throwIfNoEntry: false})
+  if (entry === undefined || strangers.get(pid) === entry.ino) return ''
+  const text = procFile(pid, 'limits') + procFile(pid, 'environ')
+  // One that has only just started may not show its variables yet.
+  const isSettled = Date.now() - entry.mtimeMs > SETTLING_MS
+  if (isSettled && !text.includes(MARK_PREFIX) && !ANY_LIMIT.test(text)) strangers.set(pid, entry.ino)
+  return text
 }
 
 /** A process that has ended keeps its limits until its parent collects it. */
