@@ -1,4 +1,6 @@
 // What a user of each topic would do, in order. Each topic finds the project as the one before left it.
+import {formatDoc} from '../../src/engine/ledger/frontmatter.ts'
+import {DEFAULT_LEDGER} from '../../src/engine/ledger/settings.ts'
 import {DECLARATION} from '../../src/engine/takt/declaration.ts'
 import {writeLedger} from '../andon.ts'
 import {planOf} from '../roadmap.ts'
@@ -137,13 +139,16 @@ async function andon(tour: Tour): Promise<void> {
   tour.write('packages/p0/broken', '')
   await tour.does('andon loop --no-scan --no-fix --yes', {exit: 1})
   const fix = {fix_description: 'mend it', files_touched: ['packages/p0/broken'], verify_strategy: 'a'}
-  tour.play('proposer', {...fix, blast_radius: 'local+reversible'})
-  await tour.does('andon propose')
+  const questions = [{question: 'Keep such records?', recommended: 'Keep them'}]
+  tour.play('proposer', {...fix, blast_radius: 'local+reversible', questions})
+  await tour.does('andon propose --record')
   await tour.does('andon open', {more: ['p0->p1', '--file', 'packages/p0/broken', ...WHY]})
   await tour.does('andon defer', {more: ['p0-p1-handoff', ...WHY]})
   await tour.does('andon revoke', {more: ['p0-p1-handoff', ...WHY]})
   await tour.does('andon override', {more: ['p0->p1', ...WHY]})
-  await tour.does('andon settle', {more: ['p0->p1', ...WHY]})
+  const reopened = {type: 'gap', title: 'Again', stage: 'p1', kind: 'bug', status: 'open', reopen_count: 3}
+  tour.write(`${DEFAULT_LEDGER}/gaps/again.md`, formatDoc({...reopened, blast_radius: 'local+reversible'}, ''))
+  await tour.does('andon settle', {more: ['again', ...WHY]})
   await tour.does('andon answer', {more: ['p0-p1-handoff', 'keep them']})
   await tour.does('andon retire', {more: ['g1', ...WHY]})
   await tour.reads('andon status')

@@ -162,10 +162,14 @@ function readingsOf(typed: string, options: GlobOptions): string[] {
 function matcherOf(glob: string): PathMatcher {
   const {start, end} = fixedEnds(glob)
   let compiled: Minimatch | undefined
-  const matchesFlat = (text: string): boolean => text.startsWith(start) && (text === glob || fnmatch(text, glob))
+  // Most globs are a folder and all that is in it.
+  const takesTheRest = /^\*+$/.test(glob.slice(start.length))
+  const isInFolder = start.includes('/')
+  const matchesFlat = (text: string): boolean =>
+    text.startsWith(start) && (takesTheRest || text === glob || fnmatch(text, glob))
 
   return (path) => {
-    if (!path.endsWith(end)) return false
+    if (!path.endsWith(end) || (isInFolder && !path.startsWith(start))) return false
     if (matchesFlat(path) || matchesFlat(path.slice(path.lastIndexOf('/') + 1))) return true
     if (!path.startsWith(start) || !BEYOND_FNMATCH.test(glob)) return false
     compiled ??= new (minimatch().Minimatch)(glob, {dot: true, nonegate: true, nocomment: true, nobrace: true})

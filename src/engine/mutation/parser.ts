@@ -6,15 +6,23 @@ let started: Promise<void> | undefined
 const grammars = new Map<string, Promise<Grammar>>()
 
 /** Hands the syntax tree of a text to `read`. Its nodes live in WebAssembly's memory, and only until `read` returns. */
+type SyntaxReader = <T>(source: string, read: (root: Node) => T) => T
+
 export async function readSyntax<T>(grammarFile: string, source: string, read: (root: Node) => T): Promise<T> {
+  return (await syntaxReader(grammarFile))(source, read)
+}
+
+export async function syntaxReader(grammarFile: string): Promise<SyntaxReader> {
   const grammar = grammars.get(grammarFile) ?? loadGrammar(grammarFile)
   grammars.set(grammarFile, grammar)
   const [{Parser}, language] = await Promise.all([treeSitter(), grammar])
-  using cleanup = new DisposableStack()
-  const parser = cleanup.adopt(new Parser().setLanguage(language), (each) => each.delete())
-  const tree = cleanup.adopt(parser.parse(source), (each) => each?.delete())
-  if (tree === null) throw new Error(`The grammar ${grammarFile} gave no tree`)
-  return read(tree.rootNode)
+  return (source, read) => {
+    using cleanup = new DisposableStack()
+    const parser = cleanup.adopt(new Parser().setLanguage(language), (each) => each.delete())
+    const tree = cleanup.adopt(parser.parse(source), (each) => each?.delete())
+    if (tree === null) throw new Error(`The grammar ${grammarFile} gave no tree`)
+    return read(tree.rootNode)
+  }
 }
 
 async function loadGrammar(file: string): Promise<Grammar> {

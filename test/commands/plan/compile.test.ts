@@ -210,3 +210,8 @@ describe('--spec', () => {
     })
   })
 })
+
+test('a scope may name a folder that is not there yet', async () => {
+  const {scope} = await project({right: RIGHT}).compile({scope: ['lib/api', 'src', 'notes.txt', 'new.txt']})
+  expect(scope).toEqual(['lib/api', 'lib/api/**', 'src/**', 'notes.txt', 'new.txt'])
+})

@@ -12,6 +12,8 @@ export type Links = ReadonlyMap<string, ReadonlySet<string>>
 const REST = ''
 // Enough to see which folders lean on which, and few enough to parse in seconds.
 const MOST_FILES_PARSED = 2000
+const MAY_IMPORT = /^[ \t]*(?:import|from|(?:pub\S* )?use|source|\.)\s|\bfrom ?['"]|(?:require|import\w*)\(/gm
+const LONGEST_IMPORT = 2000
 const OWN_NAME = /^\s*"?name"?\s*[:=]\s*["']([^"']+)|^\s*\{\s*"name"\s*:\s*"([^"]+)|^module\s+"?([^\s"]+)/m
 
 export async function importsAmong(folders: readonly string[], files: TreeFiles): Promise<Links> {
@@ -25,13 +27,19 @@ export async function importsAmong(folders: readonly string[], files: TreeFiles)
 
   const links: [string, string][] = []
   for (const [file, text] of texts) {
-    const {language = '', imports = []} = (await outlineOf(file, text)) ?? {}
+    const {language = '', imports = []} = (await outlineOf(file, headOf(text))) ?? {}
     for (const {module} of imports) {
       const [target] = module === undefined ? [] : modules.resolve(language, file, module).files
       if (target !== undefined) links.push([ownerOf(file), ownerOf(target)])
     }
   }
   return linksOf(links)
+}
+
+/** Parsing is most of the time, and most of a file comes after its last import. */
+function headOf(text: string): string {
+  const last = [...text.matchAll(MAY_IMPORT)].at(-1)
+  return last === undefined ? '' : text.slice(0, last.index + LONGEST_IMPORT)
 }
 
 /** A package needs another if its manifest has that one's name, or a path to it. */

@@ -1,6 +1,6 @@
 import type {Node, Point} from 'web-tree-sitter'
 import {languageOfFile} from '../../../mutation/languages.ts'
-import {readSyntax} from '../../../mutation/parser.ts'
+import {syntaxReader} from '../../../mutation/parser.ts'
 import {IMPORT_READERS, type Import} from './imports.ts'
 
 export interface Span {
@@ -71,40 +71,68 @@ const CALLS: Readonly<Record<string, string>> = {
   command: 'name',
 }
 
-/** Undefined for a language that werk has no grammar for. */
+type Imports = Pick<Outline, 'imports' | 'hasError'>
+type Names = Omit<Outline, keyof Imports | 'language'>
+
+/**
+ * Undefined for a language that werk has no grammar for. The file is parsed when it is first asked about, and its names,
+ * which cost twice what the parse does, are read only if they are asked for.
+ */
 export async function outlineOf(file: string, source: string): Promise<Outline | undefined> {
   const language = languageOfFile(file)
   const readers = IMPORT_READERS[language?.name ?? '']
   if (language === undefined || readers === undefined) return undefined
-  return readSyntax(language.grammar, source, (root) => {
-    const imports = root
-      .descendantsOfType(Object.keys(readers))
-      .flatMap((node) => (readers[node.type]?.(node) ?? []).map((each) => ({...each, ...spanOf(statementOf(node))})))
-    const mentions: Mention[] = []
-    const definitions: Definition[] = []
-    for (const node of root.descendantsOfType(NAMES)) {
-      if (imports.some((span) => contains(span, node.startPosition))) continue
-      const defined = definedBy(node)
-      if (defined === undefined) mentions.push(mentionOf(node))
-      else definitions.push(definitionOf(node, defined))
-    }
-    // A shell function's name is a plain word.
-    for (const node of root.descendantsOfType('word')) {
-      const defined = definedBy(node)
-      if (defined !== undefined) definitions.push(definitionOf(node, defined))
-    }
-    const exported = root.namedChildren.map(({text}) =>
-      /^(?:export default|module\.exports =) (?:async )?(?:function\*? |class )?([\w$]+)/.exec(text),
-    )
-    return {
-      language: language.name,
-      imports,
-      mentions,
-      definitions,
-      defaultExport: exported.find(Boolean)?.[1],
+  const read = await syntaxReader(language.grammar)
+  let imports: Imports | undefined
+  let names: Names | undefined
+  const importsIn = (root: Node): Imports =>
+    (imports ??= {
+      imports: root
+        .descendantsOfType(Object.keys(readers))
+        .flatMap((node) => (readers[node.type]?.(node) ?? []).map((each) => ({...each, ...spanOf(statementOf(node))}))),
       hasError: root.hasError,
-    }
-  })
+    })
+  const readImports = (): Imports => imports ?? read(source, importsIn)
+  const readNames = (): Names => (names ??= read(source, (root) => namesIn(root, importsIn(root).imports)))
+  return {
+    language: language.name,
+    get imports(): Outline['imports'] {
+      return readImports().imports
+    },
+    get hasError(): Outline['hasError'] {
+      return readImports().hasError
+    },
+    get mentions(): Outline['mentions'] {
+      return readNames().mentions
+    },
+    get definitions(): Outline['definitions'] {
+      return readNames().definitions
+    },
+    get defaultExport(): Outline['defaultExport'] {
+      return readNames().defaultExport
+    },
+  }
+}
+
+function namesIn(root: Node, imports: readonly Span[]): Names {
+  const mentions: Mention[] = []
+  const definitions: Definition[] = []
+  for (const node of root.descendantsOfType(NAMES)) {
+    if (imports.some((span) => contains(span, node.startPosition))) continue
+    const {parent} = node
+    const defined = definedBy(node, parent)
+    if (defined === undefined) mentions.push(mentionOf(node, parent))
+    else definitions.push(definitionOf(node, defined))
+  }
+  // A shell function's name is a plain word.
+  for (const node of root.descendantsOfType('word')) {
+    const defined = definedBy(node, node.parent)
+    if (defined !== undefined) definitions.push(definitionOf(node, defined))
+  }
+  const exported = root.namedChildren.map(({text}) =>
+    /^(?:export default|module\.exports =) (?:async )?(?:function\*? |class )?([\w$]+)/.exec(text),
+  )
+  return {mentions, definitions, defaultExport: exported.find(Boolean)?.[1]}
 }
 
 export function contains({start, end}: Span, point: Point): boolean {
@@ -133,13 +161,12 @@ function holds(parent: Node | null, field: string | undefined, child: Node): boo
 }
 
 /** The definition that `name` is the name of, if it is one. */
-function definedBy(name: Node): Node | undefined {
-  const {parent} = name
+function definedBy(name: Node, parent: Node | null): Node | undefined {
   if (parent === null) return undefined
   if (DEFINITION.test(parent.type)) return holds(parent, 'name', name) ? parent : undefined
   // As in `exports.accept = () => {}`.
   const target = holds(parent, MEMBERS[parent.type]?.[0], name) && parent.type !== 'method_invocation' ? parent : name
-  const binding = target.parent
+  const binding = target === name ? parent : parent.parent
   if (
     !binding ||
     !/^(?:variable_declarator|assignment(?:_expression)?|pair|(?:public_)?field_definition)$/.test(binding.type)
@@ -151,16 +178,14 @@ function definedBy(name: Node): Node | undefined {
   return isTopLevel || FUNCTION_VALUE.test(value?.type ?? '') ? binding : undefined
 }
 
-function mentionOf(node: Node): Mention {
-  const {parent} = node
+function mentionOf(node: Node, parent: Node | null): Mention {
   const [nameField, receiverField = ''] = MEMBERS[parent?.type ?? ''] ?? []
   const member = holds(parent, nameField, node) ? (parent ?? undefined) : undefined
-  const isCalled = (callee: Node | undefined): boolean =>
-    callee !== undefined && holds(callee.parent, CALLS[callee.parent?.type ?? ''], callee)
+  const isCalled = (callee: Node, call: Node | null): boolean => holds(call, CALLS[call?.type ?? ''], callee)
   return {
     ...node.startPosition,
     name: node.text,
     receiver: member?.childForFieldName(receiverField)?.text,
-    isCall: isCalled(node) || isCalled(member),
+    isCall: isCalled(node, parent) || (member !== undefined && isCalled(member, member.parent)),
   }
 }

@@ -3,7 +3,7 @@ import type {Import} from './imports.ts'
 import {Modules, type Resolution} from './modules.ts'
 import {type Outline, outlineOf} from './outline.ts'
 import {type Search, type Sighting, unparsed} from './sighting.ts'
-import {type Followed, importsIn, type Lead, mentionsIn} from './trace.ts'
+import {type Followed, importsIn, type Lead, mentionsIn, type TargetNames} from './trace.ts'
 
 const MOST_RE_EXPORTS = 6
 
@@ -30,14 +30,13 @@ export class SyntaxGraph {
     return this.#outlines.get(path)
   }
 
-  namesDefinedIn(paths: Iterable<string>): Set<string> {
-    return new Set([...paths].flatMap((path) => this.outline(path)?.definitions.map(({name}) => name) ?? []))
+  namesDefinedIn(paths: Iterable<string>): ReadonlySet<string> {
+    return this.#namesIn(paths).defined
   }
 
   async find(search: Search): Promise<Sighting[]> {
-    const definitions = [...search.targets].flatMap((path) => this.outline(path)?.definitions ?? [])
-    const defined = new Set(definitions.map(({name}) => name))
-    const members = new Set(definitions.flatMap(({name, isMember}) => (isMember ? name : [])))
+    let known: TargetNames | undefined
+    const targetNames = (): TargetNames => (known ??= this.#namesIn(search.targets))
     const sightings: Sighting[][] = []
     for (const file of search.sources) {
       const outline = this.outline(file)
@@ -47,10 +46,16 @@ export class SyntaxGraph {
       for (const each of outline.imports) imports.push({...each, ...(await this.#follow(file, each, search.targets))})
       const leadsThere = (module: string): boolean =>
         this.#resolve(file, module).files.some((each) => search.targets.has(each))
-      const scope = {file, outline, imports, defined, members, leadsThere}
+      const scope = {file, outline, imports, targetNames, leadsThere}
       sightings.push(search.verb === 'import' ? importsIn(scope) : mentionsIn(scope, search))
     }
     return sightings.flat()
+  }
+
+  #namesIn(paths: Iterable<string>): TargetNames {
+    const definitions = [...paths].flatMap((path) => this.outline(path)?.definitions ?? [])
+    const members = new Set(definitions.flatMap(({name, isMember}) => (isMember ? name : [])))
+    return {defined: new Set(definitions.map(({name}) => name)), members}
   }
 
   async #follow(file: string, {module}: Import, targets: ReadonlySet<string>): Promise<Lead> {

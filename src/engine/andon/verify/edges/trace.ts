@@ -17,13 +17,18 @@ export interface Lead {
 
 export type Followed = Outline['imports'][number] & Lead
 
+/** The names that the target defines, and those of them that are methods or fields. */
+export interface TargetNames {
+  readonly defined: ReadonlySet<string>
+  readonly members: ReadonlySet<string>
+}
+
 interface Scope {
   readonly file: string
   readonly outline: Outline
   readonly imports: readonly Followed[]
-  /** The names that the target defines, and those of them that are methods or fields. */
-  readonly defined: ReadonlySet<string>
-  readonly members: ReadonlySet<string>
+  /** Asking for them has all of the target's files parsed. */
+  readonly targetNames: () => TargetNames
   readonly leadsThere: (module: string) => boolean
 }
 
@@ -33,19 +38,21 @@ interface Trace {
   readonly isTheirs: 'yes' | 'no' | 'maybe'
 }
 
-export function importsIn({file, imports, defined}: Scope): Sighting[] {
+export function importsIn({file, imports, targetNames}: Scope): Sighting[] {
   return imports.flatMap(({module, names, isWildcard, start: at, via, isSure}): Sighting[] => {
     if (module === undefined) return [{file, at, what: 'imports a module whose name is computed', isSure: false}]
     if (via === undefined) return []
     const what = isSure ? `imports ${module}` : `imports ${module}, which werk cannot trace`
-    if (via === 'directly' || [...names.values()].some((name) => defined.has(name))) return [{file, at, what, isSure}]
+    if (via === 'directly' || [...names.values()].some((name) => targetNames().defined.has(name)))
+      return [{file, at, what, isSure}]
     const takesAll = isWildcard || [...names.values()].includes(WHOLE)
     return takesAll ? [{file, at, what: `imports all of ${module}, which passes it on`, isSure: false}] : []
   })
 }
 
 export function mentionsIn(scope: Scope, search: Search): Sighting[] {
-  const {file, outline, defined} = scope
+  const {file, outline} = scope
+  const {defined} = scope.targetNames()
   const trace = tracerFor(scope, search.targets)
   return outline.mentions.flatMap((mention): Sighting[] => {
     const {name, isTheirs} = trace(mention)
@@ -61,7 +68,8 @@ export function mentionsIn(scope: Scope, search: Search): Sighting[] {
 }
 
 function tracerFor(scope: Scope, targets: ReadonlySet<string>): (mention: Mention) => Trace {
-  const {file, outline, imports, defined, members, leadsThere} = scope
+  const {file, outline, imports, leadsThere} = scope
+  const {defined, members} = scope.targetNames()
   const own = new Set(outline.definitions.map(({name}) => name))
   const isNeighbour =
     SHARES_ITS_FOLDER.includes(outline.language) &&
