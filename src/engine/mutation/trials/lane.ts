@@ -70,6 +70,7 @@ export class Lane implements AsyncDisposable {
         const fate = await this.#attempt(specimen, trial, baseline)
         if (fate.status !== 'survived') return fate
         isTried = true
+        if (baseline.isWhole) break
       }
     }
     if (idle !== undefined && !isTried) throw unmeasured('There is no test to try a mutant on', idle)
@@ -99,9 +100,12 @@ export class Lane implements AsyncDisposable {
   async #baseline(trial: Trial): Promise<TrialRun> {
     const known = this.#baselines.get(keyOf(trial))
     // A new vitest has to start and to read every module, which must not come out of a mutant's time.
-    const isCold = known?.finding === 'passed' && trial.inVitest !== undefined && !this.#vitest?.hasRun(trial)
-    const run = known === undefined || isCold ? await this.#run(trial) : known
+    const {folder, inVitest} = trial
+    const isCold = known?.finding === 'passed' && inVitest !== undefined && !this.#vitest?.hasRun(folder, inVitest)
+    if (known !== undefined && !isCold) return known
+    const run = await this.#run(trial)
     this.#baselines.set(keyOf(trial), run)
+    await this.#rehearse()
     return run
   }
 
@@ -113,6 +117,9 @@ export class Lane implements AsyncDisposable {
     const original = readFileSync(path)
     this.#rewrite(path, applyEdit(source, edit))
     const run = await this.#run({...trial, command}, timeoutMs).finally(() => this.#rewrite(path, original))
+    const isRehearsed = await this.#rehearse()
+    // What an earlier run left in the worker may be all that failed. That worker is gone now.
+    if (run.isProvisional && !isRehearsed) return this.#attempt(specimen, trial, await this.#baseline(trial))
 
     const status = statusOf(run, trial.inVitest ? run.tail : readFileSync(run.log, 'utf8'), language)
     if (status === 'survived') return {status}
@@ -134,14 +141,18 @@ export class Lane implements AsyncDisposable {
     return {status: status ?? 'caught', output: lastLines(run.tail, 12)}
   }
 
-  async #run({folder, command, inVitest}: Trial, limitMs?: number): Promise<TrialRun> {
+  async #run({folder, command, inVitest}: Trial, mutantLimitMs?: number): Promise<TrialRun> {
     const {pool, signal} = this.ground
-    const timeoutMs = limitMs ?? pool.settings.checks.timeoutSeconds * 1000
+    const timeoutMs = mutantLimitMs ?? pool.settings.checks.timeoutSeconds * 1000
     // A check ends everything that runs in its slot.
-    if (inVitest === undefined || this.#vitest?.folder !== folder || !this.#vitest.isUp) await this.#stopVitest()
+    if (inVitest === undefined || !this.#vitest?.serves(folder, inVitest)) await this.#stopVitest()
     if (inVitest === undefined) return runCheck(this.#slot, {command, folder, log: this.#nextLog(), timeoutMs, signal})
-    this.#vitest ??= new WarmVitest(this.#slot, folder, this.#nextLog(), signal)
-    return this.#vitest.run(inVitest, timeoutMs)
+    this.#vitest ??= new WarmVitest(this.#slot, folder, inVitest, this.#nextLog(), signal)
+    return this.#vitest.run(inVitest.file, {hasMutant: mutantLimitMs !== undefined, timeoutMs})
+  }
+
+  async #rehearse(): Promise<boolean> {
+    return (await this.#vitest?.rehearse(this.ground.pool.settings.checks.timeoutSeconds * 1000)) ?? false
   }
 
   /**

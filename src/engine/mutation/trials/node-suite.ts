@@ -5,7 +5,7 @@ import {shellQuote} from '../../words.ts'
 import type {Tests} from './linters.ts'
 import type {Suite, Trial} from './trial.ts'
 
-const RUNNER = /^((?:\w+=[\w./:=-]+ |cross-env |bun --bun )*)(vitest|jest)(?: run)?((?: --[\w.=/-]+)*)$/
+const RUNNER = /^((?:\w+=[\w./:=-]+ |cross-env |bun --bun )*)(vitest|jest)( run)?((?: [\w.=/:@-]+)*)$/
 const IDLE_FLAGS = / --(?:run|ci|coverage|typecheck|silent|passWithNoTests|reporter=\S+)(?= |$)/g
 // Ways to reach code without a plain import, which a runner's "related" does not follow.
 const INDIRECT =
@@ -18,23 +18,26 @@ export function nodeSuite(
   file: string,
   {before, after}: Settings,
 ): Suite | undefined {
-  const [, prefix, runner, typedFlags] = RUNNER.exec(line) ?? []
-  if (typedFlags === undefined) return undefined
+  const [, prefix = '', runner, run, typedArgs] = RUNNER.exec(line) ?? []
+  if (typedArgs === undefined) return undefined
+  const args = typedArgs.replace(IDLE_FLAGS, '')
+  // A word that is no flag may choose test files, which "related" would take for sources. Or it is another command.
+  const hasWords = / (?!--)/.test(args)
+  if (hasWords && run === undefined) return undefined
 
-  const flags = typedFlags.replace(IDLE_FLAGS, '')
-  const start = `PATH="$PWD/node_modules/.bin:$PATH" ${prefix}${runner}`
+  const start = `PATH="$PWD/node_modules/.bin:$PATH" ${prefix}`
   const path = shellQuote(`./${file}`)
-  const related =
-    runner === 'vitest'
-      ? `${start} related --run${flags} --bail=1 --coverage.enabled=false ${path}`
-      : `${start}${flags} --ci --bail --coverage=false --findRelatedTests ${path}`
-  const afresh: Trial = {folder: folder.path, command: related}
+  const briefly = `${/ --bail\b/.test(args) ? '' : ' --bail=1'} --coverage.enabled=false`
+  const vitest = hasWords ? `vitest run${args}${briefly}` : `vitest related --run${args}${briefly} ${path}`
+  const jest = `jest${args} --ci --bail --coverage=false --findRelatedTests ${path}`
+  const afresh: Trial = {folder: folder.path, command: start + (runner === 'vitest' ? vitest : jest)}
   const isRelatedEnough = !reachesIndirectly(folder, runner === 'vitest')
   // `before` and `after` go round each run of the tests, and one process that stays up would get them only once.
-  const staysUp = runner === 'vitest' && !prefix && !flags && (before ?? after) === undefined
+  const staysUp = runner === 'vitest' && (before ?? after) === undefined
+  const runtime = prefix.endsWith('bun --bun ') ? start.trimEnd() : `${start}node`
   return {
     whole: {folder: folder.path, command},
-    related: staysUp ? [{...afresh, inVitest: file}, afresh] : [afresh],
+    related: staysUp ? [{...afresh, inVitest: {file, runtime, args}}, afresh] : [afresh],
     isRelatedEnough,
   }
 }

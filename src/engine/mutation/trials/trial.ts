@@ -1,7 +1,20 @@
 import type {CheckRun} from '../../checks/check-run.ts'
 import type {Job} from '../../checks/stages.ts'
 
-export type TrialRun = Pick<CheckRun, 'finding' | 'subject' | 'exit' | 'tail' | 'ms' | 'log'>
+export interface TrialRun extends Pick<CheckRun, 'finding' | 'subject' | 'exit' | 'tail' | 'ms' | 'log'> {
+  /** It failed in a worker that had run before, and counts only if the rehearsal after it passes. */
+  readonly isProvisional?: boolean | undefined
+  /** It ran every test that the whole command has. */
+  readonly isWhole?: boolean | undefined
+}
+
+export interface InVitest {
+  /** The tests that import it are run. */
+  readonly file: string
+  /** The shell's words before and after the script that starts vitest: its variables and runtime, and its arguments. */
+  readonly runtime: string
+  readonly args: string
+}
 
 /** One way to run tests on a slot as it stands. */
 export interface Trial {
@@ -9,8 +22,8 @@ export interface Trial {
   readonly folder: string
   /** For a trial in a running vitest, the command that would run the same tests. */
   readonly command: string
-  /** Set to run the tests that import this file in a vitest that stays up between mutants. */
-  readonly inVitest?: string
+  /** Set to run it in a vitest that stays up between mutants. */
+  readonly inVitest?: InVitest
 }
 
 /** One of the project's test commands, and the quicker ways to run the part of it that is about one file. */

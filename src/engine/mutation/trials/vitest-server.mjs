@@ -1,62 +1,163 @@
-// Runs in a slot, under the project's own Node and vitest. For each line from werk's socket it runs the tests that
-// import a file, as vitest's watch mode would, and answers with one line.
+// Runs in a slot, under the project's own runtime and vitest, with a socket's path and vitest's own arguments. For
+// each line from werk's socket it runs tests, as vitest's watch mode would, and answers with one line.
+//
+// Starting a worker takes far longer than most test files do, so the last one is kept for its file. What a run leaves
+// in a worker could decide the next, so it is used again only straight after a rehearsal: a run that passes in it
+// without a mutant. A failure there stands if the next rehearsal passes too. A pass is repeated in a new worker.
+import {EventEmitter} from 'node:events'
 import {createRequire} from 'node:module'
 import {connect} from 'node:net'
 import {resolve} from 'node:path'
 import {createInterface} from 'node:readline'
 import {pathToFileURL} from 'node:url'
 
-const {createVitest} = await import(pathToFileURL(createRequire(resolve('package.json')).resolve('vitest/node')))
-// A thread starts sooner than a process. Tests that need a process fail without a mutant, and are then run afresh.
-const vitest = await createVitest('test', {
+const [socketPath, ...args] = process.argv.slice(2)
+const api = await import(pathToFileURL(createRequire(resolve('package.json')).resolve('vitest/node')))
+
+/** The worker that is up: its `thread`, the `events` of its present run, and what it has run. */
+let kept
+/** The test files that do not pass twice in one worker, or take too long to gain by it. */
+const unkept = new Set()
+/** The modules that the kept worker has to evaluate anew. */
+const stale = new Set()
+
+/** What vitest takes for a new worker. It only seems to stop, and to start again. */
+function lendWorker(options) {
+  const isNew = kept === undefined
+  kept ??= {thread: new api.ThreadsPoolWorker(options)}
+  const worker = kept
+  // An error between two runs ends the thread, which is all that has to be known of it.
+  const events = new EventEmitter().on('error', () => {})
+  worker.events = events
+  const answer = (type) => queueMicrotask(() => events.emit('message', {__vitest_worker_response__: true, type}))
+  return {
+    name: 'threads',
+    on: (event, listener) => events.on(event, listener),
+    off: (event, listener) => events.off(event, listener),
+    deserialize: (data) => data,
+    async start() {
+      if (!isNew) return
+      await worker.thread.start()
+      for (const event of ['message', 'error', 'exit']) worker.thread.on(event, (data) => worker.events.emit(event, data))
+      worker.thread.on('exit', () => Object.assign(worker, {hasEnded: true, isRehearsed: false}))
+    },
+    send(message) {
+      const request = message.__vitest_worker_request__ && message.type
+      if (request === 'stop') return answer('stopped')
+      if (request === 'start' && !isNew) return answer('started')
+      if (request === 'run') message.context.invalidates = [...stale]
+      worker.thread.send(message)
+    },
+    async stop() {},
+  }
+}
+
+const {filter, options} = api.parseCLI(['vitest', 'run', ...args])
+const vitest = await api.createVitest('test', {
+  ...options,
   watch: false,
-  pool: 'threads',
-  isolate: true,
+  // A thread starts sooner than a process. Tests that need a process fail without a mutant, and are then run afresh.
+  // vitest takes a pool of another's making from version 4 on.
+  pool: api.ThreadsPoolWorker ? {name: 'werk', createPoolWorker: lendWorker} : 'threads',
+  isolate: !api.ThreadsPoolWorker,
   maxWorkers: 1,
+  bail: 1,
+  cache: false,
   coverage: {enabled: false},
   typecheck: {enabled: false},
+  reporter: undefined,
   reporters: [{}],
 })
 // It would run once only, and what it builds would never hold a mutant.
 if (vitest.projects.some(({config}) => config.globalSetup.length > 0)) process.exit(1)
 await (vitest.standalone ?? vitest.init).call(vitest)
+const everyFile = await vitest.globTestSpecifications(filter)
 
 const testsOf = new Map()
 
 async function relatedTo(file) {
   if (!testsOf.has(file)) {
     vitest.config.related = [resolve(file)]
-    testsOf.set(file, await vitest.getRelevantTestSpecifications())
+    testsOf.set(file, await vitest.getRelevantTestSpecifications(filter))
   }
   return testsOf.get(file)
 }
 
-async function run(file) {
-  const specifications = await relatedTo(file)
-  let passed = 0
-  for (const [at, specification] of specifications.entries()) {
-    vitest.state.clearErrors()
-    const {unhandledErrors} = await vitest.runTestSpecifications([specification])
-    const {testModule} = specification
-    const [failed] = testModule.children.allTests('failed')
-    const error = failed?.result().errors[0] ?? testModule.errors()[0] ?? unhandledErrors[0]
-    if (error !== undefined || !testModule.ok()) {
-      // The file that caught one mutant is likely to catch the next.
-      specifications.unshift(...specifications.splice(at, 1))
-      return {
-        finding: 'failed',
-        tail: `FAIL ${failed?.fullName ?? testModule.moduleId}\n${error?.name}: ${error?.message}`,
-      }
-    }
-    passed += [...testModule.children.allTests('passed')].length
+function forget(path) {
+  vitest.invalidateFile(path)
+  if (kept === undefined) return
+  const graphs = Object.values(kept.specification.project.vite.environments).map(({moduleGraph}) => moduleGraph)
+  const modules = new Set(graphs.flatMap((graph) => [...(graph.getModulesByFile(path) ?? [])]))
+  for (const {file, importers} of modules) {
+    stale.add(file)
+    for (const importer of importers) modules.add(importer)
   }
-  return {finding: passed > 0 ? 'passed' : 'no-tests', tail: ''}
 }
 
-const socket = connect(process.argv[2])
+async function dropWorker() {
+  const worker = kept
+  kept = undefined
+  await worker?.thread.stop()
+}
+
+/** Runs one test file, in the kept worker if there is one. */
+async function runFile(specification) {
+  const startedAt = performance.now()
+  vitest.state.clearErrors()
+  const {unhandledErrors} = await vitest.runTestSpecifications([specification])
+  stale.clear()
+  const {testModule} = specification
+  const ms = performance.now() - startedAt
+  if (kept !== undefined) Object.assign(kept, {specification, isRehearsed: false, firstRunMs: kept.firstRunMs ?? ms})
+  const [failed] = testModule.children.allTests('failed')
+  const error = failed?.result().errors[0] ?? testModule.errors()[0] ?? unhandledErrors[0]
+  if (error === undefined && testModule.ok()) return {passed: [...testModule.children.allTests('passed')].length, ms}
+  return {failure: `FAIL ${failed?.fullName ?? testModule.moduleId}\n${error?.name}: ${error?.message}`}
+}
+
+/** Runs the tests that import a file, until one fails. */
+async function run(file, hasMutant) {
+  const specifications = await relatedTo(file)
+  const early = hasMutant && kept?.isRehearsed && specifications.includes(kept.specification) && kept.specification
+  const failure = early && (await runFile(early)).failure
+  if (failure) return {finding: 'failed', tail: failure, isProvisional: true}
+
+  let passed = 0
+  // The file that has just passed comes last, since another is now likelier to fail.
+  for (const specification of [...specifications].sort((a, b) => (a === early) - (b === early))) {
+    await dropWorker()
+    const result = await runFile(specification)
+    if (result.failure) {
+      // The file that caught one mutant is likely to catch the next.
+      specifications.unshift(...specifications.splice(specifications.indexOf(specification), 1))
+      return {finding: 'failed', tail: result.failure}
+    }
+    passed += result.passed
+    if (!hasMutant && specification.testModule.diagnostic().duration > result.ms / 2) unkept.add(specification.moduleId)
+  }
+  return {finding: passed > 0 ? 'passed' : 'no-tests', tail: '', isWhole: specifications.length === everyFile.length}
+}
+
+/** Runs the kept worker's file again, now that no mutant is in place. Unless that passes, the worker goes. */
+async function rehearse() {
+  if (kept !== undefined && !kept.hasEnded && !unkept.has(kept.specification.moduleId)) {
+    const {specification, thread, firstRunMs} = kept
+    // It may wait for ever on what an earlier run has left, such as fake timers.
+    const timer = setTimeout(() => thread.thread.terminate(), 2 * firstRunMs + 1000)
+    const {failure} = await runFile(specification)
+    clearTimeout(timer)
+    kept.isRehearsed = failure === undefined
+    if (kept.isRehearsed) return {finding: 'passed', tail: ''}
+    unkept.add(specification.moduleId)
+  }
+  await dropWorker()
+  return {finding: 'failed', tail: ''}
+}
+
+const socket = connect(socketPath)
 for await (const line of createInterface({input: socket})) {
-  const {file, rewritten} = JSON.parse(line)
-  for (const path of rewritten) vitest.invalidateFile(path)
-  socket.write(`${JSON.stringify(await run(file))}\n`)
+  const {file, hasMutant, rewritten} = JSON.parse(line)
+  for (const path of rewritten) forget(path)
+  socket.write(`${JSON.stringify(await (file === undefined ? rehearse() : run(file, hasMutant)))}\n`)
 }
 process.exit(0)

@@ -11,10 +11,10 @@ import {maskSecrets} from '../../secrets.ts'
 import type {Slot} from '../../slots/pool.ts'
 import {remove} from '../../store/files.ts'
 import {lastLines, shellQuote} from '../../words.ts'
-import type {Trial, TrialRun} from './trial.ts'
+import type {InVitest, TrialRun} from './trial.ts'
 import serverScript from './vitest-server.mjs' with {type: 'text'}
 
-const answerSchema = z.object({finding: z.enum(['passed', 'failed', 'no-tests']), tail: z.string()})
+const answerSchema = z.object({finding: z.enum(['passed', 'failed', 'no-tests']), tail: z.string(), isProvisional: z.boolean().optional(), isWhole: z.boolean().optional()})
 
 /**
  * One long check: a vitest that stays up in a slot and runs tests when it is asked to. Starting vitest takes far
@@ -33,14 +33,15 @@ export class WarmVitest implements AsyncDisposable {
 
   constructor(
     slot: Slot,
-    readonly folder: string,
+    private readonly folder: string,
+    private readonly start: Omit<InVitest, 'file'>,
     private readonly log: string,
     private readonly signal: AbortSignal,
   ) {
     const script = join(this.#dir, 'vitest-server.mjs')
     writeFileSync(script, serverScript)
     this.#peer = once(this.#server, 'connection').then(([socket]: Socket[]) => peerOn(socket as Socket))
-    const command = `node ${shellQuote(script)} ${shellQuote(join(this.#dir, 'socket'))}`
+    const command = `${start.runtime} ${shellQuote(script)} ${shellQuote(join(this.#dir, 'socket'))}${start.args}`
     const stopped = AbortSignal.any([signal, this.#stop.signal])
     this.#ended = runCheck(slot, {command, folder, log, timeoutMs: Number.POSITIVE_INFINITY, signal: stopped})
       .catch((error: unknown) => (stopped.aborted ? undefined : Promise.reject(error)))
@@ -49,13 +50,14 @@ export class WarmVitest implements AsyncDisposable {
       })
   }
 
-  get isUp(): boolean {
-    return this.#isUp
+  /** Whether it is up, and was started as this trial needs it. */
+  serves(folder: string, {runtime, args}: InVitest): boolean {
+    return this.#isUp && folder === this.folder && runtime === this.start.runtime && args === this.start.args
   }
 
-  /** Whether it is up, and has read the modules that this trial needs. */
-  hasRun({folder, inVitest = ''}: Trial): boolean {
-    return this.#isUp && folder === this.folder && this.#tested.has(inVitest)
+  /** Whether it has also read the modules that this trial needs. */
+  hasRun(folder: string, inVitest: InVitest): boolean {
+    return this.serves(folder, inVitest) && this.#tested.has(inVitest.file)
   }
 
   /** Has it read a file anew for the next run. */
@@ -64,10 +66,26 @@ export class WarmVitest implements AsyncDisposable {
   }
 
   /** Runs the tests that import `file`. */
-  async run(file: string, timeoutMs: number): Promise<TrialRun> {
-    const request = {file, rewritten: this.#rewritten}
-    this.#rewritten = []
+  run(file: string, {hasMutant, timeoutMs}: {hasMutant: boolean; timeoutMs: number}): Promise<TrialRun> {
     this.#tested.add(file)
+    return this.#ask({file, hasMutant}, timeoutMs)
+  }
+
+  /** Whether the last test file passes without a mutant, in the worker that ran it. That one is then used again. */
+  async rehearse(timeoutMs: number): Promise<boolean> {
+    return this.#isUp && (await this.#ask({}, timeoutMs)).finding === 'passed'
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#stop.abort()
+    await this.#ended
+    this.#server.close()
+    remove(this.#dir)
+  }
+
+  async #ask(question: object, timeoutMs: number): Promise<TrialRun> {
+    const request = {...question, rewritten: this.#rewritten}
+    this.#rewritten = []
     using clock = new AwakeClock((elapsedMs) => elapsedMs >= timeoutMs && this.#stop.abort())
     const ask = async (): Promise<string | undefined> => {
       const {socket, answers} = await this.#peer
@@ -77,19 +95,12 @@ export class WarmVitest implements AsyncDisposable {
     const line = await Promise.race([ask().catch(() => undefined), this.#ended.then(() => undefined)])
     const measured = {ms: clock.elapsedMs, log: this.log, exit: 1}
     if (line !== undefined) {
-      const {finding, tail} = answerSchema.parse(JSON.parse(line))
-      return {...measured, finding, tail: maskSecrets(lastLines(tail, 30))}
+      const answer = answerSchema.parse(JSON.parse(line))
+      return {...measured, ...answer, tail: maskSecrets(lastLines(answer.tail, 30))}
     }
     const crash = await this.#ended
     this.signal.throwIfAborted()
     return {...measured, finding: crash ? 'not-prepared' : 'timeout', tail: crash?.tail ?? ''}
-  }
-
-  async [Symbol.asyncDispose](): Promise<void> {
-    this.#stop.abort()
-    await this.#ended
-    this.#server.close()
-    remove(this.#dir)
   }
 }
 
