@@ -1,5 +1,6 @@
 import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
+import {expect} from 'vitest'
 import {judgeToolCall} from '../../src/guards/pretooluse.ts'
 import {createRepo, PROJECT} from '../support/sandbox.ts'
 
@@ -42,5 +43,14 @@ export function guardedRepo(
     /** Through the built executable. */
     hook: (call, {event = 'pretooluse', ...options} = {}) =>
       repo.werk(['hook', event], {input: textOf(call, repo.root), ...options}),
+  }
+}
+
+/** Checks rows of a call, the objection to it as "kind: reason" or a part of that, and the options for `judge`. */
+export async function expectObjections({judge, dir}, rows) {
+  for (const [call, expected, options] of rows) {
+    const objection = await judge(call, options)
+    const text = objection && `${objection.kind}: ${objection.reason}`.replaceAll(dir, '')
+    expect(text, JSON.stringify(call)).toEqual(expected && expect.stringContaining(expected))
   }
 }

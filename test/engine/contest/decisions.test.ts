@@ -5,28 +5,8 @@ import {statusOf} from '../../../src/engine/contest/measure.ts'
 import {pick} from '../../../src/engine/contest/pick.ts'
 import {fitDiff} from '../../../src/engine/contest/referee.ts'
 import {standingOf} from '../../../src/engine/contest/standing.ts'
+import {candidate, empty, failing, RULES, result, row, unbuilt} from '../../support/candidates.ts'
 import {holds} from '../../support/properties.ts'
-
-const criteria = [
-  {id: 'a1', criterion: 'checked', checks: ['true']},
-  {id: 'a2', criterion: 'for the referee', checks: []},
-]
-const RULES = {criteria, hasReferee: true}
-const result = (status) => ({criterion: 'a1', command: 'true', status, finding: 'failed', exit: 1})
-const row = (id, met = true) => ({id, met, evidence: ''})
-
-function candidate(id, {build = {}, ...more} = {}) {
-  return {
-    id,
-    build: build && {tree: id, files: 1, added: 1, removed: 0, outOfScope: [], protectedTouched: [], ...build},
-    measurement: {results: [result('passed')]},
-    review: {verdict: 'accepted', perCriterion: [row('a1'), row('a2')]},
-    ...more,
-  }
-}
-const unbuilt = (id, kind = 'outage') => ({id, setback: {stage: 'build', kind, reason: kind}})
-const empty = (id) => candidate(id, {build: {files: 0}})
-const failing = (id) => candidate(id, {measurement: {results: [result('failed')]}})
 
 const maybe = (arbitrary) => fc.option(arbitrary, {nil: undefined, freq: 8})
 const mostly = (usual, ...others) => fc.constantFrom(usual, usual, usual, usual, ...others)
