@@ -27,13 +27,17 @@ const MARK = /\bwerk-equivalent(?:\(([^)]*)\))?:?(.*?)(?:\*\/)?\s*$/m
 /** The mutants of some lines of a source text, in the order of the text. */
 export function findEdits(language: Language, source: string, ranges: readonly LineRange[]): Promise<Found> {
   const touches = (first: number, last: number): boolean => ranges.some(([from, to]) => from <= last && first <= to)
+  const isInRange = (node: Node): boolean => touches(lineOf(node), node.endPosition.row + 1)
   let unreadLine: number | undefined
 
   const visit = (node: Node): Edit[] => {
-    if (!touches(lineOf(node), node.endPosition.row + 1) || language.isOffLimits(node)) return []
+    if (!isInRange(node) || language.isOffLimits(node)) return []
     if (node.isError) {
-      unreadLine ??= lineOf(node)
-      return []
+      // One construct that the grammar lacks can put a whole file in an error. Its intact statements are still code.
+      const parts = node.childCount > 0 ? node.children.filter((part) => isInRange(part) && !isComment(part)) : [node]
+      const broken = parts.find((part) => !isIntact(part))
+      if (broken !== undefined) unreadLine ??= lineOf(broken)
+      return parts.filter(isIntact).flatMap(visit)
     }
     const inner = node.namedChildren.flatMap(visit)
     const isFinest = ({start, end}: Edit): boolean => !inner.some((each) => start <= each.start && each.end <= end)
@@ -54,6 +58,10 @@ export function findEdits(language: Language, source: string, ranges: readonly L
     }
     return {edits, equivalent, unreadLine}
   })
+}
+
+function isIntact({type, hasError}: Node): boolean {
+  return !hasError && /_(?:statement|declaration|definition|item)$/.test(type)
 }
 
 /** A mark is about its own line, or about the next if it stands alone. The same words in a string are no mark. */

@@ -162,6 +162,28 @@ describe('in a vitest that stays up', () => {
     expect(fates(await repo.mutate())).toEqual(['2 operator timeout', '3 operator caught'])
   })
 
+  test('what one run leaves in a worker decides no other, and only the files that the command names count', async () => {
+    const spoils = 'if (a(1) !== 2) globalThis.spoilt = true; b(1); expect(globalThis.spoilt).toBeUndefined()'
+    const repo = projectOf({
+      ...MANIFEST,
+      'unit/once.test.js': testing("import {a} from '../once.js'", 'a(1); expect(globalThis.ran).toBeFalsy(); globalThis.ran = true'),
+      'unit/spoil.test.js': testing("import {a, b} from '../spoil.js'", spoils),
+      'unit/start.test.js': testing("import {start} from '../start.js'", 'start(); expect(globalThis.up).toBe(1)'),
+      'other.test.js': testing("import {a} from './once.js'", 'expect(a(1)).toBe(2)'),
+    })
+    repo.write({
+      'once.js': 'export const a = (n) => n + 1\n',
+      'spoil.js': 'export const a = (n) => n + 1\nexport const b = (n) => n + 2\n',
+      'start.js': 'export function start() {\n  Object.assign(globalThis, {up: 1})\n}\n',
+    })
+    expect(fates(await repo.mutate('--test', 'vitest run unit/'))).toEqual([
+      '1 operator survived',
+      '1 operator caught',
+      '2 operator survived',
+      '2 step caught',
+    ])
+  })
+
   test('a test that reaches the source through a process still counts', async () => {
     const repo = projectOf({
       ...MANIFEST,

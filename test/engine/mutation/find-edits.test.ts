@@ -129,6 +129,24 @@ test('a line that does not parse is reported', async () => {
   expect(await findEdits(languageOfFile('a.js'), 'x = a < b\n) ) @ (\n', ALL)).toMatchObject({unreadLine: 2})
 })
 
+test('a construct that the grammar lacks costs the mutants of its own statement, and no others', async () => {
+  const source = `const fee = (sum) => sum + 1
+export function f(using) {
+  const all = [
+    ...using.filter((path) => a(path) || b.includes(path)),
+    ...files.filter((path) => named.some((name) => \`/\${path}\`.endsWith(\`/\${name}\`))),
+  ]
+  return [...new Set(all)].filter((path) => !c(path))
+}
+`
+  const {edits, unreadLine} = await findEdits(languageOfFile('a.ts'), source, ALL)
+  expect([edits[0]?.line, unreadLine]).toEqual([1, 2])
+})
+
+test('a colour that is the replacement already has no mutant', async () => {
+  expect((await findEdits(languageOfFile('a.ts'), "const red = '#137137'", ALL)).edits).toEqual([])
+})
+
 describe('any program made of these statements', () => {
   const programs = fc.constantFrom(...Object.keys(WRAPPERS)).chain((extension) => {
     const statements = CATALOGUE.filter(([each]) => each === extension).map(([, code]) => code)

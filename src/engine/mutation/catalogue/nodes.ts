@@ -14,7 +14,7 @@ export function replace(node: Node | null | undefined, kind: Kind, text: string)
 /** The edit that replaces the first match of `pattern` within a node. */
 export function replaceWithin(node: Node, pattern: RegExp, kind: Kind, text: string): Edit[] {
   const match = pattern.exec(node.text)
-  if (match === null) return []
+  if (match === null || match[0] === text) return []
   const start = node.startIndex + match.index
   return [{kind, line: lineOf(node), start, end: start + match[0].length, text}]
 }

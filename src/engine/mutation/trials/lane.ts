@@ -59,9 +59,8 @@ export class Lane implements AsyncDisposable {
   async judge(specimen: Specimen, suites: readonly Suite[]): Promise<Fate> {
     let idle: TrialRun | undefined
     let isTried = false
-    for (const {whole, related, isRelatedEnough} of suites) {
-      const quick = await this.#firstGreen(related)
-      for (const trial of quick === undefined ? [whole] : isRelatedEnough ? [quick] : [quick, whole]) {
+    for (const suite of suites) {
+      for await (const trial of this.#trialsOf(suite)) {
         const baseline = await this.#baseline(trial)
         if (baseline.finding === 'no-tests') {
           idle = baseline
@@ -70,7 +69,6 @@ export class Lane implements AsyncDisposable {
         const fate = await this.#attempt(specimen, trial, baseline)
         if (fate.status !== 'survived') return fate
         isTried = true
-        if (baseline.isWhole) break
       }
     }
     if (idle !== undefined && !isTried) throw unmeasured('There is no test to try a mutant on', idle)
@@ -86,6 +84,15 @@ export class Lane implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     using _slot = this.#slot
     await this.#stopVitest()
+  }
+
+  /** The quickest trials that between them have every test which may reach the file. Each is chosen once it is needed. */
+  async *#trialsOf({whole, related, isRelatedEnough}: Suite): AsyncGenerator<Trial> {
+    const quick = await this.#firstGreen(related)
+    if (quick !== undefined) yield quick
+    if (quick !== undefined && isRelatedEnough) return
+    const rest = quick?.inVitest && {...whole, inVitest: {...quick.inVitest, isRest: true}}
+    yield rest && ['passed', 'no-tests'].includes((await this.#baseline(rest)).finding) ? rest : whole
   }
 
   async #firstGreen(trials: readonly Trial[]): Promise<Trial | undefined> {
@@ -148,7 +155,7 @@ export class Lane implements AsyncDisposable {
     if (inVitest === undefined || !this.#vitest?.serves(folder, inVitest)) await this.#stopVitest()
     if (inVitest === undefined) return runCheck(this.#slot, {command, folder, log: this.#nextLog(), timeoutMs, signal})
     this.#vitest ??= new WarmVitest(this.#slot, folder, inVitest, this.#nextLog(), signal)
-    return this.#vitest.run(inVitest.file, {hasMutant: mutantLimitMs !== undefined, timeoutMs})
+    return this.#vitest.run(inVitest, {hasMutant: mutantLimitMs !== undefined, timeoutMs})
   }
 
   async #rehearse(): Promise<boolean> {

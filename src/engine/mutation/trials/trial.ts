@@ -4,13 +4,12 @@ import type {Job} from '../../checks/stages.ts'
 export interface TrialRun extends Pick<CheckRun, 'finding' | 'subject' | 'exit' | 'tail' | 'ms' | 'log'> {
   /** It failed in a worker that had run before, and counts only if the rehearsal after it passes. */
   readonly isProvisional?: boolean | undefined
-  /** It ran every test that the whole command has. */
-  readonly isWhole?: boolean | undefined
 }
 
 export interface InVitest {
-  /** The tests that import it are run. */
+  /** The tests that import it are run, or with `isRest` all the others. */
   readonly file: string
+  readonly isRest?: boolean
   /** The shell's words before and after the script that starts vitest: its variables and runtime, and its arguments. */
   readonly runtime: string
   readonly args: string

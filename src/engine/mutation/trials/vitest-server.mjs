@@ -71,16 +71,19 @@ const vitest = await api.createVitest('test', {
 // It would run once only, and what it builds would never hold a mutant.
 if (vitest.projects.some(({config}) => config.globalSetup.length > 0)) process.exit(1)
 await (vitest.standalone ?? vitest.init).call(vitest)
-const everyFile = await vitest.globTestSpecifications(filter)
 
 const testsOf = new Map()
 
-async function relatedTo(file) {
+/** The test files that import a file, or all the others. */
+async function testsFor(file, isRest) {
   if (!testsOf.has(file)) {
     vitest.config.related = [resolve(file)]
-    testsOf.set(file, await vitest.getRelevantTestSpecifications(filter))
+    const related = await vitest.getRelevantTestSpecifications(filter)
+    const taken = new Set(related.map(({taskId}) => taskId))
+    const rest = (await vitest.globTestSpecifications(filter)).filter(({taskId}) => !taken.has(taskId))
+    testsOf.set(file, {related, rest})
   }
-  return testsOf.get(file)
+  return testsOf.get(file)[isRest ? 'rest' : 'related']
 }
 
 function forget(path) {
@@ -115,9 +118,8 @@ async function runFile(specification) {
   return {failure: `FAIL ${failed?.fullName ?? testModule.moduleId}\n${error?.name}: ${error?.message}`}
 }
 
-/** Runs the tests that import a file, until one fails. */
-async function run(file, hasMutant) {
-  const specifications = await relatedTo(file)
+/** Runs test files until one fails. */
+async function run(specifications, hasMutant) {
   const early = hasMutant && kept?.isRehearsed && specifications.includes(kept.specification) && kept.specification
   const failure = early && (await runFile(early)).failure
   if (failure) return {finding: 'failed', tail: failure, isProvisional: true}
@@ -135,11 +137,12 @@ async function run(file, hasMutant) {
     passed += result.passed
     if (!hasMutant && specification.testModule.diagnostic().duration > result.ms / 2) unkept.add(specification.moduleId)
   }
-  return {finding: passed > 0 ? 'passed' : 'no-tests', tail: '', isWhole: specifications.length === everyFile.length}
+  return {finding: passed > 0 ? 'passed' : 'no-tests', tail: ''}
 }
 
 /** Runs the kept worker's file again, now that no mutant is in place. Unless that passes, the worker goes. */
 async function rehearse() {
+  if (kept?.isRehearsed) return {finding: 'passed', tail: ''}
   if (kept !== undefined && !kept.hasEnded && !unkept.has(kept.specification.moduleId)) {
     const {specification, thread, firstRunMs} = kept
     // It may wait for ever on what an earlier run has left, such as fake timers.
@@ -156,8 +159,11 @@ async function rehearse() {
 
 const socket = connect(socketPath)
 for await (const line of createInterface({input: socket})) {
-  const {file, hasMutant, rewritten} = JSON.parse(line)
+  const {file, isRest, hasMutant, rewritten} = JSON.parse(line)
   for (const path of rewritten) forget(path)
-  socket.write(`${JSON.stringify(await (file === undefined ? rehearse() : run(file, hasMutant)))}\n`)
+  const answer = file === undefined ? await rehearse() : await run(await testsFor(file, isRest), hasMutant)
+  // The next mutant starts with other tests.
+  if (isRest && answer.finding !== 'no-tests') await dropWorker()
+  socket.write(`${JSON.stringify(answer)}\n`)
 }
 process.exit(0)

@@ -14,7 +14,7 @@ import {lastLines, shellQuote} from '../../words.ts'
 import type {InVitest, TrialRun} from './trial.ts'
 import serverScript from './vitest-server.mjs' with {type: 'text'}
 
-const answerSchema = z.object({finding: z.enum(['passed', 'failed', 'no-tests']), tail: z.string(), isProvisional: z.boolean().optional(), isWhole: z.boolean().optional()})
+const answerSchema = z.object({finding: z.enum(['passed', 'failed', 'no-tests']), tail: z.string(), isProvisional: z.boolean().optional()})
 
 /**
  * One long check: a vitest that stays up in a slot and runs tests when it is asked to. Starting vitest takes far
@@ -34,7 +34,7 @@ export class WarmVitest implements AsyncDisposable {
   constructor(
     slot: Slot,
     private readonly folder: string,
-    private readonly start: Omit<InVitest, 'file'>,
+    private readonly start: Pick<InVitest, 'runtime' | 'args'>,
     private readonly log: string,
     private readonly signal: AbortSignal,
   ) {
@@ -57,7 +57,7 @@ export class WarmVitest implements AsyncDisposable {
 
   /** Whether it has also read the modules that this trial needs. */
   hasRun(folder: string, inVitest: InVitest): boolean {
-    return this.serves(folder, inVitest) && this.#tested.has(inVitest.file)
+    return this.serves(folder, inVitest) && this.#tested.has(JSON.stringify(inVitest))
   }
 
   /** Has it read a file anew for the next run. */
@@ -65,10 +65,9 @@ export class WarmVitest implements AsyncDisposable {
     this.#rewritten.push(path)
   }
 
-  /** Runs the tests that import `file`. */
-  run(file: string, {hasMutant, timeoutMs}: {hasMutant: boolean; timeoutMs: number}): Promise<TrialRun> {
-    this.#tested.add(file)
-    return this.#ask({file, hasMutant}, timeoutMs)
+  run(inVitest: InVitest, {hasMutant, timeoutMs}: {hasMutant: boolean; timeoutMs: number}): Promise<TrialRun> {
+    this.#tested.add(JSON.stringify(inVitest))
+    return this.#ask({...inVitest, hasMutant}, timeoutMs)
   }
 
   /** Whether the last test file passes without a mutant, in the worker that ran it. That one is then used again. */
