@@ -13,12 +13,16 @@ const MOST_PATHS_KEPT = 200
 // The base may not get far enough to leave these, and has none for a new source file.
 const COMPILED = /\.(?:o|lo|a|so|dylib|gch|class|pyc)$/
 
-export function builderBrief(task: Task, angle: string): string {
+export function builderBrief(task: Task, angle: string, builders: number): string {
   const exempt =
     task.changesTests.length > 0
       ? `\n- These tests are meant to change:\n\n${fenced(task.changesTests.join('\n'))}\n`
       : ''
-  return fillBrief(template, {...taskForBrief(task), angle: fenced(angle), changesTests: exempt})
+  const company =
+    builders > 1
+      ? 'You are one of several builders, who each make the same change from another angle. One entry is kept.'
+      : 'You are the only builder of this change, so what you leave out is done by nobody else.'
+  return fillBrief(template, {...taskForBrief(task), company, angle: fenced(angle), changesTests: exempt})
 }
 
 /**

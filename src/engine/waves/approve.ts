@@ -2,7 +2,7 @@ import {EXIT, WerkError} from '../errors.ts'
 import {filesIn} from '../git/files.ts'
 import {commandsIn} from './design.ts'
 import {validateDesign} from './rules/validate.ts'
-import {type DesignRun, fileOf, invalid, requireWaves, resultOf, saveState} from './runs.ts'
+import {type DesignRun, fileOf, invalid, isApproved, requireWaves, resultOf, saveState} from './runs.ts'
 
 export interface Approval {
   readonly runId: string
@@ -37,7 +37,7 @@ export async function approveDesign(run: DesignRun, consent: Consent): Promise<A
   }
   const voided = Object.keys(state.results).filter((node) => resultOf(run, node) === undefined)
   const approval = {runId: id, sha256, voided, next: `werk plan run ${id}`}
-  const waiting = state.approved === sha256 && state.launched === sha256 && state.halt?.asks ? state.halt : undefined
+  const waiting = isApproved(run) && state.launched === sha256 && state.halt?.asks ? state.halt : undefined
   const nodeId = consent.node ?? waiting?.node
   if (nodeId === undefined) {
     // An edit may not have been compiled, and some rules need the checkout.
@@ -45,7 +45,10 @@ export async function approveDesign(run: DesignRun, consent: Consent): Promise<A
     if ('problems' in validation) throw invalid(fileOf(run), validation.problems)
     const shown = commandsIn(design)
     const newCommands = [...new Set(shown).difference(new Set(state.shown))]
-    saveState(run, {approved: sha256, shown})
+    const problem = run.problem && {first: state.problem?.first ?? run.problem, approved: run.problem}
+    // Where the run stopped says nothing about another problem.
+    const launched = state.problem === undefined || state.problem.approved === run.problem ? state.launched : undefined
+    saveState(run, {approved: sha256, shown, launched, problem: problem || undefined})
     return {...approval, node: null, what: design.name, newCommands}
   }
 
@@ -60,6 +63,6 @@ export async function approveDesign(run: DesignRun, consent: Consent): Promise<A
   }
   const goesOn = waiting?.node === nodeId && ({status: 'ready', halt: undefined} as const)
   saveState(run, {consents: {...state.consents, [nodeId]: asked}, ...goesOn})
-  const next = state.approved === sha256 ? approval.next : `werk plan approve ${id}`
+  const next = isApproved(run) ? approval.next : `werk plan approve ${id}`
   return {...approval, node: nodeId, what: node.goal, newCommands: [], next}
 }

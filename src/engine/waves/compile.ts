@@ -12,11 +12,10 @@ import {findConfiner} from '../process/confine.ts'
 import {writeOnce} from '../store/files.ts'
 import {type Cast, castOf} from './cast.ts'
 import {commandsIn, type Design, hasWaves, type Step} from './design.ts'
-import {digestOf, keysOf} from './digest.ts'
 import {DESIGN_FILE} from './folder.ts'
 import {type Outline, outlinesOf} from './outline.ts'
 import {validateDesign} from './rules/validate.ts'
-import {type DesignRun, fileOf, readState, resultOf, saveState, storeDesign} from './runs.ts'
+import {type DesignRun, designRun, fileOf, isApproved, readState, resultOf, saveState, storeDesign} from './runs.ts'
 import {missingSkill, readSkill} from './skills.ts'
 import {type State, stateSchema} from './state.ts'
 import {limitsOf} from './terms.ts'
@@ -72,12 +71,12 @@ export async function compileDesign(repo: Repo, typed: unknown, origin: Origin):
     throw new WerkError(`Run ${id} is a plan already`, {code: 'run-exists', hint: 'Give the design another runId.'})
   }
 
-  const run: DesignRun = {id, repo, dir, design, typed, sha256: digestOf(typed), keys: keysOf(design), state}
+  const run = designRun(repo, design, typed, state)
   keepOutOfGit(repo)
   writeOnce(join(dir, '.gitignore'), '*\n')
   storeDesign(run)
   saveState(run, {source: sourceOf(run, origin.file), shown: commandsIn(design)})
-  const approved = state.approved === run.sha256
+  const approved = isApproved(run)
   const [toolchains, confiner] = await Promise.all([probeToolchains(repo, design), findConfiner()])
   return {
     ...{kind: 'design', runId: id, name: design.name, sha256: run.sha256, file: fileOf(run), approved},

@@ -137,9 +137,12 @@ export function stateScriptCall(command = ''): string | undefined {
 /** The commands that werk runs for a node, in order. */
 export function stepsOf(node: Node): Step[] {
   const job = jobOf(node)
-  if (job === 'write') return [...(node.setup ?? []), ...(node.acceptance ?? [])]
-  if (job === 'smoke') return node.steps ? [...(node.setup ?? []), ...node.steps] : []
-  return job === 'script' && node.script ? [...(node.setup ?? []), node.script] : []
+  const own = [
+    ...((job === 'write' && node.acceptance) || []),
+    ...(job === 'script' && node.script ? [node.script] : []),
+    ...((node.role === 'smoke' && node.steps) || []),
+  ]
+  return job === 'write' || own.length > 0 ? [...(node.setup ?? []), ...own] : []
 }
 
 /** Every command that a design can have werk run. */

@@ -9,11 +9,12 @@ export function digestOf(value: unknown): string {
 }
 
 /** For each node, a digest of all that its result rests on. An edit changes it for that node and those behind it. */
-export function keysOf({nodes, offLimits, integration, statement, problemRef}: Design): Map<string, string> {
+export function keysOf(design: Design, editedProblem?: string): Map<string, string> {
+  const {nodes, offLimits, integration, statement, problemRef} = design
   const keys = new Map<string, string>()
   for (const node of graphOf(nodes).sorted) {
     const bounds = jobOf(node) === 'write' || node.writeScope?.length ? offLimits : null
-    const told = ['write', 'read'].includes(jobOf(node)) ? (statement ?? problemRef) : null
+    const told = ['write', 'read'].includes(jobOf(node)) ? (statement ?? editedProblem ?? problemRef) : null
     keys.set(node.id, digestOf([node, bounds, told, integration?.target, node.depends_on.map((id) => keys.get(id))]))
   }
   return keys

@@ -9,12 +9,11 @@ import {type Problem, repeated} from '../problems.ts'
 import {shellQuote} from '../words.ts'
 import {castOf} from './cast.ts'
 import {type Design, designSchema, type Node, stepsOf, tidied} from './design.ts'
-import {digestOf, keysOf} from './digest.ts'
 import {type Graph, graphOf} from './graph.ts'
 import {type Outline, outlinesOf} from './outline.ts'
 import {collisionsIn} from './rules/order.ts'
 import {validateDesign} from './rules/validate.ts'
-import {latestOf, readState} from './runs.ts'
+import {latestOf, readState, designRun} from './runs.ts'
 import {stateSchema} from './state.ts'
 import {probeToolchains, type ToolchainProbe} from './toolchains.ts'
 import {type DesignView, type NodeView, viewOf} from './view.ts'
@@ -72,7 +71,7 @@ export async function draftReportOf(repo: Repo, file: string, typed = readSpec(f
   const dir = runDir(repo, id)
   const stored = readState(dir)
   const state = stored ?? stateSchema.parse({version: 1})
-  const run = {id, repo, dir, design, typed, sha256: digestOf(typed), keys: keysOf(design), state}
+  const run = designRun(repo, design, typed, state)
   const view = viewOf(run, state.status === 'running' && isBusy(run))
   const cast = castOf(loadSettings(repo), state.casting)
   const outlines = outlinesOf(design, (node) => describeAgent(cast.agentOf(node)))

@@ -13,6 +13,7 @@ import {shellQuote} from '../words.ts'
 import {type Design, hasWaves, type WaveDesign} from './design.ts'
 import {digestOf, keysOf} from './digest.ts'
 import {DESIGN_FILE, HASH_FILE, STATE_FILE} from './folder.ts'
+import {problemDigest} from './problem.ts'
 import {validateDesign} from './rules/validate.ts'
 import {entryOf, type Result, type State, stateSchema} from './state.ts'
 
@@ -24,6 +25,8 @@ export interface DesignRun<Kind extends Design = Design> {
   readonly design: Kind
   readonly typed: unknown
   readonly sha256: string
+  /** The digest of the problem's file, as it is now. */
+  readonly problem: string | undefined
   readonly keys: ReadonlyMap<string, string>
   /** Changes only through `saveState`, and only under the run's lock. */
   state: State
@@ -37,8 +40,18 @@ export function loadDesign(repo: Repo, id: string): DesignRun {
   const validation = validateDesign(typed)
   if ('problems' in validation) throw invalid(file, validation.problems)
   if (validation.design.runId !== id) throw invalid(file, [{where: 'runId', message: `must be ${id}`}])
-  const {design} = validation
-  return {id, repo, dir, design, typed, sha256: digestOf(typed), keys: keysOf(design), state: {...state, source}}
+  return designRun(repo, validation.design, typed, {...state, source})
+}
+
+export function designRun(repo: Repo, design: Design, typed: unknown, state: State): DesignRun {
+  const {runId: id} = design
+  const problem = problemDigest(repo, design, state)
+  const keys = keysOf(design, state.problem === undefined || problem === state.problem.first ? undefined : problem)
+  return {id, repo, dir: runDir(repo, id), design, typed, sha256: digestOf(typed), problem, keys, state}
+}
+
+export function isApproved({state, sha256, problem}: DesignRun): boolean {
+  return state.approved === sha256 && (state.problem === undefined || state.problem.approved === problem)
 }
 
 /** Loads a run to change it. Nobody else can until the result is disposed of. */

@@ -18,7 +18,7 @@ const resultSchema = z.object({
   winner: z.string().optional(),
   /** The end of a failed smoke test's output, for the node that is to fix it. */
   tail: z.string().optional(),
-  /** The tree that a smoke test passed on. */
+  /** The tree that a smoke test or a script passed on. */
   passedOn: z.string().optional(),
 })
 export type Result = z.infer<typeof resultSchema>
@@ -56,6 +56,8 @@ export const stateSchema = z.object({
   source: z.object({path: z.string(), sha256: z.string()}).optional(),
   /** The sha256 of the design that a person approved. */
   approved: z.string().optional(),
+  /** Digests of the file that `problemRef` names, at the first approval and at the latest. */
+  problem: z.object({first: z.string(), approved: z.string()}).optional(),
   /** The design's commands when it was last shown. */
   shown: z.array(z.string()).default([]),
   /** By node: what a person has said yes to. */

@@ -10,7 +10,7 @@ import {type Job, jobOf, type Node} from './design.ts'
 import {designIds} from './folder.ts'
 import {graphOf} from './graph.ts'
 import {rulesOf} from './run/task.ts'
-import {type DesignRun, fileOf, loadDesign, resultOf} from './runs.ts'
+import {type DesignRun, fileOf, isApproved, loadDesign, resultOf} from './runs.ts'
 import {entryOf, type GateFinding, type Stop} from './state.ts'
 import {limitsOf} from './terms.ts'
 
@@ -80,7 +80,7 @@ export function viewOf(run: DesignRun, isRunning: boolean): DesignView {
   const halt = (standing !== 'unapproved' && state.launched === sha256 && state.halt) || null
   return {
     ...{kind: 'design', runId: id, name: design.name, statement: design.statement ?? design.name, sha256},
-    ...{file: fileOf(run), approved: state.approved === sha256, state: standing, winner: null},
+    ...{file: fileOf(run), approved: isApproved(run), state: standing, winner: null},
     integration: integration
       ? {branch: integration.branch, target: integration.target, sha: state.tip ?? null, targetSha: state.moved ?? null}
       : null,
@@ -99,9 +99,10 @@ export function exitOfDesign({state, halt}: DesignView): ExitCode {
   return halt === null ? EXIT.done : exitOfHalt(halt)
 }
 
-function stateOf({state, sha256}: DesignRun, isRunning: boolean): DesignState {
+function stateOf(run: DesignRun, isRunning: boolean): DesignState {
+  const {state, sha256} = run
   if (isRunning) return 'running'
-  if (state.approved !== sha256) return 'unapproved'
+  if (!isApproved(run)) return 'unapproved'
   if (state.launched !== sha256) return 'ready'
   if (state.halt === undefined) return state.status === 'running' ? 'interrupted' : state.status
   const states: Partial<Record<ExitCode, DesignState>> = {

@@ -170,13 +170,18 @@ describe('the gates', () => {
 })
 
 test('nothing runs unapproved, a human gate waits, and an edit voids what depends on it', async () => {
-  const design = designOf([{rows: [row('a')], pause: 'Look at a'}, [row('b'), row('c')]])
+  const design = {...designOf([{rows: [row('a')], pause: 'Look at a'}, [row('b'), row('c')]]), statement: undefined}
   const repo = await approved(design, {
     b: `grep -q mended $HOME/brief.b && { ${WRITES_OUT}; } || { ${BAD}; touch b/stale; }`,
-  })
+  }, {files: {'problem.md': 'The problem\n'}})
   expect(await repo.run()).toMatchObject({exit: 4, state: 'waiting', halt: {node: 'pause-1'}, spent: {dispatches: 1}})
   expect(await repo.approve()).toMatchObject({node: 'pause-1'})
   expect(await repo.run()).toMatchObject({exit: 1})
+
+  repo.write({'problem.md': 'Another problem'})
+  const restated = await repo.run()
+  expect([restated.state, statuses(restated).a]).toEqual(['unapproved', 'voided'])
+  repo.write({'problem.md': '\ufeffThe  problem\r\n'})
 
   const {sha256} = await repo.json(['plan', 'status'])
   repo.edit(() => Object.assign(nodeOf(design, 'b'), {goal: 'Write b, mended'}))
@@ -275,14 +280,23 @@ describe('after the waves', () => {
   })
 
   test.each([
-    ['longer', 0, undefined],
-    ['BAD', 1, 'gate-1'],
-    ['smoky', 1, 'smoke'],
-  ])('a fix that writes %s is held to the gates and to smoke', async (text, exit, node) => {
-    const design = designOf([[row('a')]], {review: true, smoke: [sh('! grep smoky a/out')]})
+    ['longer', []],
+    ['BAD unacceptable linty steppy smoky', ['gate-1', 'a', 'lint', 'lint', 'smoke']],
+  ])('a fix that writes %s is held to the gates and to all that had passed', async (text, stops) => {
+    const lacks = (word) => sh(`! grep ${word} a/out`)
+    const undoneByB = sh('test ! -e b/out')
+    const rows = [row('a', {acceptance: [sh('test -s a/out'), undoneByB, lacks('unacceptable')]}), row('b')]
+    const scripts = [{id: 'lint', goal: 'Lint', ...lacks('linty')}]
+    const design = designOf([rows], {review: true, scripts, smoke: [lacks('smoky')]})
+    Object.assign(nodeOf(design, 'lint'), {role: 'smoke', where: 'scratch', steps: [lacks('steppy')]})
     const repo = await approved(design, {review: BLOCKS, fix: `echo ${text} > a/out`})
-    const view = await repo.run()
-    expect([view.exit, view.halt?.node, repo.filesOn('main').length]).toEqual([exit, node, 1 - exit])
+    for (const [at, node] of stops.entries()) {
+      expect([await repo.run(), repo.filesOn('main')]).toMatchObject([{exit: 1, halt: {node}}, []])
+      const mended = text.split(' ').slice(at + 1)
+      repo.sh(`git switch -q integration/demo; echo ok ${mended} > a/out; git commit -qam mend; git switch -q main`)
+    }
+    expect([(await repo.run()).exit, repo.filesOn('main').length]).toEqual([0, 2])
+    expect(repo.read(repo.inHome('brief.a'))).toContain('the only builder')
     expect(repo.read(repo.inHome('brief.review'))).toContain('+++ b/a/out')
     expect(repo.read(repo.inHome('brief.fix'))).toContain('a/out is too short')
   })

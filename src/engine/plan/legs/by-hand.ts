@@ -31,7 +31,7 @@ export async function handOver(session: Session, players: readonly Candidate[]):
     const {id, angle, from} = candidate
     const path = await openSlot(run, session, id, from ?? startOf(run))
     const brief = join(run.dir, 'briefs', `${id}.md`)
-    writeAtomically(brief, builderBrief(task, angle) + (await briefingFor(session, candidate)))
+    writeAtomically(brief, builderBrief(task, angle, latest.length) + (await briefingFor(session, candidate)))
     slots.push({id, angle, path, brief})
   }
   markPhase(run, 'build', 'opened')

@@ -1,10 +1,8 @@
 // What an agent is told of the design around its node.
-import {resolve} from 'node:path'
 import {fenced} from '../../agents/brief.ts'
-import {isWithin, resolveLinks} from '../../project/links.ts'
 import {isObject} from '../../project/values.ts'
 import {maskSecrets} from '../../secrets.ts'
-import {readText} from '../../store/files.ts'
+import {problemText} from '../problem.ts'
 import {clip} from '../../words.ts'
 import type {Node} from '../design.ts'
 import {type DesignRun, resultOf} from '../runs.ts'
@@ -24,7 +22,7 @@ export function briefingFor(run: DesignRun, node: Node): string {
   const data = (title: string, text: string): string[] =>
     text.trim() === '' ? [] : [`## ${title}\n\n${fenced(clip(maskSecrets(text.trim()), LONGEST_PART))}`]
   const parts = [
-    ...data('The larger change that this is a part of', run.design.statement ?? problemOf(run)),
+    ...data('The larger change that this is a part of', run.design.statement ?? problemText(run.repo, run.design)),
     ...data('What earlier steps reported', outputs.join('\n')),
     ...data('Files to read', paths.join('\n')),
     ...skills.map((name) => `## The skill "${name}", which you are to apply\n\n${readSkill(run.repo, name)}`),
@@ -40,9 +38,4 @@ export function fieldsOf({output_schema: schema}: Node): string[] {
 /** Those of werk's own findings that a node's schema asks for. */
 export function outputOf(node: Node, facts: Readonly<Record<string, unknown>>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(facts).filter(([key]) => fieldsOf(node).includes(key)))
-}
-
-function problemOf({repo, design}: DesignRun): string {
-  const {path} = resolveLinks(resolve(repo.root, design.problemRef))
-  return (isWithin(path, repo.root) && readText(path)) || ''
 }

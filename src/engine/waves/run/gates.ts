@@ -67,12 +67,15 @@ export async function requireGreen(session: Session, name: string, tip: Revision
   green.add(proof)
 }
 
+export function isRed({finding}: CheckRun): boolean {
+  return finding === 'failed' || finding === 'missing-file'
+}
+
 /** Undefined only if every run passed. A run that had no fair try is no finding, and no pass either. */
 export function verdictOf(
   runs: readonly GateRuns[],
   {branch, target}: {branch: string; target: string},
 ): Stop | undefined {
-  const isRed = ({finding}: CheckRun): boolean => finding === 'failed' || finding === 'missing-file'
   const red = runs.flatMap(({gate, clean, primary}) => {
     const [failed, other] = isRed(clean) ? [clean, primary] : [primary, clean]
     const only = failed === clean ? 'clean-only' : 'primary-only'

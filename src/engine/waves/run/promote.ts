@@ -8,7 +8,7 @@ import {outputOf} from './briefing.ts'
 import {requireGreen} from './gates.ts'
 import {integrate, moveTarget} from './integration.ts'
 import {type Session, Stopped} from './session.ts'
-import {smokeNode} from './smoke.ts'
+import {recheck} from './recheck.ts'
 
 const MOST_RACES = 3
 
@@ -26,23 +26,18 @@ export async function mergeNode(session: Session, node: Node): Promise<Omit<Resu
   return {status: 'done', summary, output: outputOf(node, facts)}
 }
 
-/** The last move. Whatever a fix or a person has added since, the gates and each smoke test pass on the very tree. */
+/** The last move. Whatever a fix or a person has added since, the gates and the nodes' checks pass on the very tree. */
 export async function finish(
   session: Session,
   asNode: <T>(node: Node, work: () => Promise<T>) => Promise<T>,
 ): Promise<void> {
-  const {run, graph} = session
+  const {graph} = session
   for (const node of graph.sorted) requireUnblocked(session, node)
   const gate = graph.sorted.findLast(({kind}) => kind === 'merge-gate')
   if (gate === undefined) throw new Error('A design with waves has no merge-gate')
   const prove = async (tip: Revision): Promise<void> => {
     await requireGreen(session, gate.id, tip)
-    for (const node of graph.sorted.filter((each) => jobOf(each) === 'smoke')) {
-      const result = resultOf(run, node.id)
-      if (result?.status !== 'done' || result.passedOn === tip.tree) continue
-      const again = await asNode(node, () => smokeNode(session, node, tip, false))
-      session.save({results: {...run.state.results, [node.id]: {...again, key: result.key}}})
-    }
+    for (const node of graph.sorted) await asNode(node, () => recheck(session, node, gate, tip))
   }
   await asNode(gate, () => promote(session, graph.sorted, prove))
 }

@@ -46,7 +46,7 @@ export async function scriptNode(session: Session, node: Node, tip: Revision): P
     if (status === 'failed') throw new Stopped({kind: 'script', reason: `SCRIPT CONTRACT: ${reason}.`, tail, log})
     const result = {status: 'done', summary: `exit ${output.exit}`, output: output.parsed} as const
     const tree = writeScope.length > 0 ? await captureSlot(slot, start) : tip.tree
-    if (tree === tip.tree) return result
+    if (tree === tip.tree) return {...result, passedOn: tree}
 
     const build = await buildOf({...session, task: taskOf(run.design, node)}, tip, tree)
     const fault = whyUnusable({...build, rationale: ''})

@@ -30,7 +30,7 @@ export interface Session extends Omit<Site, 'task'>, Pick<Watcher, 'onProgress'>
   readonly onBranches: LimitFunction
   /** What the rows of each wave start from. */
   readonly bases: Map<string, Promise<Revision>>
-  /** The trees, with and without local files, that every gate has passed on. */
+  /** What need not run again: the gates on a tree with its local files, and an acceptance on a tree. */
   readonly green: Set<string>
   /** Stores a change to the run's state, along with what has been spent. */
   save(change: Partial<State>): void
