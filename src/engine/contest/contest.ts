@@ -145,7 +145,8 @@ class Runner implements Disposable {
       name: id,
       role: candidate.mustBeat === undefined ? 'builder' : 'synthesizer',
       agent,
-      brief: builderBrief(task, candidate.angle, this.#candidates.size) + ((await contest.briefingOf?.(candidate)) ?? ''),
+      brief:
+        builderBrief(task, candidate.angle, this.#candidates.size) + ((await contest.briefingOf?.(candidate)) ?? ''),
       base: candidate.from ?? base,
       bounds: task,
       env: {WERK_CANDIDATE: id},

@@ -1,7 +1,7 @@
 import {EXIT, WerkError} from '../errors.ts'
 import {filesIn} from '../git/files.ts'
 import {commandsIn} from './design/design.ts'
-import {type DesignRun, fileOf, invalid, requireWaves, resultOf, saveState, isApproved} from './record/runs.ts'
+import {type DesignRun, fileOf, invalid, isApproved, requireWaves, resultOf, saveState} from './record/runs.ts'
 import {validateDesign} from './rules/validate.ts'
 
 export interface Approval {

@@ -10,16 +10,25 @@ import {keepOutOfGit, runDir, takeRunLock} from '../plan/record/runs.ts'
 import type {Problem} from '../problems.ts'
 import {findConfiner} from '../process/confine.ts'
 import {writeOnce} from '../store/files.ts'
-import {type Cast, castOf} from './record/cast.ts'
 import {commandsIn, type Design, hasWaves, type Step} from './design/design.ts'
-import {DESIGN_FILE} from './record/folder.ts'
 import {type Outline, outlinesOf} from './design/outline.ts'
-import {validateDesign} from './rules/validate.ts'
-import {type DesignRun, designRun, fileOf, isApproved, readState, resultOf, saveState, storeDesign} from './record/runs.ts'
 import {missingSkill, readSkill} from './design/skills.ts'
+import {probeToolchains, type ToolchainProbe} from './design/toolchains.ts'
+import {type Cast, castOf} from './record/cast.ts'
+import {DESIGN_FILE} from './record/folder.ts'
+import {
+  type DesignRun,
+  designRun,
+  fileOf,
+  isApproved,
+  readState,
+  resultOf,
+  saveState,
+  storeDesign,
+} from './record/runs.ts'
 import {type State, stateSchema} from './record/state.ts'
 import {limitsOf} from './record/terms.ts'
-import {probeToolchains, type ToolchainProbe} from './design/toolchains.ts'
+import {validateDesign} from './rules/validate.ts'
 
 /** All that a person approves. */
 export interface DesignSummary {

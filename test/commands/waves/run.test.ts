@@ -171,9 +171,13 @@ describe('the gates', () => {
 
 test('nothing runs unapproved, a human gate waits, and an edit voids what depends on it', async () => {
   const design = {...designOf([{rows: [row('a')], pause: 'Look at a'}, [row('b'), row('c')]]), statement: undefined}
-  const repo = await approved(design, {
-    b: `grep -q mended $HOME/brief.b && { ${WRITES_OUT}; } || { ${BAD}; touch b/stale; }`,
-  }, {files: {'problem.md': 'The problem\n'}})
+  const repo = await approved(
+    design,
+    {
+      b: `grep -q mended $HOME/brief.b && { ${WRITES_OUT}; } || { ${BAD}; touch b/stale; }`,
+    },
+    {files: {'problem.md': 'The problem\n'}},
+  )
   expect(await repo.run()).toMatchObject({exit: 4, state: 'waiting', halt: {node: 'pause-1'}, spent: {dispatches: 1}})
   expect(await repo.approve()).toMatchObject({node: 'pause-1'})
   expect(await repo.run()).toMatchObject({exit: 1})

@@ -2,9 +2,9 @@
 import {resolve} from 'node:path'
 import {WerkError} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
-import {isWithin, resolveLinks} from '../../store/links.ts'
 import {readText} from '../../store/files.ts'
 import {sha256} from '../../store/hash.ts'
+import {isWithin, resolveLinks} from '../../store/links.ts'
 import type {Design} from '../design/design.ts'
 import type {State} from './state.ts'
 

@@ -1,11 +1,11 @@
 // What an agent is told of the design around its node.
 import {fenced} from '../../agents/brief.ts'
-import {isObject} from '../../values.ts'
 import {maskSecrets} from '../../secrets.ts'
-import {problemText} from '../record/problem.ts'
+import {isObject} from '../../values.ts'
 import {clip} from '../../words.ts'
 import type {Node} from '../design/design.ts'
 import {readSkill} from '../design/skills.ts'
+import {problemText} from '../record/problem.ts'
 import {type DesignRun, resultOf} from '../record/runs.ts'
 
 const LONGEST_PART = 30_000

@@ -7,8 +7,8 @@ import {entryOf, type Result} from '../record/state.ts'
 import {outputOf} from './briefing.ts'
 import {requireGreen} from './gates.ts'
 import {integrate, moveTarget} from './integration.ts'
-import {type Session, Stopped} from './session.ts'
 import {recheck} from './recheck.ts'
+import {type Session, Stopped} from './session.ts'
 
 const MOST_RACES = 3
 

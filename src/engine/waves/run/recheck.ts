@@ -56,8 +56,14 @@ async function requireAcceptance(session: Session, node: Node, gate: Node, tip: 
     const check = await runOn(tip, command)
     // Another row may be meant to undo what this one did. Between rows, the gates decide.
     if (check.finding !== 'passed' && !(waves && isRed(await runOn(waves, command)))) {
-      const how = isRed(check) ? 'fails since the tree was changed' : `is unmeasured: ${describeReading(check, check.exit)}`
-      const stop = {reason: `Its acceptance "${command}" ${how}. ${target} has not moved.`, tail: check.tail, log: check.log}
+      const how = isRed(check)
+        ? 'fails since the tree was changed'
+        : `is unmeasured: ${describeReading(check, check.exit)}`
+      const stop = {
+        reason: `Its acceptance "${command}" ${how}. ${target} has not moved.`,
+        tail: check.tail,
+        log: check.log,
+      }
       const hint = `Commit a fix to ${branch} or ${target}, or edit the design and approve it.`
       throw new Stopped(isRed(check) ? {...stop, kind: 'script', hint} : {...stop, kind: 'environment'})
     }
