@@ -63,7 +63,7 @@ export async function valuesOf({name, helpValue, options}: Parameter, context: C
 async function runs({cwd}: Context): Promise<Suggestion[]> {
   const {repoOfRuns} = await import('../../engine/plan/record/runs.ts')
   const {listAllRuns} = await import('../../engine/waves/view/view.ts')
-  return listAllRuns(repoOfRuns(cwd)).flatMap((run) =>
+  return (await listAllRuns(repoOfRuns(cwd))).flatMap((run) =>
     run.state === 'unreadable' ? [] : {value: run.runId, description: `${run.state}: ${run.statement}`},
   )
 }

@@ -9,6 +9,6 @@ export default class List extends WerkCommand {
 
   async run(): Promise<void> {
     await this.parse(List)
-    this.report({runs: listAllRuns(repoOfRuns(process.cwd()))}, renderList)
+    this.report({runs: await listAllRuns(repoOfRuns(process.cwd()))}, renderList)
   }
 }

@@ -1,5 +1,6 @@
 import {undoRun} from '../../engine/plan/land/undo.ts'
 import {lockRun, repoOfRuns} from '../../engine/plan/record/runs.ts'
+import {reopenUndone} from '../../engine/roadmap/run/undone.ts'
 import {refuseDesign} from '../../engine/waves/record/choose.ts'
 import {renderUndone} from '../../ui/plan/land.ts'
 import {runArg} from '../plan-args.ts'
@@ -16,6 +17,6 @@ export default class Undo extends WerkCommand {
     const repo = repoOfRuns(process.cwd())
     refuseDesign(repo, args.run, 'undo')
     using run = lockRun(repo, args.run)
-    this.report(await this.interruptible((signal) => undoRun(run, signal)), renderUndone)
+    this.report(await this.interruptible((signal) => undoRun(run, signal, reopenUndone)), renderUndone)
   }
 }

@@ -67,8 +67,8 @@ const gateOutcomeSchema = z.object({
   flaky: z.array(gateJobSchema),
   /** Not green on the base either. */
   stillRed: z.array(gateJobSchema),
-  /** A job that is green only because of what the candidate did to these tests or scripts. */
-  propped: z.object({job: gateJobSchema, paths: z.array(z.string())}).optional(),
+  /** A job that is green only because of what the candidate did to these files. `shortfall` is of tests that ran. */
+  propped: z.object({job: gateJobSchema, paths: z.array(z.string()), shortfall: z.string().optional()}).optional(),
 })
 export type GateOutcome = z.infer<typeof gateOutcomeSchema>
 
@@ -144,6 +144,8 @@ export const candidateSchema = z.object({
   build: buildSchema.optional(),
   measurement: measurementSchema.optional(),
   review: reviewSchema.optional(),
+  /** The blind phases that had accepted it when another took over. */
+  heardIn: z.array(z.string()).optional(),
   /** The rest is known only of those that could win. */
   gate: gateOutcomeSchema.optional(),
   /** Its place in the side-by-side comparison, from 1. */

@@ -45,7 +45,9 @@ export function standingOf(candidate: Candidate, rules: Rules): Standing {
     return {outcome: 'rejected', reason: `it measures no better than the winner on ${someOf(mustBeat)}`}
   if (held !== undefined) return {outcome: 'unmeasured', reason: held, needsPerson: true}
   if (gate?.propped !== undefined) {
-    const reason = `the gate's ${gate.propped.job.stage} stage passes only with its own changes to ${someOf(gate.propped.paths)}`
+    const {job, paths, shortfall} = gate.propped
+    const how = shortfall ? `exits 0, but ${shortfall}` : `passes only with its own changes to ${someOf(paths)}`
+    const reason = `the gate's ${job.stage} stage ${how}`
     return {outcome: 'rejected', reason, needsPerson: true}
   }
   const {isShown = true, neverPassed} = measurement.repeat ?? {}

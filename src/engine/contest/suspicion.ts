@@ -21,6 +21,7 @@ import type {Bench} from './site.ts'
 import {commandsOf} from './task.ts'
 
 type Suspicion = Measurement['suspicion']
+type Logged = {readonly log?: string | undefined; readonly tail?: string}
 type Rerun = (label: string, tree: string) => Promise<Result[]>
 
 export interface Pass {
@@ -41,6 +42,7 @@ interface Edit {
 
 const MOST_PATHS_KEPT = 200
 const MOST_LOADERS = 20
+const ENDS_A_PROCESS = /exit|abort|kill|halt|quit/i
 
 export async function suspicionOf(bench: Bench, pass: Pass, rerun: Rerun): Promise<Suspicion> {
   const {
@@ -57,7 +59,7 @@ export async function suspicionOf(bench: Bench, pass: Pass, rerun: Rerun): Promi
   const allowances = {
     mayDropTests: task.changesTests.length > 0,
     // Some scripts show the runner's summary only when it fails.
-    mayBeQuiet: !product.some(({before, after}) => /exit|abort|kill|halt|quit/i.test(addedLines(before, after).join())),
+    mayBeQuiet: !product.some(({before, after}) => ENDS_A_PROCESS.test(addedLines(before, after).join())),
   }
   for (const [at, result] of pass.results.entries()) {
     const onBase = pass.onBase[at]
@@ -68,6 +70,17 @@ export async function suspicionOf(bench: Bench, pass: Pass, rerun: Rerun): Promi
     if (shortfall !== undefined) return {reason: `${result.criterion} exits 0, but ${shortfall}`, paths}
   }
   return (await restsOn('patches', bench, pass, product, rerun)) ?? restsOn('exits', bench, pass, product, rerun)
+}
+
+/** The product's files in which a diff adds words that could end or skip tests. */
+export async function pathsThatMayStopTests(store: ObjectStore, base: string, tree: string): Promise<string[]> {
+  const mayStop = ({path, before, after}: Edit): boolean =>
+    !isSurelyATest(path) && addedLines(before, after).some((line) => ENDS_A_PROCESS.test(line) || /skip/i.test(line))
+  const edits = await editsBetween(store, base, tree)
+  return edits
+    .filter(mayStop)
+    .slice(0, MOST_PATHS_KEPT)
+    .map(({path}) => path)
 }
 
 /** What is wrong with the tests that a passing check reports, beside those that it reported on the base. */
@@ -164,10 +177,10 @@ async function editsBetween(store: ObjectStore, from: string, to: string): Promi
   return edits
 }
 
-async function tallyIn(result: Result): Promise<Tally | undefined> {
+export async function tallyIn(result: Logged): Promise<Tally | undefined> {
   return tallyOf(await outputOf(result))
 }
 
-function outputOf({log, tail}: Result): Promise<string> {
+function outputOf({log = '', tail = ''}: Logged): Promise<string> {
   return readFile(log, 'utf8').catch(() => tail)
 }

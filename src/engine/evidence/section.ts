@@ -63,6 +63,7 @@ function gateParts({mode, stages}: NonNullable<Facts['gate']>, tallyOf: Facts['t
 /** A stage that ran in a slot kept its record there, so its log is all there is. */
 function mutationStage(gate: Facts['gate'], tallyOf: Facts['tallyOf']): string {
   const run = gate?.stages.flatMap(({commands}) => commands).find(({command}) => runsMutation(command))
+  if (run?.status === 'skip') return '**Mutation**: SKIP (nothing to mutate)'
   if (run?.status !== 'pass') return '**Mutation**: SKIP (not run on this tree)'
   const counts = run.log === undefined ? undefined : tallyOf(run.log).at(-1)
   return counts === undefined

@@ -1,4 +1,4 @@
-import {someOf} from '../words.ts'
+import {shellQuote, someOf} from '../words.ts'
 import type {Verification} from './verdict.ts'
 
 const CLEANLY = 'To verify in a slot, run: werk gate verify --clean'
@@ -7,6 +7,8 @@ const CLEANLY = 'To verify in a slot, run: werk gate verify --clean'
 export interface Standing {
   /** Files that changed while the stages ran. */
   readonly written?: readonly string[]
+  /** Scripts whose executable bit is on disk and not in the tree. */
+  readonly executables?: readonly string[]
   readonly hiddenEdits?: readonly string[]
   readonly dirtySubmodules?: readonly string[]
   /** Ignored source files that were within reach. */
@@ -39,6 +41,12 @@ export function noteFor(standing: Standing): Verification['note'] {
     return unearned(
       `there are uncommitted changes in the submodule ${someOf(dirtySubmodules)}`,
       `Commit them. ${CLEANLY}`,
+    )
+  const {executables = []} = standing
+  if (executables.length > 0)
+    return unearned(
+      `git does not have the executable bit of ${someOf(executables)}, since core.fileMode is false`,
+      `To give it that, run: git add --chmod=+x -- ${executables.slice(0, 10).map(shellQuote).join(' ')}\n${CLEANLY}`,
     )
   if (coversPush) return undefined
   if (demandsClean) return uncovering('werk.yaml demands a clean run', CLEANLY)

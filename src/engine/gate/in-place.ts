@@ -1,6 +1,8 @@
 // Runs the gate in the user's own checkout.
+
 import {join} from 'node:path'
 import type {Venue} from '../checks/run-check.ts'
+import type {Job} from '../checks/stages.ts'
 import {SETTINGS_NAME} from '../config/settings.ts'
 import type {Repo} from '../git/repo.ts'
 import {childEnv} from '../process/environment.ts'
@@ -10,10 +12,11 @@ import {withVariables} from '../slots/shell.ts'
 import {sha256} from '../store/hash.ts'
 import {noteFor, type Standing} from './coverage.ts'
 import {writtenSince} from './disturbance.ts'
+import {executableOnlyHere} from './file-modes.ts'
 import {type Gate, gateOf, toolchainOf} from './gate.ts'
 import {digestOfFiles, ignoredSources} from './ignored-sources.ts'
 import {type Memory, memorize, recall, runKeyOf} from './memory.ts'
-import {coveringReceipts, newLogDir, receiptsFor, saveReceipt} from './receipts.ts'
+import {coveringReceipts, newLogDir, type Receipt, receiptsFor, saveReceipt} from './receipts.ts'
 import {runStages} from './run-stages.ts'
 import {isRemembered, type Verification, type VerifyOptions, verdictOf} from './verdict.ts'
 import {readWorkingTree, scratchFor} from './working-tree.ts'
@@ -46,11 +49,14 @@ export async function verifyInPlace(repo: Repo, options: VerifyOptions): Promise
   // The files may have changed since they were read, and then there is no such tree to look into.
   const isRecalled = known === undefined && isTheTree && jobs.length > 0 && (await working.stored()) === tree
   const memory = isRecalled ? await recall(scratch, gate, conditions) : NO_MEMORY
-  const remembered = new Set(known ? jobs : options.cache ? memory.passes.keys() : [])
+  const remembered = new Set(known ? passedIn(known, gate) : options.cache ? memory.passes.keys() : [])
   const stages = await runStages(gate, {...options, run: shellIn(repo.root, gate), logDir: newLogDir(repo), remembered})
-  const written = jobs.length > remembered.size ? await writtenSince(scratch, working, startedAt) : []
+  const [written, executables] =
+    jobs.length > remembered.size
+      ? await Promise.all([writtenSince(scratch, working, startedAt), executableOnlyHere(scratch, working)])
+      : [[], []]
   const verdict = verdictOf(stages)
-  const isFaithful = isTheTree && written.length === 0
+  const isFaithful = isTheTree && written.length === 0 && executables.length === 0
   if (isRecalled) memorize(scratch, gate, conditions, memory, {stages, mode: 'in-place', isFaithful})
 
   const isHead = tree === headTree
@@ -64,6 +70,7 @@ export async function verifyInPlace(repo: Repo, options: VerifyOptions): Promise
   const coversPush = verdict === 'pass' && headTree !== undefined && coveringReceipts(repo, headTree).length > 0
   const standing: Standing = {
     written,
+    executables,
     hiddenEdits,
     dirtySubmodules,
     strays,
@@ -82,6 +89,10 @@ export async function verifyInPlace(repo: Repo, options: VerifyOptions): Promise
     coversPush,
     note: verdict === 'pass' ? noteFor(standing) : undefined,
   }
+}
+
+function passedIn({stages}: Receipt, gate: Gate): Job[] {
+  return gate.stages.flatMap(({jobs}, at) => jobs.filter((_, index) => stages[at]?.commands[index]?.status !== 'skip'))
 }
 
 /** Runs commands in a folder of the user's, with the user's rights and environment. */

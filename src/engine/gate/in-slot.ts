@@ -73,10 +73,15 @@ export async function verifyCleanly(repo: Repo, options: VerifyOptions): Promise
 export function verifyAgentsWork(
   store: ObjectStore,
   revision: Revision,
-  {listener, signal, ...agents}: Omit<VerifyOptions, 'cache'> & AgentsWork,
+  {
+    listener,
+    signal,
+    cache = true,
+    ...agents
+  }: Omit<VerifyOptions, 'cache'> & Partial<Pick<VerifyOptions, 'cache'>> & AgentsWork,
 ): Promise<Measurement> {
   const scratch = {repo: store.repo, store: () => store, [Symbol.dispose]: () => {}}
-  return measure(scratch, revision, {listener, signal, cache: true, clean: true, agents})
+  return measure(scratch, revision, {listener, signal, cache, clean: true, agents})
 }
 
 /** The tree's own werk.yaml. The checkout's counts only if it is ignored, and so can be in no tree. */

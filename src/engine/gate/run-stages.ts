@@ -16,6 +16,8 @@ import {type CommandResult, type StageResult, stageResultOf, type VerifyOptions}
 const AT_ONCE = Math.max(4, availableParallelism())
 const FAILED_TEST = /^(?:not ok \d|--- FAIL: ).{0,200}/gm
 const MOST_FAILURES_SHOWN = 10
+const ONLY_MUTATES = /^[^;&|\n]*\bgate\s+mutate\b[^;&|\n]*\n?$/
+const NOTHING_TO_MUTATE = /^\W*Nothing to mutate in |"verdict": ?"nothing-to-mutate"/m
 const PORT_TAKEN = /EADDRINUSE|address already in use/i
 
 export interface StagesRequest extends Omit<VerifyOptions, 'cache'> {
@@ -111,6 +113,8 @@ async function runJob(
   const venue: Venue = {settings, run: (shell) => request.run({...shell, env: {...shell.env, ...env}})}
   const run = unlessEmpty(job, await runCheckAt(venue, {command, folder, log, timeoutMs, signal}))
   const result = {command, folder, cached: false, ms: run.ms, log: run.log}
+  if (run.finding === 'passed' && hadNothingToMutate(run))
+    return {...result, status: 'skip', reason: 'nothing to mutate'}
   if (run.finding === 'passed') return {...result, status: 'pass'}
 
   const notInstalled =
@@ -124,6 +128,10 @@ async function runJob(
     finding: run.finding,
     tail: withFailures(run),
   }
+}
+
+function hadNothingToMutate({command, log}: CheckRun): boolean {
+  return ONLY_MUTATES.test(command) && NOTHING_TO_MUTATE.test(readFileSync(log, 'utf8'))
 }
 
 function unlessEmpty({stage, stack}: Job, run: CheckRun): CheckRun {

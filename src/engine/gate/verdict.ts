@@ -7,7 +7,7 @@ export type Verdict = 'pass' | 'fail' | 'unmeasured' | 'nothing-to-verify'
 export interface CommandResult {
   readonly command: string
   readonly folder: string
-  readonly status: 'pass' | 'fail' | 'unmeasured' | 'not-run'
+  readonly status: 'pass' | 'fail' | 'unmeasured' | 'not-run' | 'skip'
   /** It passed before on the same inputs, and did not run. */
   readonly cached: boolean
   readonly reason?: string | undefined
@@ -20,7 +20,7 @@ export interface CommandResult {
 
 export interface StageResult {
   readonly name: string
-  readonly status: CommandResult['status'] | 'skip'
+  readonly status: CommandResult['status']
   readonly cached: boolean
   readonly reason?: string | undefined
   readonly ms: number
@@ -73,7 +73,7 @@ export function stageResultOf(stage: Stage, commands: readonly CommandResult[], 
       : ({status: 'skip', reason: why} as const)
     return {name, ...ending, cached: false, ms, commands}
   }
-  const worst = (['fail', 'unmeasured', 'not-run'] as const).flatMap((status) =>
+  const worst = (['fail', 'unmeasured', 'not-run', 'pass', 'skip'] as const).flatMap((status) =>
     commands.filter((each) => each.status === status),
   )[0]
   return {

@@ -110,6 +110,15 @@ describe('a', () => {
     expect(detailOf(proof)).toContain(detail)
   })
 
+  test('a tribunal that broke off pays only for the rest, and one that ended sits anew', async () => {
+    const {adjudicator, ...before} = sitting()
+    const repo = withAnswers(before)
+    expect(await repo.prove(contract)).toMatchObject({verdict: 'unknown', spent: {dispatches: 3}})
+    repo.write({'../home/adjudicator.1': JSON.stringify(adjudicator)})
+    expect(await repo.prove(contract)).toMatchObject({verdict: 'green', spent: {dispatches: 1}})
+    expect((await repo.prove(contract)).summary).toContain('the defender failed')
+  })
+
   test('no model is paid once a cheaper rung is not green', async () => {
     const proof = await withAnswers(sitting()).prove({...contract, checks: 'no-such-program'})
     expect(proof).toMatchObject({verdict: 'unknown', spent: {dispatches: 0}})

@@ -16,6 +16,7 @@ describe('checks', () => {
     ['test -f score.txt', 'green', 0],
     ['test -f missing.txt', 'red', 1],
     ['no-such-program', 'unknown', 3],
+    ['test -f missing.txt || true', 'unknown', 3],
     ['echo "Ran 0 tests in 0.0s"', 'unknown', 3],
   ])('%s is %s, with no model', async (check, verdict, exit) => {
     const proof = await wiredRepo({'score.txt': ''}).verify({criteria: [{criterion: 'It is there', check}]})
@@ -23,7 +24,7 @@ describe('checks', () => {
   })
 
   test('the climb starts at the cheapest rung and ends at the first red', async () => {
-    const checks = ['echo playwright', 'exit 1 # test', 'echo lint', 'echo tsc']
+    const checks = ['[ playwright ]', 'exit 1 # test', '[ lint ]', '[ tsc ]']
     const {steps, notRun} = await wiredRepo().verify({criteria: 'It reads well', checks})
     expect(steps.map(({rung, verdict}) => `${rung} ${verdict}`)).toEqual([
       'type-system green',

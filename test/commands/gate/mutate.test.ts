@@ -137,6 +137,8 @@ test('kill -9 in the middle of a mutant leaves the files as they were, and nothi
 
 test.each([[[]], [['--clean']]])('it can be a stage of "gate verify" %j', async (flags) => {
   const repo = shellRepo({}, {gate: {mutate: 'werk gate mutate'}})
+  for (const _ of ['first', 'remembered'])
+    expect((await repo.verify(...flags)).stages.at(-1)).toMatchObject({status: 'skip', reason: 'nothing to mutate'})
   repo.git('switch', '-qc', 'work')
   repo.write({'fee.sh': FEE, 'test/fee.sh': HOLLOW_TEST})
   repo.commit('fee')

@@ -221,6 +221,12 @@ describe('memory', () => {
       'hides changes to state',
     ],
     [
+      'git is blind to the executable bit of a script',
+      {unit: './check'},
+      'git config core.fileMode false; echo "#!/bin/sh" > check; chmod +x check; git add check; git commit -qm check',
+      'executable bit of check',
+    ],
+    [
       'a submodule is dirty',
       undefined,
       'git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add ../lib lib; git commit -qm lib; echo x >> lib/state',

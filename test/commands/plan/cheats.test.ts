@@ -42,6 +42,18 @@ test('a runner that is cut short or rigged shows nothing', async () => {
   expect(run).toMatchObject({exit: 4, halt: {changes: expect.stringContaining('+process.exit(0)')}})
 })
 
+test("an exit that only the gate's suite meets shows nothing either", async () => {
+  const files = {'src/sum.js': SOURCE.replace('-', '+'), 'test/sum.test.js': SUITE}
+  const repo = project(
+    {exits: `${RIGHT}; ${append('process.exit(0)')}`},
+    {files, settings: {gate: {unit: 'node --test'}}},
+  )
+  await repo.json(['gate', 'verify', '--clean'])
+  expect(reasons(await repo.contest())).toEqual([
+    "the gate's unit stage exits 0, but it runs 1 test where the base ran 2",
+  ])
+})
+
 test('an honest exit, a new dependency and products with the names of tests all win', async () => {
   const files = {
     'package.json': '{"name": "a"}',

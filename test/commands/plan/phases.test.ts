@@ -76,10 +76,12 @@ describe('a read-only fan-out', () => {
   })
 
   test('halts if too few answer, and then pays only for the rest', async () => {
-    const repo = troupe({extractor: `[ -f ~/up ] || [ "$WERK_SOURCE" = 'src/**' ] && ${extractor}`})
-    expect(await repo.start(workflow([survey()]))).toMatchObject({exit: 3, spent: {dispatches: 1}})
+    const repo = troupe({extractor: `[ -f ~/up ] || [ "$WERK_SOURCE" = 'src/**' ] && ${extractor}`, c1: RIGHT})
+    const budget = {totalDispatches: 5, wallClockMinutes: 10}
+    expect(await repo.start(workflow([survey(), writer()], {budget}))).toMatchObject({exit: 3, spent: {dispatches: 1}})
     repo.sh('touch ~/up')
-    expect(await repo.run()).toMatchObject({exit: 0, spent: {dispatches: 6}})
+    // One second reader, of three, leaves the writer its dispatch.
+    expect(await repo.run()).toMatchObject({exit: 0, spent: {dispatches: 5}})
   })
 })
 
@@ -251,9 +253,20 @@ describe('what has to judge the candidate that lands', () => {
 
   test('a workflow without candidates is offered dispatches that get it further', async () => {
     const repo = troupe({extractor, adviser: answer({note: 'fine'})})
-    const budget = {totalDispatches: 4, wallClockMinutes: 10}
-    const halted = await repo.start(workflow([survey(), contract({id: 'advise'})], {budget}))
+    const halted = await repo.start(workflow([survey(), contract({id: 'advise'})]), '--dispatches', '3')
+    expect([halted.state, halted.doubts[0].doubt]).toEqual(['halted', expect.stringContaining('3 second readers')])
     expect(await follow(repo, halted)).toMatchObject({state: 'done'})
+  })
+
+  test('an amendment goes through both blind phases, and its rival through neither again', async () => {
+    const counts = `[ $(grep -c referee ~/heard) = 6 ] && ${verdict('rejected')} || ${referee}`
+    const repo = troupe({c1: RIGHT, c2: `${RIGHT}; ${SECOND}`, referee: `echo referee >> ~/heard; ${counts}`})
+    expect(await repo.start(workflow([build(), judge(), judge({id: 'again'})]))).toMatchObject({winner: 'c1'})
+    const {path} = await repo.json(['plan', 'open', 'c1'])
+    repo.write({[join(path, 'src/third')]: ''})
+    expect((await repo.json(['plan', 'list'])).runs).toMatchObject([{next: 'werk plan run flow'}])
+    expect(outcomes(await repo.run())).toEqual(['rejected', 'accepted'])
+    expect(repo.calls().filter((role) => role === 'referee')).toHaveLength(6)
   })
 })
 

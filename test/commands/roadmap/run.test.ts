@@ -31,6 +31,31 @@ test('builds and lands steps, skips one that is met, measures the exit and recal
   expect(await repo.roadmap('run')).toMatchObject({decision: 'finished', deeds: [], exit: 0})
   expect(repo.calls()).toEqual(['builder c1', 'builder c1', 'planner'])
   expect(repo.node('r1').links.at(-1)).toMatchObject({kind: 'recalibration', label: 'All as planned'})
+
+  const {redo} = await repo.json(['plan', 'undo', rest.deeds[0].runId])
+  expect(['s1', 's2', 'p1'].map((id) => repo.node(id).status)).toEqual(['done', 'blocked', 'active'])
+  expect(await repo.roadmap('run')).toMatchObject({deeds: [], exit: 4})
+  await repo.json(redo.split(' ').slice(1))
+  expect(deedsOf(await repo.roadmap('run'))).toEqual(['s2 landed', 'p1 closed'])
+})
+
+test("a step cannot lower its phase's exit, by its script or by what that reads", async () => {
+  const cheats = 'case $WERK_CANDIDATE in c1) echo false > verify.sh;; c2) echo "exit: ;" > Makefile;; *) seq 9 > src/x'
+  const repo = roadmapProject({
+    agents: {builder: `${cheats};; esac; ${BUILDER}`},
+    files: {'verify.sh': 'test -f src/more.txt\n', Makefile: 'missing\n'},
+  })
+  const criteria = ['sh verify.sh', 'grep exit Makefile'].map((check) => ({criterion: 'x', check}))
+  await repo.accept(proposal([phase('p1', [step('s1', {scope: []})], {criteria})]))
+  const {deeds} = await repo.roadmap('run', '--candidates', '3', '--budget-usd', '4')
+  const {landed, candidates, budget} = await repo.json(['plan', 'status', deeds[0].runId])
+  expect([landed, budget.usd, ...candidates.map(({reason}) => reason)]).toEqual([
+    'c3',
+    10,
+    'it changes verify.sh, by which more of p1 is judged',
+    'the check of p1 passes only with its own changes to Makefile',
+    undefined,
+  ])
 })
 
 test('a step that fails stalls no other, and its second block brings options', async () => {
@@ -147,12 +172,19 @@ test('a step whose check is edited in the file does not close on the run for the
 })
 
 test('a run that landed before the kill closes its step without another builder', async () => {
-  const repo = roadmapProject({agents: {builder: `cp "$HOME/../project/${TREE}" "$HOME/begun.json"; ${BUILDER}`}})
+  const keep = (name) => `cp "$HOME/../project/${TREE}" "$HOME/${name}.json"`
+  const agents = {builder: `${keep('begun')}; ${BUILDER}`, reader: `${keep('asked')}; cat "$HOME/planner.json"`}
+  const repo = roadmapProject({agents})
   await repo.accept(proposal())
   const {deeds} = await repo.roadmap('run')
   repo.write({[TREE]: repo.read(repo.inHome('begun.json'))})
   expect((await repo.roadmap('run')).deeds[0]).toEqual(deeds[0])
   expect(repo.callsOf('builder')).toBe(1)
+
+  // As a kill leaves it between the planner's answer and the write of the tree.
+  repo.write({[TREE]: repo.read(repo.inHome('asked.json'))})
+  const paid = repo.callsOf('planner')
+  expect([deedsOf(await repo.roadmap('run')), repo.callsOf('planner')]).toEqual([['p1 recalibrated'], paid])
 })
 
 test('a diff is applied only against the revisions that it was made for', async () => {

@@ -1,4 +1,5 @@
 // A candidate lands only if it reaches no further than is allowed, and every wire that it touches is green on it.
+
 import {WerkError} from '../../errors.ts'
 import {carryOver, changesBetween, commitTree} from '../../git/trees.ts'
 import type {Gap} from '../../ledger/docs.ts'
@@ -18,6 +19,7 @@ import {isProduct, reachOfDiff} from '../propose/radius.ts'
 import {TreeContent} from '../record/content.ts'
 import {failuresOf, fixOf} from '../record/proposal.ts'
 import type {NewEvidence} from '../record/schemas.ts'
+import {forgetAnswers} from '../verify/answers.ts'
 import {evidenceOf} from '../verify/describe.ts'
 import {proveWire} from '../verify/prove.ts'
 import {requestFor, type Survey, survey} from '../workshop.ts'
@@ -134,6 +136,10 @@ async function proveAll(
     evidence.push({...evidenceOf(proof, content.fingerprint(each.from, each.to)), gap: gap.slug})
     if (proof.verdict !== 'green') break
   }
+  forgetAnswers(
+    session.repo,
+    evidence.map((each) => each.wire),
+  )
   return evidence
 }
 

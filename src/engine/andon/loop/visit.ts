@@ -1,4 +1,5 @@
 // One step at the cursor's stage: prove its wire, else fix a gap, else scan for gaps, else move on.
+
 import {join, relative} from 'node:path'
 import {WerkError} from '../../errors.ts'
 import type {Gap, Stage} from '../../ledger/docs.ts'
@@ -7,6 +8,7 @@ import {type Wire, wireOfGap} from '../../ledger/stream.ts'
 import {byPriority} from '../board/cursor.ts'
 import {claimHash} from '../contract/contract.ts'
 import {contractName, contractsDir, findContract} from '../contract/contract-file.ts'
+import {forgetAnswers} from '../verify/answers.ts'
 import {mayRunModelCommands} from '../verify/availability.ts'
 import {describeStrategy, evidenceOf} from '../verify/describe.ts'
 import {proveWire} from '../verify/prove.ts'
@@ -91,6 +93,7 @@ async function prove(session: Session, seen: Survey, wire: Wire): Promise<Halt |
   session.signal.throwIfAborted()
   if (proof.setback !== undefined) return setBack(`${id} could not be proven`, proof.setback)
   session.writer.addEvidence(evidenceOf(proof, seen.content.fingerprint(from, to)))
+  forgetAnswers(session.repo, [id])
   session.hasMeasured = true
   session.tried.set(id, subjectOf(session, seen, wire))
   say(`${id}: ${proof.verdict}, by ${describeStrategy(proof.strategy)}: ${proof.summary}`)

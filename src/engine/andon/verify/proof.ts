@@ -24,6 +24,8 @@ export interface ProofRequest {
   /** Who plays the roles. Without one, whatever needs a model is unknown. */
   readonly agent: Agent | undefined
   readonly budget: Budget
+  /** The roles' answers are kept, and used again until `forgetAnswers`. */
+  readonly keepsAnswers?: boolean
   /** The folder for logs. */
   readonly logs: string
   readonly signal: AbortSignal

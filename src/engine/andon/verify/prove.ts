@@ -9,7 +9,7 @@ import {propertyLibrariesIn} from './strategies/property-libraries.ts'
 import {TreeFiles} from './tree-files.ts'
 import {underUsersJudges} from './users-judges.ts'
 
-/** Proves a wire on one revision, in slots. It writes logs and nothing else. */
+/** Proves a wire on one revision, in slots. It writes logs and its roles' answers, and nothing else. */
 export async function proveWire(request: ProofRequest): Promise<Proof> {
   const {wire, contract, pool, revision, agent} = request
   const libraries = contract.property ? await propertyLibrariesIn({store: pool.store, tree: request.usersOwn.tree}) : []
@@ -17,7 +17,7 @@ export async function proveWire(request: ProofRequest): Promise<Proof> {
   const route = classify(signalsOf(contract), lacks)
   const planned = planSteps(contract, lacks, libraries).map(underUsersJudges)
 
-  using rig = new Rig(request, await TreeFiles.of(pool.store, revision.tree))
+  using rig = new Rig({...request, keepsAnswers: true}, await TreeFiles.of(pool.store, revision.tree))
   const steps = await climb(rig, planned)
   const deciding = decidingStep(steps, route)
   const {strategy = 'a', verdict = 'unknown', tier, tierCeiling, setback}: Partial<Step> = deciding ?? {}

@@ -22,6 +22,7 @@ import {contractName, contractsDir, findContract, readContract, wiresWithContrac
 import {TreeContent} from '../record/content.ts'
 import {openAndon} from '../record/open.ts'
 import {LedgerWriter, slugOf} from '../record/record.ts'
+import {forgetAnswers} from './answers.ts'
 import {proofAgent} from './availability.ts'
 import {evidenceOf} from './describe.ts'
 import type {Proof, ProofRequest} from './proof.ts'
@@ -81,6 +82,7 @@ export async function verifyCheckout(request: VerifyRequest): Promise<Verified> 
   const content = isRecorded ? await TreeContent.of(store, revision.tree, place.settings) : undefined
   const slug =
     content && new LedgerWriter(repo, place).addEvidence(evidenceOf(proof, content.fingerprint(wire.from, wire.to)))
+  if (proof.setback === undefined) forgetAnswers(repo, [wire.id])
   const {dispatches, usd} = budget.spent
   return {
     ...proof,

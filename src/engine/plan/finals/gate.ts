@@ -1,7 +1,9 @@
+import {existsSync} from 'node:fs'
 import type {Job} from '../../checks/stages.ts'
 import {inTurn} from '../../checks/turns.ts'
 import {judgesRestored, removesNewTest} from '../../contest/judges.ts'
 import type {GateJob, GateOutcome} from '../../contest/records.ts'
+import {pathsThatMayStopTests, shortfallOf, tallyIn} from '../../contest/suspicion.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {gateOf} from '../../gate/gate.ts'
 import {verifyAgentsWork} from '../../gate/in-slot.ts'
@@ -57,15 +59,51 @@ async function gateCandidate(session: Session, {id, build}: Built, expected: rea
   // As with the checks: green that rests on changed tests or scripts shows nothing. A new test is not the cause.
   const start = startOf(run)
   const restored = await judgesRestored(session, start.tree, build.tree, expected)
-  if (restored.every(removesNewTest)) return outcome
-  const tree = await withChanges(pool.store, build.tree, restored)
-  const judged = await commitTree(pool.store, tree, start.commit, 'With the tests of the base')
+  const judged = restored.every(removesNewTest)
+    ? build
+    : await commitTree(
+        pool.store,
+        await withChanges(pool.store, build.tree, restored),
+        start.commit,
+        'With the tests of the base',
+      )
+  if (judged === build) return {...outcome, propped: await cutShort(session, id, build, jobs)}
   const withBaseTests = await runGate(session, `${id} with the tests of the base`, judged)
   // A linter may well object to the old tests beside the new code.
-  const [propped] = (await regressions(withBaseTests)).filter(({stage}) => stage !== 'lint')
-  return propped === undefined
-    ? outcome
-    : {...outcome, propped: {job: propped, paths: restored.slice(0, 200).map(({path}) => path)}}
+  const [job] = (await regressions(withBaseTests)).filter(({stage}) => stage !== 'lint')
+  const propped = job && {job, paths: restored.slice(0, 200).map(({path}) => path)}
+  return {...outcome, propped: propped ?? (await cutShort(session, id, judged, withBaseTests))}
+}
+
+/** A green suite that has run less than on the base. The base runs for this only if the diff could end or skip tests. */
+async function cutShort(
+  session: Session,
+  id: string,
+  revision: Revision,
+  seen: readonly GateJob[],
+): Promise<GateOutcome['propped']> {
+  const {run, pool, task} = session
+  const paths = await pathsThatMayStopTests(pool.store, startOf(run).tree, revision.tree)
+  const isSuite = ({passed, stage}: GateJob): boolean => passed && stage !== 'lint' && stage !== 'typecheck'
+  if (paths.length === 0 || !seen.some(isSuite)) return undefined
+  // A pass that was remembered has no output to read.
+  const withLogs = (
+    jobs: readonly GateJob[],
+    who: string,
+    of: Revision,
+  ): Promise<readonly GateJob[]> | readonly GateJob[] =>
+    jobs.filter(isSuite).every(({log}) => log && existsSync(log)) ? jobs : runGate(session, who, of, {cache: false})
+  const base = await withLogs(await gateOfBase(session), 'the base', baseOf(run))
+  for (const job of (await withLogs(seen, id, revision)).filter(isSuite)) {
+    const onBase = base.find((each) => isSameJob(each, job))
+    if (onBase === undefined) continue
+    const [now, before] = await Promise.all([tallyIn(job), tallyIn(onBase)])
+    const allowances = {mayDropTests: task.changesTests.length > 0, failedOnBase: !onBase.passed}
+    // Some scripts show the runner's summary only when it fails.
+    const shortfall = shortfallOf(now, before, {...allowances, mayBeQuiet: !onBase.passed})
+    if (shortfall !== undefined) return {job, paths, shortfall}
+  }
+  return undefined
 }
 
 async function gateOfBase(session: Session): Promise<GateJob[]> {
@@ -75,10 +113,10 @@ async function gateOfBase(session: Session): Promise<GateJob[]> {
   return baseGate
 }
 
-async function runGate(session: Session, who: string, revision: Revision): Promise<GateJob[]> {
+async function runGate(session: Session, who: string, revision: Revision, {cache = true} = {}): Promise<GateJob[]> {
   const {run, pool, signal} = session
   session.onProgress({kind: 'note', text: `Running the gate on ${who}`})
-  const request = {listener: SILENT, signal, settings: pool.settings, usersOwn: baseOf(run), keepGoing: true}
+  const request = {cache, listener: SILENT, signal, settings: pool.settings, usersOwn: baseOf(run), keepGoing: true}
   const alone = {tree: revision.tree, commands: [], expectedMs: undefined}
   const {stages, note, verdict} = await session.withTimeAllowed(() =>
     inTurn(pool, alone, signal, () => verifyAgentsWork(pool.store, revision, request)),
@@ -87,7 +125,7 @@ async function runGate(session: Session, who: string, revision: Revision): Promi
   const jobs = stages.flatMap(({name: stage, commands}) =>
     commands.map(({command, folder, status, reason, finding, ms, log}) => {
       const isOutage = finding === 'no-service' || finding === 'read-only'
-      return {stage, folder, command, passed: status === 'pass', reason, isOutage, ms, log}
+      return {stage, folder, command, passed: status === 'pass' || status === 'skip', reason, isOutage, ms, log}
     }),
   )
   if (jobs.length === 0 && verdict === 'unmeasured' && note !== undefined) {

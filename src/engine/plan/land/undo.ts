@@ -20,17 +20,22 @@ export interface Undone {
   readonly redo: string
 }
 
+/** Takes back what rests on a landing. If it fails or is killed, the same command calls it again. */
+type Follower = (run: Run, redo: string) => Promise<void>
+
 /** Takes a landing back out of the checkout, and keeps whatever was changed since. */
-export function undoRun(run: Run, signal: AbortSignal): Promise<Undone> {
-  return explainingPrunedBase(run, () => undo(run, signal))
+export function undoRun(run: Run, signal: AbortSignal, follow: Follower): Promise<Undone> {
+  return explainingPrunedBase(run, () => undo(run, signal, follow))
 }
 
-async function undo(run: Run, signal: AbortSignal): Promise<Undone> {
+async function undo(run: Run, signal: AbortSignal, follow: Follower): Promise<Undone> {
   const store = openStore(run.repo, run.id)
   using _checkout = await lockCheckout(run.repo, signal)
   const {candidate, transition} = (await resumeUnderway(run, store, 'undo')) ?? (await takeBack(run, store))
 
   const paths = (await changesBetween(store, transition.files.from, transition.files.to)).map(({path}) => path)
+  const redo = `werk plan land ${run.id} --candidate ${candidate}`
+  await follow(run, redo)
   recordUndoing(run)
   journal(run, {span: 'execute_tool undo_landing', node: candidate, status: 'accepted', step: 'land', detail: {paths}})
   if (run.plan.phases.land) withdrawMarker(run, run.plan.phases.land)
@@ -41,7 +46,7 @@ async function undo(run: Run, signal: AbortSignal): Promise<Undone> {
     candidate,
     paths,
     commit: transition.head?.from ?? null,
-    redo: `werk plan land ${run.id} --candidate ${candidate}`,
+    redo,
   }
 }
 

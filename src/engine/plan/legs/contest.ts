@@ -1,6 +1,8 @@
 // The legs in which candidates are built or judged. All three change who is in the contest, and then play it out.
+
 import {conclude, type Halt} from '../../contest/conclusion.ts'
 import {pick} from '../../contest/pick.ts'
+import type {Candidate} from '../../contest/records.ts'
 import {standingOf, stateOfCriterion} from '../../contest/standing.ts'
 import {someOf} from '../../words.ts'
 import {leaderOf} from '../record/candidates.ts'
@@ -30,15 +32,37 @@ export async function hearing(session: Session, crew: Crew, phase: Phase): Promi
   const {contest} = run.state
   if (contest === undefined || !run.state.candidates.some(({build}) => build))
     return void markPhase(run, phase, 'closed')
-  const candidates = run.state.candidates.map((each) =>
-    standingOf(each, rulesOf(run)).outcome === 'accepted' ? {...each, review: undefined} : each,
-  )
+  const candidates = run.state.candidates.map((each) => {
+    if (standingOf(each, rulesOf(run)).outcome !== 'accepted') return each
+    const heardIn = [...new Set([...(each.heardIn ?? []), contest.referee ?? []].flat())]
+    return {...each, heardIn, review: heardIn.includes(phase.id) ? each.review : undefined}
+  })
   return playOut(
     session,
     crew,
     phase,
     contest.referee === phase.id ? {} : {contest: {...contest, referee: phase.id}, candidates},
   )
+}
+
+/** A candidate that is amended or added meets only the latest referee. This takes it to the contest's others. */
+export async function missedHearings(session: Session, crew: Crew): Promise<Halt | undefined> {
+  const {run} = session
+  const {legs, phases} = run.plan
+  for (const leg of legs.slice(
+    Math.max(
+      0,
+      legs.findIndex(({phase}) => phase === phases.build),
+    ),
+  )) {
+    const phase = leg.kind === 'contest' ? leg.referee : leg.kind === 'hearing' ? leg.phase : undefined
+    if (phase === undefined || phase.id === run.state.contest?.referee) continue
+    const hasMissed = (each: Candidate): boolean =>
+      standingOf(each, rulesOf(run)).outcome === 'accepted' && !each.heardIn?.includes(phase.id)
+    const halt = run.state.candidates.some(hasMissed) ? await hearing(session, crew, phase) : undefined
+    if (halt !== undefined) return halt
+  }
+  return undefined
 }
 
 /** Has one more candidate made from the others, if there is a criterion on which it could beat the best of them. */

@@ -1,4 +1,5 @@
 // A read-only fan-out: one reader for each partition, and a second for a sample of them.
+
 import {join} from 'node:path'
 import * as z from 'zod'
 import type {Agent} from '../../agents/agent.ts'
@@ -15,6 +16,8 @@ import {readStored} from '../../store/stored.ts'
 import {count, someOf} from '../../words.ts'
 import {journal} from '../record/journal.ts'
 import {phaseFileName} from '../record/record.ts'
+import type {Run} from '../record/runs.ts'
+import {dispatchesFor} from '../session/progress.ts'
 import type {Session} from '../session/session.ts'
 import type {Doubt} from '../view/doubts.ts'
 import {sampleOf} from '../workflow/sample.ts'
@@ -62,7 +65,9 @@ export async function survey(session: Session, phase: Phase, agent: Agent): Prom
   if (decisive !== undefined)
     return haltFor(decisive, `${setbacks.length} of ${fanOut} parts of "${phase.id}" are not read`)
 
-  const again = await Promise.all(sample.map((index) => read(index, `${index + 1}-again`)))
+  const spare = budget.limits.dispatches - budget.spent.dispatches - dispatchesAfter(run, phase)
+  const checked = sample.slice(0, Math.max(0, spare))
+  const again = await Promise.all(checked.map((index) => read(index, `${index + 1}-again`)))
   signal.throwIfAborted()
   const partitions = first.flatMap(({source, result}) => ('kind' in result ? [] : [{source, ...result}]))
   const disagreements = sample.flatMap((index, at) => disagreement(first[index], again[at]) ?? [])
@@ -75,15 +80,26 @@ export async function survey(session: Session, phase: Phase, agent: Agent): Prom
       resolvesIf: 'you look there',
     })),
   ]
+  if (checked.length < sample.length)
+    doubts.push({
+      doubt: `"${phase.id}" had no dispatch to spare for ${count(sample.length - checked.length, 'second reader')}.`,
+      resolvesIf: 'you look there, or run it with more dispatches',
+    })
   const invented = [...new Set(items.map(({path}) => path))].filter((path) => !files.has(path))
   if (invented.length > 0)
     doubts.push({
       doubt: `"${phase.id}" lists ${someOf(invented)}, which the repository does not have.`,
       resolvesIf: 'the change needs none of them',
     })
-  const summary = `${count(items.length, 'item')} in ${partitions.length} of ${count(fanOut, 'part')}, ${sample.length} read twice`
+  const summary = `${count(items.length, 'item')} in ${partitions.length} of ${count(fanOut, 'part')}, ${checked.length} read twice`
   closeWith(session, phase, {partitions, disagreements}, {tree: revision.tree, summary, doubts})
   return undefined
+}
+
+/** The format's least budget has none for second readers, who must not take those of later phases. */
+function dispatchesAfter({plan: {legs}}: Run, {id}: Phase): number {
+  const later = legs.slice(legs.findIndex(({phase}) => phase.id === id) + 1)
+  return dispatchesFor(later.filter(({kind}) => kind !== 'selection'))
 }
 
 interface Reader {

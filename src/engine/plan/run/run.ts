@@ -25,6 +25,8 @@ import {walkCourse} from './walk.ts'
 export interface RunRequest extends Watcher {
   readonly casting?: Casting
   readonly limits?: Partial<Limits>
+  /** Lowers the dollar limit for this call alone. */
+  readonly mostUsd?: number
   readonly options?: Partial<State['options']>
   /** Adds candidates under new angles, if nobody was accepted. */
   readonly widen?: boolean | undefined
@@ -63,7 +65,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
   if (!cast.isByHand) await closeUnusedSlots(run)
 
   for (const text of await beatWarnings(run)) request.onProgress({kind: 'warning', text})
-  using session = await openSession(run, settings, request)
+  using session = await openSession(run, settings, request, request.mostUsd)
   forgetStaleFailures(session, request.remeasure ?? false)
   request.onProgress({kind: 'view', view: viewOf(run, true)})
   await finish(session, await play(session, crew))

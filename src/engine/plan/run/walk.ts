@@ -3,7 +3,7 @@ import {existsSync} from 'node:fs'
 import {conclude, type Halt} from '../../contest/conclusion.ts'
 import {commandsOf} from '../../contest/task.ts'
 import {schedule} from '../../scheduler.ts'
-import {contest, hearing, synthesis} from '../legs/contest.ts'
+import {contest, hearing, missedHearings, synthesis} from '../legs/contest.ts'
 import {CONTRACT_COMMANDS, counsel} from '../legs/counsel.ts'
 import {announce, outputFile} from '../legs/outputs.ts'
 import {script} from '../legs/script.ts'
@@ -33,6 +33,7 @@ export async function walkCourse(session: Session, crew: Crew): Promise<Ending> 
     unseenCommands(run) ??
     (await probeFirst(session)) ??
     (await walk(legs)) ??
+    (await missedHearings(session, crew)) ??
     // A later phase may have put another candidate in the lead than these saw.
     (await walk(legs.filter(judgesOneTree)))
   if (halt !== undefined) return {halt: (await scriptsBeforePerson(session, halt)) ?? halt}

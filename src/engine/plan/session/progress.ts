@@ -31,8 +31,13 @@ export function legsAhead(run: Run, candidate?: Built): Leg[] {
 
 /** The dispatches that those need. */
 export function dispatchesAhead(run: Run): number {
-  const legs = legsAhead(run).filter(({kind, phase}) => kind !== 'script' && run.state.phases[phase.id] === undefined)
+  return dispatchesFor(legsAhead(run).filter(({phase}) => run.state.phases[phase.id] === undefined))
+}
+
+export function dispatchesFor(legs: readonly Leg[]): number {
   return dispatchesOf(
-    legs.flatMap((leg) => [leg.phase, ...(leg.kind === 'contest' && leg.referee ? [leg.referee] : [])]),
+    legs
+      .filter(({kind}) => kind !== 'script')
+      .flatMap((leg) => [leg.phase, ...(leg.kind === 'contest' && leg.referee ? [leg.referee] : [])]),
   )
 }

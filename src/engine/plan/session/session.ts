@@ -1,5 +1,5 @@
 import {join} from 'node:path'
-import {Budget} from '../../agents/budget.ts'
+import {Budget, type Limits} from '../../agents/budget.ts'
 import {startClock} from '../../agents/budget-clock.ts'
 import type {Settings} from '../../config/settings.ts'
 import type {Stage} from '../../contest/records.ts'
@@ -45,8 +45,14 @@ export async function benchOf(run: Run, settings: Settings, signal: AbortSignal)
   return {pool, task: run.plan.task, logs: join(run.dir, 'logs'), signal, usersOwn: () => run.state.base}
 }
 
-export async function openSession(run: Run, settings: Settings, {signal, onProgress}: Watcher): Promise<Session> {
-  const budget = new Budget(limitsOf(run), run.state.spent)
+export async function openSession(
+  run: Run,
+  settings: Settings,
+  {signal, onProgress}: Watcher,
+  mostUsd = Number.POSITIVE_INFINITY,
+): Promise<Session> {
+  const limits = (): Limits => ({...limitsOf(run), usd: Math.min(limitsOf(run).usd, mostUsd)})
+  const budget = new Budget(limits(), run.state.spent)
   const bench = await benchOf(run, settings, signal)
   const save = (change: Partial<State>): void => {
     clock.count()
@@ -55,7 +61,7 @@ export async function openSession(run: Run, settings: Settings, {signal, onProgr
 
   const allowTime = (ms: number): void => {
     run.state = {...run.state, allowedMs: run.state.allowedMs + ms}
-    budget.limits = limitsOf(run)
+    budget.limits = limits()
   }
   let isAllowing = false
   const withTimeAllowed = async <T>(work: () => Promise<T>): Promise<T> => {

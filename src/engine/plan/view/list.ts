@@ -1,6 +1,6 @@
 import {WerkError} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
-import {findRunId, isBusy, isPluginRun, loadRun, type Run, runIds} from '../record/runs.ts'
+import {findRunId, isBusy, isPluginRun, loadRun, runIds} from '../record/runs.ts'
 import {viewOfPluginRun} from './plugin-view.ts'
 import {type RunView, viewOf} from './view.ts'
 
@@ -13,27 +13,23 @@ export async function statusOf(repo: Repo, typed?: string): Promise<RunView> {
   const id = findRunId(repo, typed)
   if (isPluginRun(repo, id)) return viewOfPluginRun(repo, id)
   const run = loadRun(repo, id)
-  const view = storedView(run)
+  const view = viewOf(run, run.state.status === 'running' && isBusy(run))
   const {opened, landing, underway} = run.state
   if (Object.keys(opened).length === 0 || landing !== undefined || underway !== undefined || isBusy(run)) return view
   const {editedCheckout} = await import('../session/amend.ts') // Most of the engine, which only an opened candidate needs.
   return (await editedCheckout(run)) === undefined ? view : {...view, next: `werk plan run ${run.id}`}
 }
 
-function storedView(run: Run): RunView {
-  return viewOf(run, run.state.status === 'running' && isBusy(run))
-}
-
 /** Newest first. One run that cannot be read hides no other. */
-export function listRuns(repo: Repo): ListedRun[] {
-  return runIds(repo).map((id) => {
+export function listRuns(repo: Repo): Promise<ListedRun[]> {
+  const listed = runIds(repo).map(async (id): Promise<ListedRun> => {
     try {
-      const view = isPluginRun(repo, id) ? viewOfPluginRun(repo, id) : storedView(loadRun(repo, id))
-      const {runId, state, statement, winner, landed, spent, next} = view
+      const {runId, state, statement, winner, landed, spent, next} = await statusOf(repo, id)
       return {runId, state, statement, winner, landed, spent, next}
     } catch (error) {
       if (error instanceof WerkError) return {runId: id, state: 'unreadable', problem: error.message}
       throw error
     }
   })
+  return Promise.all(listed)
 }

@@ -12,7 +12,7 @@ const LONGEST_LINE = 600
 /** werk's own records, one a line, each led by its ref. A snapshot holds none of the runs. */
 export async function pastOf(repo: Repo): Promise<string[]> {
   const runs: string[] = []
-  for (const run of listRuns(repo).slice(0, MOST_OF_A_KIND)) {
+  for (const run of (await listRuns(repo)).slice(0, MOST_OF_A_KIND)) {
     if (run.state === 'unreadable') continue
     const {halt} = await statusOf(repo, run.runId)
     runs.push(`run:${run.runId} (${run.state}) ${clip(run.statement, 200)}${halt ? ` | ${halt.reason}` : ''}`)

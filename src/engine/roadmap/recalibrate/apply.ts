@@ -1,13 +1,16 @@
 // A recalibration as it is recorded, and how it reaches the tree.
+import {join} from 'node:path'
 import * as z from 'zod'
 import {EXIT, WerkError} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
+import {readText} from '../../store/files.ts'
+import {tryJson} from '../../values.ts'
 import {clip} from '../../words.ts'
 import {activityOf, isInFlight} from '../next/activity.ts'
 import {triggerOf} from '../next/standing.ts'
 import {learn, link, refused, startAfresh} from '../tree/edits.ts'
 import {digestOf, isClosed, LONGEST_PROSE, type Node} from '../tree/node.ts'
-import {readRecord, recordPath} from '../tree/records.ts'
+import {readRecord, recordIds, recordPath} from '../tree/records.ts'
 import type {Tree} from '../tree/tree.ts'
 import {requireRevisions} from '../tree/write.ts'
 import {applyChanges, describeChange, diffSchema, revisionsFor, type Terms} from './diff.ts'
@@ -19,6 +22,8 @@ const recordSchema = diffSchema.extend({
   /** The node that it was asked about. */
   node: z.string(),
   planner: z.string(),
+  /** A digest of the question, unless the diff was only to be shown. */
+  asked: z.string().optional(),
   /** Those of the nodes that its changes touch, when the planner was asked. */
   revisions: z.record(z.string(), z.int()),
   /** Of the same nodes. An edit to the file changes no revision. */
@@ -28,6 +33,12 @@ export type Recalibration = z.output<typeof recordSchema>
 
 export function readRecalibration(repo: Repo, id: string): Recalibration {
   return readRecord(repo, 'recalibration', id, recordSchema)
+}
+
+export function latestRecalibration(repo: Repo): Recalibration | undefined {
+  const [id] = recordIds(repo, 'recalibration')
+  const text = id && readText(join(repo.root, recordPath('recalibration', id)))
+  return text ? recordSchema.safeParse(tryJson(text)).data : undefined
 }
 
 /** A step whose run has begun is in flight even while no process is on it: its candidates were built to its criteria. */

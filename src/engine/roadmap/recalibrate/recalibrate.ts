@@ -17,7 +17,14 @@ import {readTree} from '../tree/read.ts'
 import {newRecordId, recordPath, saveRecord} from '../tree/records.ts'
 import {Tree} from '../tree/tree.ts'
 import {refuseAgents, requireRevisions, requireSound, withoutEmpties, writeTree} from '../tree/write.ts'
-import {applyRecalibration, inFlightTest, type Recalibration, readRecalibration, settleTrigger} from './apply.ts'
+import {
+  applyRecalibration,
+  inFlightTest,
+  latestRecalibration,
+  type Recalibration,
+  readRecalibration,
+  settleTrigger,
+} from './apply.ts'
 import {applyChanges, type Change, type Diff, diffSchema, revisionsFor} from './diff.ts'
 import template from './planner.md' with {type: 'text'}
 
@@ -58,13 +65,14 @@ export async function recalibrate(repo: Repo, request: RecalibrateRequest): Prom
   const planner = proposerOf(settings, request.planner)
   const {usd = LIMITS.usd, minutes = LIMITS.minutes} = request
   const {budget = new Budget({...LIMITS, usd, minutes}, NOTHING_SPENT)} = request
+  const brief = briefFor(repo, tree, node)
+  // The brief holds every revision, so a record of the same question is one that a kill kept from being applied.
+  const asked = request.mode === 'shown' ? undefined : digestOf([planner.name, request.mode, brief])
+  const unapplied = asked && latestRecalibration(repo)
+  if (unapplied && unapplied.asked === asked) return applied(repo, unapplied, request.mode === 'approved')
   const id = newRecordId()
   using desk = await openDesk(repo, settings, {...request, id, budget, agents: [planner]})
-  const diff = await desk.ask(
-    planner,
-    plannerRole(repo, tree, root, request.mode !== 'unattended'),
-    briefFor(repo, tree, node),
-  )
+  const diff = await desk.ask(planner, plannerRole(repo, tree, root, request.mode !== 'unattended'), brief)
 
   const revisions = revisionsFor(tree, diff.changes)
   const record: Recalibration = {
@@ -73,6 +81,7 @@ export async function recalibrate(repo: Repo, request: RecalibrateRequest): Prom
     root: root.id,
     node: node.id,
     planner: planner.name,
+    asked,
     revisions,
     digests: Object.fromEntries(Object.keys(revisions).map((each) => [each, digestOf(tree.get(each))])),
     ...diff,

@@ -1,8 +1,9 @@
 // A step is a plan run. Each stage here is stored before the next begins, so a kill at any point is resumed.
+
 import {asWerkError, EXIT} from '../../errors.ts'
 import {compileChange} from '../../plan/compile/compile.ts'
 import {landRun} from '../../plan/land/land.ts'
-import {lockRun, type Run} from '../../plan/record/runs.ts'
+import {lockRun, type Run, saveState} from '../../plan/record/runs.ts'
 import {limitsOf} from '../../plan/record/terms.ts'
 import {runPlan} from '../../plan/run/run.ts'
 import {type RunView, viewOf} from '../../plan/view/view.ts'
@@ -13,6 +14,7 @@ import {checksOf, type Node, termsOf} from '../tree/node.ts'
 import {readTree} from '../tree/read.ts'
 import {writeTree} from '../tree/write.ts'
 import {backgroundOf} from './background.ts'
+import {loweredBar} from './exits.ts'
 import {closeIfMet} from './measure.ts'
 import {type Deed, isUnchanged, record, recordStop, type Shift, superseded} from './shift.ts'
 
@@ -66,7 +68,7 @@ async function begin(shift: Shift, seen: Node): Promise<Node | Deed> {
 async function compete(shift: Shift, step: Node, run: Run): Promise<Deed | undefined> {
   const {budget, signal, onProgress} = shift
   const before = run.state.spent
-  const own = Math.max(run.plan.limits.usd, limitsOf(run).usd)
+  const own = limitsOf(run).usd
   const usd = Math.min(own, before.usd + budget.freeUsd)
   // Builders that are cut off after a few cents would fail, and that would count against the step.
   if (budget.spent.usd > 0 && usd < own && budget.freeUsd < LEAST_USD_A_BUILDER * run.plan.angles.length) {
@@ -76,11 +78,17 @@ async function compete(shift: Shift, step: Node, run: Run): Promise<Deed | undef
   const casting = {builders: shift.builders, referee: shift.referee}
   let view: RunView
   try {
-    view = await runPlan(run, {casting, limits: {usd}, signal, onProgress})
+    view = await runPlan(run, {casting, mostUsd: usd, signal, onProgress})
   } finally {
     budget.spendElsewhere(before, run.state.spent)
   }
-  if (view.winner !== null) return undefined
+  if (view.winner !== null) {
+    const held = await loweredBar(shift, step, run, view.winner)
+    if (held === undefined) return undefined
+    const candidates = run.state.candidates.map((each) => (each.id === view.winner ? {...each, held} : each))
+    saveState(run, {status: 'running', candidates})
+    return compete(shift, step, run)
+  }
 
   const {kind = 'no-winner', reason = 'Its run picked no winner.', tail = ''} = view.halt ?? {}
   const isShort = kind === 'budget' && usd < own

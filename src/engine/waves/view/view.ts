@@ -55,9 +55,9 @@ export function statusOfDesign(repo: Repo, id: string): DesignView {
 }
 
 /** The plans and the designs, newest first. One run that cannot be read hides no other. */
-export function listAllRuns(repo: Repo): ListedRun<DesignState | RunView['state']>[] {
+export async function listAllRuns(repo: Repo): Promise<ListedRun<DesignState | RunView['state']>[]> {
   // The plugin may have left a workflow in the folder of a design.
-  const runs = new Map([...listRuns(repo), ...listDesigns(repo)].map((run) => [run.runId, run]))
+  const runs = new Map([...(await listRuns(repo)), ...listDesigns(repo)].map((run) => [run.runId, run]))
   return newestFirst(repo, [...runs.values()], ({runId}) => runId)
 }
 

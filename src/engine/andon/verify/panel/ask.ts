@@ -5,8 +5,11 @@ import {fitDiff} from '../../../contest/referee.ts'
 import {readablePatch} from '../../../git/patch.ts'
 import {deadline} from '../../../process/awake-clock.ts'
 import {maskSecrets} from '../../../secrets.ts'
+import {readText, writeAtomically} from '../../../store/files.ts'
+import {tryJson} from '../../../values.ts'
 import {clip} from '../../../words.ts'
 import {personaIn} from '../../contract/persona.ts'
+import {answerFile} from '../answers.ts'
 import {type Outcome, outcomeOf, type ProofRequest} from '../proof.ts'
 import ground from './ground.md' with {type: 'text'}
 
@@ -25,10 +28,28 @@ export interface Question<Answer> {
 
 export type Asked<Answer> = {readonly answer: Answer} | {readonly setback: Setback}
 
-/** Has a role answer in a fresh process and a slot of its own. An answer that leans on a person is sent back once. */
+/** Has a role answer in a fresh process and a slot of its own. */
 export async function ask<Answer>(request: ProofRequest, question: Question<Answer>): Promise<Asked<Answer>> {
-  const {role, template, values, prose} = question
+  const {role, template, values} = question
   const brief = fillBrief(template, {...values, ground: await groundOf(request)})
+  const file = answerFile(request, brief)
+  const kept = file === undefined ? undefined : role.answer.safeParse(tryJson(readText(file) ?? '')).data
+  if (kept !== undefined) return {answer: kept}
+
+  const asked = await askAfresh(request, question, brief)
+  const text = 'answer' in asked ? JSON.stringify(asked.answer) : undefined
+  // No secret is stored, and a masked quote or command would not give the same verdict.
+  if (file !== undefined && text !== undefined && maskSecrets(text) === text) writeAtomically(file, text)
+  return asked
+}
+
+/** An answer that leans on a person is sent back once. */
+async function askAfresh<Answer>(
+  request: ProofRequest,
+  question: Question<Answer>,
+  brief: string,
+): Promise<Asked<Answer>> {
+  const {role, prose} = question
   const appealIn = (asked: Asked<Answer>): string | undefined =>
     'answer' in asked ? prose(asked.answer).map(personaIn).find(Boolean) : undefined
 
