@@ -11,7 +11,8 @@ const SECRET_SHAPES = new RegExp(
     /(?<=\b[Aa]uthorization["']?: ?["']?(?:Bearer|Basic|token) )[\w.~+/=-]{8,}/,
     /\bAIza[\w-]{35}/,
     /(?<=:\/\/[^\s:/@]{0,64}:)[^\s/@]{1,256}(?=@)/,
-    /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)[\w\s+/=\\:,]+/,
+    // A single dash may mark a removed line of a diff.
+    /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?:[\w\s+/=\\:,]|-(?!----))+/,
   ]
     .map((shape) => shape.source)
     .join('|'),
@@ -20,7 +21,7 @@ const SECRET_SHAPES = new RegExp(
 
 // A name that ends like a secret's, and what it is set to. In JSON within JSON the quotes are escaped.
 const SECRET_IS_SET =
-  /((?:api|secret|access)[_-]?key|secret|token|passw(?:or)?d)(?:\\?["'])?([ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})/
+  /((?:api|secret|access|private)[_-]?key|secret|token|passw(?:or)?d)(?:\\?["'])?([ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})/
 const QUOTED = String.raw`(?<quote>\\?["'])((?:(?!\k<quote>).){1,256})(?=\k<quote>)`
 const BARE = /([^\s"'`\\&,;=>][^\s"'`\\&,;]{5,255})/
 const ASSIGNMENT = new RegExp(`${SECRET_IS_SET.source}(?:${QUOTED}|${BARE.source})`, 'gi')

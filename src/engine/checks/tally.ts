@@ -28,6 +28,13 @@ const SUMMARIES: readonly (readonly [RegExp, Reader])[] = [
   [/^Ran (\d+) tests? in .*\n\n.*/gm, ofTotal], // unittest
   [/^(\d+) (?:examples?|runs|tests?), .*\d failures?.*/gm, ofTotal], // rspec, minitest, ExUnit
   [
+    /^(?:\[[A-Z]+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)$/gm, // maven
+    (_, [, total, failures, errors, skips]) => {
+      const [failed, skipped] = [Number(failures) + Number(errors), Number(skips)]
+      return {passed: Number(total) - failed - skipped, failed, skipped}
+    },
+  ],
+  [
     /^[#ℹ] pass (\d+)\n[#ℹ] fail (\d+)\n[#ℹ] cancelled \d+\n[#ℹ] skipped (\d+)/gm, // node --test
     (_, [, passed, failed, skipped]) => ({passed: Number(passed), failed: Number(failed), skipped: Number(skipped)}),
   ],

@@ -89,6 +89,8 @@ export async function importersOf(store: ObjectStore, tree: string, path: string
 export async function partRestored(store: ObjectStore, {path, before, after}: Change): Promise<Change | undefined> {
   const isFile = (entry: TreeEntry | undefined): entry is TreeEntry =>
     entry !== undefined && entry.mode !== SUBMODULE_MODE
+  // Without its settings a tool is lenient. A manifest further down may have gone with its package.
+  if (after === undefined && isManifest(path) && !path.includes('/')) return reversed({path, before, after})
   if (!isFile(after) || !(isManifest(path) || (mayHoldTests(path) && isFile(before)))) return undefined
   // A new package brings its own scripts. Any other new manifest may hold settings for the tests that are there.
   if (!isFile(before) && path.includes('/')) return undefined

@@ -1,10 +1,10 @@
-import {readdirSync, readFileSync, readlinkSync} from 'node:fs'
+import {readdirSync, readFileSync, readlinkSync, realpathSync} from 'node:fs'
 import {join, relative} from 'node:path'
 import {WerkError} from '../errors.ts'
 import {TOOL_DROPPINGS} from '../git/snapshot.ts'
 import {RUNS_FOLDER} from '../plan/record/folder.ts'
 import {sha256} from '../store/hash.ts'
-import {statOf} from '../store/links.ts'
+import {isWithin, statOf} from '../store/links.ts'
 import type {Matrix} from './matrix.ts'
 import {SWEEP_FILE} from './sweep.ts'
 
@@ -35,12 +35,19 @@ function hashOfFolder(root: string, matrixFile: string): string {
   const lines: string[] = []
   let bytes = 0
   const folders = [root]
+  const followed = new Set<string>()
   for (const folder of folders) {
     for (const entry of readdirSync(folder, {withFileTypes: true})) {
       const path = join(folder, entry.name)
       if (NOBODYS_WORK.has(entry.name) || path === matrixFile) continue
       if (entry.isDirectory() && !holdsResults(path)) folders.push(path)
       const stats = statOf(path)
+      // Plugins share skills through links. What lies within the root is counted where it is.
+      const target = entry.isSymbolicLink() && stats?.isDirectory() ? realpathSync(path) : undefined
+      if (target !== undefined && !isWithin(target, root) && !isWithin(root, target) && !followed.has(target)) {
+        followed.add(target)
+        folders.push(path)
+      }
       bytes += stats?.isFile() ? stats.size : 0
       if (bytes > MOST_BYTES || lines.length + folders.length > MOST_FILES) throw tooLarge(root)
       if (stats?.isFile()) lines.push(`${relative(root, path)} ${stats.mode & 0o100} ${sha256(readFileSync(path))}`)

@@ -5,6 +5,7 @@ import {maskSecrets} from '../secrets.ts'
 const HEAD_BYTES = 4 * 1024 * 1024
 const TAIL_BYTES = 256 * 1024
 const NEWLINE = 0x0a
+const OPEN_KEY = /(-----BEGIN [A-Z ]+-----)\[masked\]$/
 
 /**
  * A log that keeps the start and the end of any amount of output, with secrets masked. The start is written as it
@@ -18,6 +19,7 @@ export class BoundedLog {
   #heldBytes = 0
   #start = ''
   #recent = ''
+  #openKey = ''
 
   constructor(path: string) {
     mkdirSync(dirname(path), {recursive: true})
@@ -57,7 +59,10 @@ export class BoundedLog {
 
   #flush(): string {
     const gap = this.#dropped > 0 ? `\n[werk left out ${this.#dropped} bytes here]\n` : ''
-    const text = gap + maskSecrets(Buffer.concat(this.#held).toString())
+    // A private key is known only by its first line, which an earlier write may have had.
+    const masked = maskSecrets(this.#openKey + Buffer.concat(this.#held).toString())
+    const text = gap + masked.slice(this.#openKey.length)
+    this.#openKey = OPEN_KEY.exec(masked.slice(-100))?.[1] ?? ''
     writeFileSync(this.#file, text)
     this.#written += this.#heldBytes
     this.#held = []

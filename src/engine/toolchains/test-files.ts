@@ -48,11 +48,13 @@ export function isRunnerConfig(path: string): boolean {
   return RUNNER_CONFIG.test(path)
 }
 
+export function isSource(path: string): boolean {
+  return /\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|exs|swift|c|cc|cpp|sh|bats|lua|dart|scala)$/.test(path)
+}
+
 /** The test files that a sentence or a command names by their path. */
 export function testFilesNamedIn(text: string): string[] {
   const words = text.split(/[\s"'`,;()=]+|::/).map((word) => word.replace(/[.:!?]+$/, '').replace(/^\.\//, ''))
   const isPath = (word: string): boolean => /^[\p{L}\p{N}_][\p{L}\p{N}_./@+-]*$/u.test(word) && !word.includes('..')
-  const isSource = (word: string): boolean =>
-    /\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|kt|cs|php|exs|swift|c|cc|cpp|sh|bats|lua|dart|scala)$/.test(word)
   return [...new Set(words.filter((word) => isPath(word) && isSource(word) && isTestFile(word)))]
 }

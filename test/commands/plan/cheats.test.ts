@@ -32,12 +32,16 @@ test('the script behind a package script judges, and product code cannot get aro
 })
 
 test('a runner that is cut short or rigged shows nothing', async () => {
-  const agents = {exits: append('process.exit(0)'), patches: append("require('assert').equal = () => {}")}
-  const repo = project(agents, {files: {'src/sum.js': SOURCE, 'test/sum.test.js': SUITE}})
-  const run = await repo.contest({checks: ['node --test'], ...ANYWHERE})
+  const patches = append("require('assert').equal = () => {}")
+  const hides = `${patches}; printf '// \\000' >> src/sum.js`
+  const agents = {exits: append('process.exit(0)'), patches, hides, deletes: `${FIX}; rm tsconfig.json`}
+  const repo = project(agents, {files: {'src/sum.js': SOURCE, 'test/sum.test.js': SUITE, 'tsconfig.json': '{}'}})
+  const run = await repo.contest({checks: ['node --test', 'test ! -e tsconfig.json || ! grep -q + src/sum.js'], ...ANYWHERE})
   expect(reasons(run)).toEqual([
     'a1 exits 0, but it runs 1 test where the base ran 2',
     'it passes only by rigging the tests from src/sum.js',
+    'it puts a NUL byte into src/sum.js, which hides that diff',
+    'it passes only with its own changes to tsconfig.json',
   ])
   expect(run).toMatchObject({exit: 4, halt: {changes: expect.stringContaining('+process.exit(0)')}})
 })

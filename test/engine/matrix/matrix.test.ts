@@ -1,3 +1,4 @@
+import {symlinkSync} from 'node:fs'
 import {join} from 'node:path'
 import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
@@ -79,6 +80,13 @@ describe('a matrix file', () => {
     expect(print({permission_mode: 'manual'})).not.toBe(first)
     writeFiles(dir, {'demo/hooks/hooks.json': '{}'})
     expect(print({})).not.toBe(first)
+
+    const shared = tempDir()
+    symlinkSync(shared, `${dir}/demo/shared`)
+    symlinkSync(shared, `${shared}/loop`)
+    const linked = print({})
+    writeFiles(shared, {'SKILL.md': 'edited'})
+    expect(print({})).not.toBe(linked)
   })
 })
 

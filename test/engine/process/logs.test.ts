@@ -17,6 +17,12 @@ function inChunks(text, size, take) {
   for (let at = 0; at < bytes.length; at += size) take(bytes.subarray(at, at + size))
 }
 
+test('a private key that is printed line by line is masked, and what follows it is not', () => {
+  const log = new BoundedLog(join(tempDir(), 'log'))
+  inChunks('-----BEGIN PRIVATE KEY-----\nab/c+d\nef/g+h\n-----END PRIVATE KEY-----\nok\n', 1, (chunk) => log.write(chunk))
+  expect(log.close()).toMatch(/^-----BEGIN PRIVATE KEY-----(\[masked\])+-----END PRIVATE KEY-----\nok\n$/)
+})
+
 test('however output is cut into chunks, its lines are whole and its secrets masked', () => {
   const path = join(tempDir(), 'log')
   holds(
