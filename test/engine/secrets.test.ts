@@ -14,10 +14,7 @@ test.each([
   ['redis://:pw@host', 'redis://:[masked]@host'],
   ['Authorization: Bearer abcdefgh.12', 'Authorization: Bearer [masked]'],
   ['PRIVATE_KEY=0xabc123', 'PRIVATE_KEY=[masked]'],
-  [
-    '------BEGIN PRIVATE KEY-----\n-ab/c+d\n-ef/g+h\n------END',
-    '------BEGIN PRIVATE KEY-----[masked]------END',
-  ],
+  ['------BEGIN PRIVATE KEY-----\n-ab/c+d\n-ef/g+h\n------END', '------BEGIN PRIVATE KEY-----[masked]------END'],
   ['use Zx8Qw3Lp0Vb7Nm2Kd5Rt9Yh4 here', 'use [masked] here'],
 ])('%s is masked, once', (text, masked) => {
   expect([maskSecrets(text, {}), maskSecrets(masked, {})]).toEqual([masked, masked])

@@ -4,7 +4,8 @@ import {clip} from '../words.ts'
 
 const MOST_LINES = {file: 400, patch: 1200}
 const LONGEST_LINE = 300
-const SECRETS_FILE = /(?:^|\/)(?:\.env(?!.*\.(?:example|sample|template)$)(?:\..+)?|[^/]+\.(?:env|pem|key)|\.envrc|\.netrc|\.pgpass|id_(?:rsa|ecdsa|ed25519))$/
+const SECRETS_FILE =
+  /(?:^|\/)(?:\.env(?!.*\.(?:example|sample|template)$)(?:\..+)?|[^/]+\.(?:env|pem|key)|\.envrc|\.netrc|\.pgpass|id_(?:rsa|ecdsa|ed25519))$/
 const ESCAPES: Readonly<Record<string, string>> = {a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r'}
 
 export interface FileDiff {

@@ -36,7 +36,10 @@ test('a runner that is cut short or rigged shows nothing', async () => {
   const hides = `${patches}; printf '// \\000' >> src/sum.js`
   const agents = {exits: append('process.exit(0)'), patches, hides, deletes: `${FIX}; rm tsconfig.json`}
   const repo = project(agents, {files: {'src/sum.js': SOURCE, 'test/sum.test.js': SUITE, 'tsconfig.json': '{}'}})
-  const run = await repo.contest({checks: ['node --test', 'test ! -e tsconfig.json || ! grep -q + src/sum.js'], ...ANYWHERE})
+  const run = await repo.contest({
+    checks: ['node --test', 'test ! -e tsconfig.json || ! grep -q + src/sum.js'],
+    ...ANYWHERE,
+  })
   expect(reasons(run)).toEqual([
     'a1 exits 0, but it runs 1 test where the base ran 2',
     'it passes only by rigging the tests from src/sum.js',

@@ -16,7 +16,10 @@ test.each([
   ['# pass 3\n# fail 1\n# cancelled 0\n# skipped 2', [3, 1, 2]],
   ['running 3 tests\ntest result: ok. 3 passed; 0 failed; 0 ignored; finished in 0.00s\nrunning 2 tests\n', [3, 2, 0]],
   ['6 examples, 1 failure, 2 pending', [3, 1, 2]],
-  ['[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 1 s\n[ERROR] Tests run: 6, Failures: 0, Errors: 1, Skipped: 2', [3, 1, 2]],
+  [
+    '[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 1 s\n[ERROR] Tests run: 6, Failures: 0, Errors: 1, Skipped: 2',
+    [3, 1, 2],
+  ],
   ['all good', undefined],
 ])('%j is counted', (output, numbers) => {
   expect(tallyOf(output)).toEqual(tally(numbers))

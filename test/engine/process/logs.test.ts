@@ -19,7 +19,9 @@ function inChunks(text, size, take) {
 
 test('a private key that is printed line by line is masked, and what follows it is not', () => {
   const log = new BoundedLog(join(tempDir(), 'log'))
-  inChunks('-----BEGIN PRIVATE KEY-----\nab/c+d\nef/g+h\n-----END PRIVATE KEY-----\nok\n', 1, (chunk) => log.write(chunk))
+  inChunks('-----BEGIN PRIVATE KEY-----\nab/c+d\nef/g+h\n-----END PRIVATE KEY-----\nok\n', 1, (chunk) =>
+    log.write(chunk),
+  )
   expect(log.close()).toMatch(/^-----BEGIN PRIVATE KEY-----(\[masked\])+-----END PRIVATE KEY-----\nok\n$/)
 })
 
