@@ -31,10 +31,19 @@ export default defineConfig({
   test: {
     server: {deps: {inline: [/\.wasm$/]}},
     include: ['test/**/*.test.ts'],
-    // Codex's sandbox has been seen to fail to start on a very busy machine.
-    tags: [{name: 'codex', retry: 1}],
+    tags: [
+      {name: 'codex', description: 'Its sandbox has been seen to fail to start on a very busy machine', retry: 1},
+      {
+        name: 'install',
+        description: 'Installs and builds werk from scratch, so it needs the registry',
+        timeout: 600_000,
+      },
+    ],
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    maxWorkers: '100%',
+    // Most tests wait for processes, and loading the engine anew for each file would take a tenth of the time.
+    maxWorkers: '200%',
+    isolate: false,
+    unstubEnvs: true,
   },
 })

@@ -1,11 +1,10 @@
+/** @module-tag install */
 import {cpSync, existsSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {execa} from 'execa'
 import {expect, test} from 'vitest'
 import {CHECK, project, RIGHT} from './support/plans.ts'
 import {PROJECT, scratchEnv, tempDir} from './support/sandbox.ts'
-
-const SLOW = {timeout: 600_000}
 
 /** npm as the developer has set it up, for its registry and cache, but not as the script that runs these tests. */
 function npm(args, cwd, more = {}) {
@@ -43,17 +42,17 @@ async function expectWorkingInstall(spec) {
   expect(repo.read('src/value.txt')).toBe('42\n')
 }
 
-test('installed from a packed file, werk is the native executable and runs the main job', SLOW, async () => {
+test('installed from a packed file, werk is the native executable and runs the main job', async () => {
   const dir = tempDir()
   const {stdout} = await npm(['pack', '--silent', '--pack-destination', dir], PROJECT)
   await expectWorkingInstall(join(dir, stdout.split('\n').at(-1)))
 })
 
-test('installed from a git URL, likewise', SLOW, async () => {
+test('installed from a git URL, likewise', async () => {
   await expectWorkingInstall(`git+file://${await freshClone()}`)
 })
 
-test('on a fresh clone, npm start sets everything up and runs the example', SLOW, async () => {
+test('on a fresh clone, npm start sets everything up and runs the example', async () => {
   const {stdout} = await npm(['start'], await freshClone(), {TMPDIR: tempDir()})
   expect(stdout).toMatch(/c1 +★ winner +✓ met +✓ met[\s\S]+c2 +✗ rejected +✗ NOT met +✓ met[\s\S]+c3 +\? unmeasured/)
   expect(stdout).toContain('Landed c1')

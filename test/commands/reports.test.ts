@@ -1,6 +1,6 @@
 import {existsSync, rmSync, statSync} from 'node:fs'
 import {join} from 'node:path'
-import {describe, expect, test} from 'vitest'
+import {afterAll, describe, expect, test} from 'vitest'
 import {andonPage} from '../../src/ui/report/andon.ts'
 import {beatsPage} from '../../src/ui/report/beats.ts'
 import {matrixPage} from '../../src/ui/report/matrix.ts'
@@ -9,6 +9,7 @@ import {evidence, gap, ledgerFiles, tierOne} from '../support/ledgers.ts'
 import {CHECK, project, RIGHT, verdict, WRONG} from '../support/plans.ts'
 import {
   CHROMIUM,
+  closeBrowser,
   expectFitting,
   expectHostileTextToStayText,
   expectSound,
@@ -20,6 +21,8 @@ import {
 } from '../support/reports.ts'
 import {createRepo} from '../support/sandbox.ts'
 import {startModel, steps, tool} from '../support/scripted-model.ts'
+
+afterAll(closeBrowser)
 
 const declare = (beats) => ({'.claude/takt.local.md': `\`\`\`json\n${JSON.stringify({beats})}\n\`\`\`\n`})
 

@@ -3,7 +3,7 @@ import {join} from 'node:path'
 import {pathToFileURL} from 'node:url'
 import axe from 'axe-core'
 import {type Browser, chromium} from 'playwright-core'
-import {afterAll, expect, onTestFinished} from 'vitest'
+import {expect, onTestFinished} from 'vitest'
 import {findChromium} from '../../src/engine/browser/chromium.ts'
 import {renderPage} from '../../src/ui/report/kit/page.ts'
 import {tempDir} from './sandbox.ts'
@@ -19,7 +19,12 @@ const VIEWS = [
 const HOSTILE = `"'></title></style></script><img src=x onerror=alert(1) class=injected>\u202e[a](javascript:x) &lt;`
 
 let browser: Promise<Browser> | undefined
-afterAll(async () => (await browser)?.close())
+
+/** For the `afterAll` of each file that opens a page. */
+export async function closeBrowser() {
+  await (await browser)?.close()
+  browser = undefined
+}
 
 /** The file in a page that notes every request, error and dialog in `trouble`. */
 export async function open(file, options = {}) {

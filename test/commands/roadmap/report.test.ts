@@ -1,7 +1,8 @@
-import {expect, test} from 'vitest'
+import {afterAll, expect, test} from 'vitest'
 import {roadmapPage} from '../../../src/ui/report/roadmap.ts'
 import {
   CHROMIUM,
+  closeBrowser,
   expectFitting,
   expectHostileTextToStayText,
   expectSound,
@@ -10,6 +11,8 @@ import {
   openPanel,
 } from '../../support/reports.ts'
 import {phase, proposal, roadmapProject, step} from '../../support/roadmaps.ts'
+
+afterAll(closeBrowser)
 
 test('a second plan is compared under its own ids, and a proposal that is gone hides no tree', async () => {
   const repo = roadmapProject()

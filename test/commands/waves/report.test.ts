@@ -1,9 +1,10 @@
 import {existsSync} from 'node:fs'
-import {expect, test} from 'vitest'
+import {afterAll, expect, test} from 'vitest'
 import {designPage} from '../../../src/ui/report/design.ts'
 import {approved, designOf, nodeOf, row, WRITES_OUT} from '../../support/designs.ts'
 import {
   CHROMIUM,
+  closeBrowser,
   expectFitting,
   expectHostileTextToStayText,
   expectSound,
@@ -12,6 +13,8 @@ import {
   openPanel,
 } from '../../support/reports.ts'
 import {createRepo} from '../../support/sandbox.ts'
+
+afterAll(closeBrowser)
 
 const WORDS = ['state', 'status', 'job', 'outcome']
 
