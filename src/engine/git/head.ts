@@ -13,6 +13,8 @@ const UNFINISHED_OPERATIONS = {
   REVERT_HEAD: 'revert',
 }
 
+let version: string | undefined
+
 /** The commit at HEAD of a checkout that werk can work from: it has one, and is not in the middle of something. */
 export async function settledHead(repo: Repo): Promise<string> {
   for (const [file, operation] of Object.entries(UNFINISHED_OPERATIONS)) {
@@ -35,7 +37,7 @@ export async function settledHead(repo: Repo): Promise<string> {
 
 /** The version of git, which must be new enough. */
 export async function gitVersion(cwd: string): Promise<string> {
-  const version = /\d+(?:\.\d+)+/.exec(await git(['version'], {cwd}))?.[0] ?? '0'
+  version ??= /\d+(?:\.\d+)+/.exec(await git(['version'], {cwd}))?.[0] ?? '0'
   const [major = 0, minor = 0] = version.split('.').map(Number)
   const [oldestMajor = 0, oldestMinor = 0] = OLDEST_GIT.split('.').map(Number)
   if (major > oldestMajor || (major === oldestMajor && minor >= oldestMinor)) return version

@@ -1,5 +1,6 @@
 import {joinNul, splitNul} from './git.ts'
 import {type ObjectStore, runStoreGit, scratchIndex, storeGit} from './object-store.ts'
+import {recallGit} from './recall.ts'
 
 /** A commit in an object store, and its tree. */
 export interface Revision {
@@ -40,13 +41,13 @@ export async function commitTree(store: ObjectStore, tree: string, parent: strin
 }
 
 export function treeOf(store: ObjectStore, commit: string): Promise<string> {
-  return storeGit(store, ['rev-parse', `${commit}^{tree}`])
+  return recallGit(store, [commit], ['rev-parse', `${commit}^{tree}`])
 }
 
 export async function changesBetween(store: ObjectStore, from: string, to: string): Promise<Change[]> {
   if (from === to) return []
   const args = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to]
-  const fields = splitNul(await storeGit(store, args))
+  const fields = splitNul(await recallGit(store, [from, to], args))
   const entry = (mode = ABSENT_MODE, id = ''): TreeEntry | undefined => (mode === ABSENT_MODE ? undefined : {mode, id})
   const changes: Change[] = []
   for (let at = 0; at < fields.length; at += 2) {
@@ -105,7 +106,7 @@ export function writeBlob(store: ObjectStore, content: string): Promise<string> 
 }
 
 export async function pathsIn(store: ObjectStore, tree: string): Promise<string[]> {
-  return splitNul(await storeGit(store, ['ls-tree', '-r', '-z', '--name-only', tree]))
+  return splitNul(await recallGit(store, [tree], ['ls-tree', '-r', '-z', '--name-only', tree]))
 }
 
 /** The files of a tree, among `pathspecs`, in which an extended regular expression matches a line. */

@@ -27,10 +27,10 @@ export interface Base {
 /** Where the work on this branch began. On the main branch of a repository without a remote, that is HEAD. */
 export async function mergeBase({root}: Repo, typed: string | undefined): Promise<Base> {
   const ask = (...args: string[]): Promise<string> => git(args, {cwd: root, answers: [1]})
-  const resolved = (ref: string): Promise<string> =>
-    ask('rev-parse', '--quiet', '--verify', '--end-of-options', `${ref}^{commit}`)
   const refs = typed === undefined ? [...MAIN_BRANCHES, 'HEAD'] : [typed]
-  const tips = await Promise.all(refs.map(resolved))
+  const input = refs.map((ref) => `${ref}^{commit}\n`).join('')
+  const found = await git(['cat-file', '--batch-check=%(objectname)'], {cwd: root, input})
+  const tips = found.split('\n').map((line) => (line.includes(' ') ? '' : line))
   const at = tips.findIndex(Boolean)
   const [ref, tip] = [refs[at], tips[at]]
   if (ref === undefined || tip === undefined) {

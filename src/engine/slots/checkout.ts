@@ -2,6 +2,7 @@ import {lstatSync, mkdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {splitNul} from '../git/git.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
+import {recallGit} from '../git/recall.ts'
 import {submodulesIn} from '../git/submodules.ts'
 import {capture} from '../process/capture.ts'
 import {remove} from '../store/files.ts'
@@ -42,7 +43,7 @@ export async function removeUntracked(
 ): Promise<void> {
   const spared = keep.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, '\\$&')}`)
   const [folders] = await Promise.all([
-    storeGit(store, ['ls-tree', '-r', '-d', '-z', commit]),
+    recallGit(store, [commit], ['ls-tree', '-r', '-d', '-z', commit]),
     storeGit(store, ['clean', '-ffdxq', ...spared], {workTree, index}),
   ])
   // Git itself never sees a .git in a tracked folder.

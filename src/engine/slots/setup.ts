@@ -1,7 +1,7 @@
 import {join} from 'node:path'
 import type {Settings} from '../config/settings.ts'
 import {splitNul} from '../git/git.ts'
-import {storeGit} from '../git/object-store.ts'
+import {recallGit} from '../git/recall.ts'
 import type {Repo} from '../git/repo.ts'
 import {globMatcher} from '../globs.ts'
 import type {ProcessResult} from '../process/run-process.ts'
@@ -54,7 +54,10 @@ export async function planSetup(
   settings: Settings,
   tree: string,
 ): Promise<SetupPlan> {
-  const listing = await storeGit(store, ['ls-files', '--stage', '-z', '--', ...INSTALL_INPUTS], {workTree, index})
+  const listing = await recallGit(store, [tree], ['ls-files', '--stage', '-z', '--', ...INSTALL_INPUTS], {
+    workTree,
+    index,
+  })
   const inputs = splitNul(listing).map((entry) => entry.slice(entry.indexOf('\t') + 1))
   const project = {root: workTree, checkout: store.repo.root, inputs}
   const installs = installsFor(settings, project)
