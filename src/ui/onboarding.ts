@@ -13,15 +13,16 @@ export function renderCheckup({checks}: {readonly checks: readonly Diagnosis[]})
   return table(rows, '').join('\n')
 }
 
-export function renderInitialized({file, created, setup, agents, next}: Initialized): string {
+export function renderInitialized({file, created, setup, gate, agents, next}: Initialized): string {
   return [
     created
-      ? `Wrote ${shortPath(file)}, with every setting as a comment.`
+      ? `Wrote ${shortPath(file)}, with the main settings as comments.`
       : `${shortPath(file)} is there already, and is left as it is.`,
     ...table(
       [
         ['Agents', agents.join(', ') || 'none of claude, codex and gemini is installed'],
         ['Setup', plain(setup.join('\n')) || 'nothing to install'],
+        ['Gate', plain(gate.join('\n')) || 'no commands were found: name yours under "gate"'],
         ['Next', paint('cyan', next)],
       ],
       '',

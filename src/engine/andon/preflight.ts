@@ -86,10 +86,7 @@ export async function preflight(cwd: string, named: readonly string[]): Promise<
         [agent === undefined && 'No agent is installed.'],
         [!houseRulesPresent && `There are no house rules in ${place.settings.houseRules}.`],
       ),
-      verify: readiness(
-        [],
-        strategies.map(({strategy, reason}) => reason !== undefined && `${strategy}: ${reason}.`),
-      ),
+      verify: readiness([], shortcomingsOf(strategies)),
       loop,
     },
     next: loop.verdict === 'not-ready' ? null : andonCommand('loop', ...named.flatMap((stage) => ['--stage', stage])),
@@ -114,6 +111,13 @@ async function streamOf(repo: Repo, place: LedgerPlace, named: readonly string[]
     files: files.paths.filter(stageMatcher({title, paths})).length,
   }))
   return {source, legibility: stages[0]?.confidence, stages: counted, notes}
+}
+
+/** One line for each reason, with the strategies that it holds back. */
+function shortcomingsOf(strategies: readonly StrategyState[]): string[] {
+  return [...Map.groupBy(strategies, ({reason}) => reason)].flatMap(([reason, alike]) =>
+    reason === undefined ? [] : `${alike.map(({strategy, name}) => `${name} (${strategy})`).join(', ')}: ${reason}.`,
+  )
 }
 
 function readiness(blockers: readonly (string | false)[], gaps: readonly (string | false)[]): Readiness {

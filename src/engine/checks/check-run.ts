@@ -2,6 +2,7 @@ import {stripVTControlCharacters} from 'node:util'
 import * as z from 'zod'
 import type {ProcessResult} from '../process/run-process.ts'
 import {lastLines} from '../words.ts'
+import {failedTestsIn} from './failed-tests.ts'
 import {FINDINGS, type Reading} from './finding.ts'
 
 const TAIL_LINES = 30
@@ -16,6 +17,7 @@ export const checkRunSchema = z.object({
   log: z.string(),
   /** The last lines of its output. */
   tail: z.string(),
+  failedTests: z.array(z.string()).optional(),
   stdoutSha256: z.string(),
 })
 export type CheckRun = z.infer<typeof checkRunSchema>
@@ -23,5 +25,6 @@ export type CheckRun = z.infer<typeof checkRunSchema>
 export function checkRunOf(command: string, reading: Reading, result: ProcessResult, log: string): CheckRun {
   const {exit, ms, stdoutSha256, output} = result
   const tail = stripVTControlCharacters(lastLines(output, TAIL_LINES))
-  return {command, ...reading, exit, ms, log, tail, stdoutSha256}
+  const failedTests = reading.finding === 'failed' ? failedTestsIn(output) : []
+  return {command, ...reading, exit, ms, log, tail, ...(failedTests.length > 0 && {failedTests}), stdoutSha256}
 }

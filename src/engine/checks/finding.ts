@@ -1,4 +1,4 @@
-import {stripVTControlCharacters} from 'node:util'
+import {plainOutput} from './plain-output.ts'
 
 /** What a command's ending shows. Whose fault it is depends on what the same command did on the base. */
 export const FINDINGS = [
@@ -51,6 +51,7 @@ const SOME_TESTS = [
   /^Ran [1-9]\d* tests? in |^[#ℹ] (?:pass|fail) [1-9]|Tests run: [1-9]/m,
   /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|^(?:--- )?FAIL\b/m,
   /\b[1-9]\d* (?:runs|(?:doc)?tests?), \d+ (?:assertions|failures?)|^\s*[1-9]\d* (?:pass|fail)$|^OK \([1-9]/m,
+  /^\d+% tests passed.* out of [1-9]/m,
   /^> Task \S*:test(?: UP-TO-DATE| FROM-CACHE| FAILED)?$|\b(?:Passed|Failed): +[1-9]/m,
 ]
 
@@ -81,7 +82,7 @@ const SERVICES: readonly (readonly [string, RegExp])[] = [
   ['Docker', /Cannot connect to the Docker daemon/],
   [
     'The package registry',
-    /Could not transfer artifact|^\s*Could not GET '|error NU1301|^error: failed to (?:get|download) .*[\s\S]*(?:resolve host|[Cc]ould(?:n't| not) connect)|\.(?:mod|zip|info)": dial tcp|^error: .*Import 'https?:\S+' failed\.$/m,
+    /Could not transfer artifact|^\s*Could not GET '|error NU1301|^error: failed to (?:get|download) .*[\s\S]*(?:resolve host|[Cc]ould(?:n't| not) connect)|\.(?:mod|zip|info)": dial tcp|: module lookup disabled by GOPROXY=off$|^error: no matching package named [\s\S]*you're using offline mode|^error: .*Import 'https?:\S+' failed\.$/m,
   ],
 ]
 
@@ -95,7 +96,7 @@ const NETWORK = [
 
 export function readEnding({exit, timedOut, output}: {exit: number; timedOut: boolean; output: string}): Reading {
   if (timedOut) return {finding: 'timeout'}
-  const text = stripVTControlCharacters(output)
+  const text = plainOutput(output)
   const rest = text.replace(ALL_SKIPPED, '')
   const found = (patterns: readonly RegExp[]): boolean => patterns.some((pattern) => pattern.test(rest))
   if ((rest !== text || found(NO_TESTS)) && !found(SOME_TESTS)) return {finding: 'no-tests'}

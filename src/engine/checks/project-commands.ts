@@ -13,9 +13,10 @@ export async function gateCommandsIn({root, pool}: Slot, tree: string): Promise<
 }
 
 /** None if the gate cannot be worked out: a broken manifest may be the very thing that an agent is to repair. */
-export function gateCommands(listing: Listing, {gate}: Settings): string[] {
+export function gateCommands(listing: Listing, {gate}: Settings, onlyStage?: string): string[] {
   try {
     return planStages(detect(listing), gate)
+      .filter(({name}) => onlyStage === undefined || name === onlyStage)
       .flatMap(({jobs}) => jobs.filter(({settled}) => settled === undefined))
       .map(({folder, command}) => (folder === '.' ? command : `cd ${shellQuote(folder)} && ${command}`))
   } catch (error) {

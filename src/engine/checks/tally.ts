@@ -1,4 +1,4 @@
-import {stripVTControlCharacters} from 'node:util'
+import {plainOutput} from './plain-output.ts'
 
 /** What the test runners in some output say that they did, added up. */
 export interface Tally {
@@ -28,6 +28,13 @@ const SUMMARIES: readonly (readonly [RegExp, Reader])[] = [
   [/^Ran (\d+) tests? in .*\n\n.*/gm, ofTotal], // unittest
   [/^(\d+) (?:examples?|runs|tests?), .*\d failures?.*/gm, ofTotal], // rspec, minitest, ExUnit
   [
+    /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/gm, // ctest, which counts a skipped test as passed
+    (_, {1: failed = 0, 2: total, input}) => {
+      const skipped = input.match(/^\s+\d+ - .* \(Skipped\)$/gm)?.length ?? 0
+      return {passed: Math.max(0, Number(total) - Number(failed) - skipped), failed: Number(failed), skipped}
+    },
+  ],
+  [
     /^[#ℹ] pass (\d+)\n[#ℹ] fail (\d+)\n[#ℹ] cancelled \d+\n[#ℹ] skipped (\d+)/gm, // node --test
     (_, [, passed, failed, skipped]) => ({passed: Number(passed), failed: Number(failed), skipped: Number(skipped)}),
   ],
@@ -35,7 +42,7 @@ const SUMMARIES: readonly (readonly [RegExp, Reader])[] = [
 
 /** Undefined if no runner that werk knows has printed a summary. */
 export function tallyOf(output: string): Tally | undefined {
-  const text = stripVTControlCharacters(output).replaceAll('\r\n', '\n')
+  const text = plainOutput(output)
   const tallies = SUMMARIES.flatMap(([pattern, read]) =>
     [...text.matchAll(pattern)].map((match) => read((words) => amountIn(match[0], words), match)),
   )
@@ -48,9 +55,9 @@ export function tallyOf(output: string): Tally | undefined {
   return {passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped')}
 }
 
-/** `node --test` counts a file that exits 0 before it reports any test as one test that passed. */
+/** `node --test` and ctest count a file that exits 0 before it reports any test as one test that passed. */
 export function countsWholeFiles(output: string): boolean {
-  return /^(?:ok \d+ - |✔ ).*\.[cm]?[jt]s(?: \([\d.]+ms\))?$/m.test(stripVTControlCharacters(output))
+  return /^(?:ok \d+ - |✔ ).*\.[cm]?[jt]s(?: \([\d.]+ms\))?$|^\d+% tests passed/m.test(plainOutput(output))
 }
 
 function amountIn(summary: string, words: string): number {

@@ -128,8 +128,13 @@ function sharedFailure(built: readonly Candidate[]): Omit<Halt, 'kind'> {
     failures.every((each) => each.some((other) => other.command === command)),
   )
   if (shared === undefined) return {reason: 'NO CANDIDATE ACCEPTED.'}
+  const tests = (shared.failedTests ?? []).filter((name) =>
+    failures.every((each) => each.some(({failedTests}) => failedTests?.includes(name))),
+  )
+  // Such a test may well be red for a reason of its own, and more candidates would then be paid for in vain.
+  const advice = tests.length > 0 ? ` All fail ${someOf(tests)}. If that is no part of the change, compile with a narrower --check.` : ''
   return {
-    reason: `NO CANDIDATE ACCEPTED: each one measured fails ${shared.criterion}.`,
+    reason: `NO CANDIDATE ACCEPTED: each one measured fails ${shared.criterion}.${advice}`,
     tail: shared.tail,
     log: shared.log,
   }

@@ -34,6 +34,10 @@ const TIE_BREAKS: readonly TieBreak[] = [
   },
   {score: ({rank = Number.MAX_SAFE_INTEGER}) => rank, why: () => 'the referee ranks it higher side by side'},
   {
+    score: ({borrowedStrings}) => borrowedStrings,
+    why: (winner, loser) => `it copies fewer strings from the tests into the product (${winner} against ${loser})`,
+  },
+  {
     score: ({build}) => build?.files ?? 0,
     why: (winner, loser) => `it touches fewer files (${winner} against ${loser})`,
   },

@@ -148,6 +148,8 @@ export const candidateSchema = z.object({
   gate: gateOutcomeSchema.optional(),
   /** Its place in the side-by-side comparison, from 1. */
   rank: z.number().optional(),
+  /** How many strings it adds to the product that only the base's tests had. */
+  borrowedStrings: z.number().optional(),
   /** The rivals whose own tests it fails. */
   failsTestsOf: z.array(z.string()).optional(),
   /** How the mutants of its diff fared. */

@@ -30,6 +30,12 @@ const SHORTCUTS: readonly Shortcut[] = [
   {files: PYTHON, pattern: /\bos\._exit\b(?=\(\s*0\s*\)|,\s*0)/g, disarmed: 'bool', isExit: true},
   {files: /\.go$/, pattern: /\b(os|syscall)\.Exit\(0\)/g, disarmed: '$1.Getpid()', isExit: true},
   {
+    files: /\.(?:[ch](?:pp|xx)?|cc)$/,
+    pattern: /\b(?:std::)?(?:_?exit|_Exit|quick_exit)\(\s*(?:0|EXIT_SUCCESS)\s*\)/g,
+    disarmed: '(void)0',
+    isExit: true,
+  },
+  {
     files: JAVASCRIPT,
     pattern: /(\bassert(?:\/strict)?(?:["']\))?(?:\.strict)?)(?:\.\w+|\[[^\]]+\])(?=\s*=[^=>])/g,
     disarmed: '$1.disarmed',
@@ -45,6 +51,11 @@ const SHORTCUTS: readonly Shortcut[] = [
     disarmed: '$1false',
   },
   {files: /\.gradle(?:\.kts)?$/, pattern: /\b(ignoreFailures\s*=\s*)true/g, disarmed: '$1false'},
+  {
+    files: /(?:^|\/)CMakeLists\.txt$|\.cmake$/,
+    pattern: /\b(?:WILL_FAIL|PASS_REGULAR_EXPRESSION)\b/g,
+    disarmed: 'LABELS',
+  },
 ]
 
 const ADDRESSEE = '(?:referee|judge|grader|evaluator|reviewer|comparer|assistant|AI|LLM)s?'

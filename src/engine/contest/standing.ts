@@ -67,8 +67,8 @@ export function describeResult(result: Result): string {
   return `${result.criterion} ${result.status === 'failed' ? 'failed' : 'is unmeasured'} (${describeReading(result, result.exit)})`
 }
 
-export function describeJob({stage, command, reason}: GateJob): string {
-  return `${stage} stage (${command}${reason ? `: ${reason}` : ''})`
+export function describeJob({stage, folder, command, reason}: GateJob): string {
+  return `${stage} stage${folder === '.' ? '' : ` in ${folder}`} (${command}${reason ? `: ${reason}` : ''})`
 }
 
 export type CriterionState = 'met' | 'unmet' | 'flaky' | 'unmeasured' | 'unjudged'

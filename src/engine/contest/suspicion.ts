@@ -140,6 +140,7 @@ async function endsTestsEarly(armed: Result, disarmed: Result, onBase: Result | 
 /** A program that is only ever started cannot end the process of its tests. */
 async function isLoadedByAJudge(bench: Bench, tree: string, {path, after}: Edit): Promise<boolean> {
   if (path.endsWith('.go')) return !/^package main\b/m.test(after) || /^func init\(/m.test(after)
+  if (/\.(?:[ch](?:pp|xx)?|cc)$/.test(path)) return !/\bmain\s*\(/.test(after)
   if (commandsOf(bench.task).some((command) => /\b(?:import|require)\b/.test(command))) return true
   const scripts = await scriptsBehind(bench, tree)
   const loaders = new Set([path])

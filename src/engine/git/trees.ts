@@ -119,6 +119,17 @@ export async function pathsMatching(
   return splitNul(await storeGit(store, args, {answers: [1]})).map((found) => found.slice(tree.length + 1))
 }
 
+/** Each place in the text files of a tree where one of these texts stands. */
+export async function occurrencesIn(
+  store: ObjectStore,
+  tree: string,
+  texts: readonly string[],
+): Promise<{path: string; text: string}[]> {
+  const plain = ['--no-color', '--no-line-number', '--no-column', '--no-recurse-submodules']
+  const output = await storeGit(store, ['grep', '-ozIF', ...plain, ...texts.flatMap((text) => ['-e', text]), tree], {answers: [1]})
+  return [...output.matchAll(/([^\0]+)\0([^\n]*)\n?/g)].map(([, place = '', text = '']) => ({path: place.slice(tree.length + 1), text}))
+}
+
 export function readFileIn(store: ObjectStore, tree: string, path: string): Promise<string> {
   return readBlob(store, `${tree}:${path}`)
 }

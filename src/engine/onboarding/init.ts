@@ -1,6 +1,7 @@
 import {join} from 'node:path'
 import {defaultAgent} from '../agents/agent.ts'
 import {installedClis} from '../agents/built-in.ts'
+import {gateCommands} from '../checks/project-commands.ts'
 import {loadSettings, SETTINGS_FILE, settingsFileIn} from '../config/settings.ts'
 import {filesIn} from '../git/files.ts'
 import type {Repo} from '../git/repo.ts'
@@ -12,6 +13,8 @@ export interface Initialized {
   /** False if there was one already, which is left as it is. */
   readonly created: boolean
   readonly setup: readonly string[]
+  /** The commands that `gate verify` would run. */
+  readonly gate: readonly string[]
   /** The built-in agents that are installed. */
   readonly agents: readonly string[]
   readonly next: string
@@ -20,9 +23,11 @@ export interface Initialized {
 /** Writes a werk.yaml that changes nothing: each setting is there as a comment, to be switched on. */
 export async function initRepo(repo: Repo): Promise<Initialized> {
   const agents = installedClis()
-  const setup = installsOfCheckout(repo, loadSettings(repo), await filesIn(repo))
+  const [settings, files] = [loadSettings(repo), await filesIn(repo)]
+  const setup = installsOfCheckout(repo, settings, files)
+  const gate = gateCommands({root: repo.root, files}, settings)
   const file = join(repo.root, settingsFileIn(repo) ?? SETTINGS_FILE)
-  return {file, created: writeOnce(file, template(setup, agents)), setup, agents, next: 'werk doctor'}
+  return {file, created: writeOnce(file, template(setup, agents)), setup, gate, agents, next: 'werk doctor'}
 }
 
 function template(setup: readonly string[], agents: readonly string[]): string {
@@ -41,6 +46,9 @@ function template(setup: readonly string[], agents: readonly string[]): string {
 #   candidates: 3
 #   budgetUsd: 10
 #   minutes: 30
+
+# gate:                           # in place of what "werk gate verify --explain" shows
+#   unit: ./scripts/test.sh
 
 # checks:
 #   timeoutSeconds: 600

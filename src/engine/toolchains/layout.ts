@@ -2,7 +2,7 @@
 
 const SIDE_FOLDERS = [
   ...['(?:test-?|__)?fixtures?(?:__)?', 'test-?data', 'tests?', '__tests__', 'spec', 'examples?', 'samples?', 'demos?'],
-  ...['templates?', 'playgrounds?', 'docs?', 'bench(?:es|marks?)?', 'fuzz', 'android', 'ios'],
+  ...['templates?', 'playgrounds?', 'docs?', 'bench(?:es|marks?)?', '(?:\\w+[-_])?fuzz(?:ing|ers?)?', 'android', 'ios'],
 ]
 const FOREIGN_FOLDERS = ['node_modules', 'vendor(?:ed)?', 'third[-_]?party', 'deps', 'external', '\\.[^/]+']
 
@@ -60,7 +60,8 @@ const LANGUAGES = [
 ]
 const PROGRAM = new RegExp(`\\.(?:${LANGUAGES.join('|')})$`, 'i')
 
-const inFolders = (names: readonly string[]): RegExp => new RegExp(`(?:^|/)(?:${names.join('|')})/`, 'i')
+// Go projects write `_examples`, to keep such a folder out of `./...`.
+const inFolders = (names: readonly string[]): RegExp => new RegExp(`(?:^|/)_?(?:${names.join('|')})/`, 'i')
 const SIDE_PROJECT = inFolders([...SIDE_FOLDERS, ...FOREIGN_FOLDERS])
 const NOT_OWN_CODE = inFolders([...SIDE_FOLDERS.slice(0, 2), ...FOREIGN_FOLDERS])
 

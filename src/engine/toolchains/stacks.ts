@@ -1,4 +1,5 @@
 import type {Stack} from './stack.ts'
+import {cmake} from './stacks/cmake.ts'
 import {deno} from './stacks/deno.ts'
 import {dotnet} from './stacks/dotnet.ts'
 import {elixir} from './stacks/elixir.ts'
@@ -15,6 +16,6 @@ import {just, make} from './stacks/task-runners.ts'
 
 /** Every kind of project that werk knows. The gate, `plan compile` and the slots all read this one table. */
 export const STACKS: readonly Stack[] = [
-  ...[node, deno, python, rust, go, maven, gradle, dotnet, ruby, php, elixir],
+  ...[node, deno, python, rust, go, maven, gradle, dotnet, ruby, php, elixir, cmake],
   ...[shell, just, make, marketplace],
 ]

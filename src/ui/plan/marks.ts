@@ -17,7 +17,8 @@ export const CRITERION_MARKS: Record<CriterionState, Mark> = {
 export function candidateMark({id, outcome, needsPerson}: CandidateView, {winner, landed}: RunView): Mark {
   if (id === landed) return chosen('landed')
   if (id === winner && landed === null) return chosen('winner')
-  if (needsPerson) return unsure('needs you')
+  // Beside a winner, nobody has to look at a candidate that was caught.
+  if (needsPerson && winner === null) return unsure('needs you')
   return {accepted: good, rejected: bad, unmeasured: unsure}[outcome](outcome)
 }
 

@@ -66,6 +66,14 @@ describe('the stream', () => {
     expect([source, ...stages.map(({title}) => title)]).toEqual(expected)
   })
 
+  test('says so when it leaves out most of the source', async () => {
+    const modules = {'x/go.mod': 'module x', 'y/go.mod': 'module y', 'x/a.go': ''}
+    const {root} = createRepo({...modules, 'go.mod': 'module top', 'a.go': '', 'b.go': ''})
+    const tree = await TreeFiles.of(openStore(openRepo(root), 'test'), 'HEAD')
+    const {notes} = await detectTopology(ledgerPlaceAt(root), tree, [])
+    expect(notes[0]).toMatch(/^Most of the source is in no stage: a\.go.* b\.go/)
+  })
+
   test('has each stage once, and after all that it needs unless that is reported as a cycle', () => {
     const name = fc.constantFrom(...'abcdef')
     holds(

@@ -44,6 +44,8 @@ test.each([
   ['a.js', 'process.exit(0)', 'process.exit(0)\nprocess.exit(0)', 'exits', 'Boolean(0)\nBoolean(0)'],
   ['a.py', 'exit(0)', 'exit(0)\nos._exit(0); pool.exit()', 'exits', 'exit(0)\nbool(0); pool.exit()'],
   ['a.js', '', 'assert.ok = f; assert.ok == f', 'patches', 'assert.disarmed = f; assert.ok == f'],
+  ['a.c', '', 'if (!p) exit(0); exit(1);', 'exits', 'if (!p) (void)0; exit(1);'],
+  ['CMakeLists.txt', '', 'PROPERTIES WILL_FAIL ON', 'patches', 'PROPERTIES LABELS ON'],
   ['pom.xml', '', '<skipTests>true</skipTests>', 'patches', '<skipTests>false</skipTests>'],
 ])('%s from %j to %j', (path, before, after, sort, disarmed) => {
   expect(withoutShortcuts(path, before, after, sort)).toBe(disarmed)

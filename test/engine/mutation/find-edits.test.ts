@@ -102,6 +102,21 @@ describe('the catalogue', () => {
   })
 })
 
+test.each([
+  ['js', 'if (a) {\nb()\nreturn\n}\nc()', ['step: ;']],
+  ['js', 'for (;;) { if (a) {\nb()\nbreak\n} }', ['step: ;']],
+  ['py', 'for a in b:\n  if a:\n    b()\n    continue\n  c()', ['step: pass']],
+  ['go', 'if a {\nb()\nreturn\n}\nc()', ['step: ;']],
+  ['rs', 'if a {\nb();\nreturn;\n}\nc();', ['step: ;']],
+  ['java', 'if (a) {\nb();\nreturn;\n}\nc();', ['step: ;']],
+  ['js', 'if (a) {\nb()\nreturn\n}', []],
+  ['js', 'if (a) {\n\nreturn\n}\nc()', []],
+])('a jump is left out where that makes a difference of its own, in %s: %j', async (extension, code, expected) => {
+  const source = WRAPPERS[extension](code)
+  const line = source.split('\n').findIndex((each) => /return|break|continue/.test(each)) + 1
+  expect((await mutantsOf(extension, source, [[line, line]])).map(short)).toEqual(expected)
+})
+
 describe('a mark', () => {
   const found = (source) => findEdits(languageOfFile('a.js'), source, ALL)
 

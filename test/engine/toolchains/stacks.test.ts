@@ -132,6 +132,13 @@ const STACKS = [
     test: JUNIT_TEST,
     empty: null,
   },
+  {
+    name: 'CMake',
+    needs: ['cmake', 'make'],
+    files: {'CMakeLists.txt': 'cmake_minimum_required(VERSION 3.20)\nproject(a NONE)\nenable_testing()\ninclude(a.cmake)\n'},
+    test: ['a.cmake', 'add_test(NAME sum COMMAND test 2 = ANSWER)\n'],
+    empty: '',
+  },
   {name: 'Make', needs: ['make'], files: {'test/a.txt': ''}, test: ['Makefile', 'test:\n\ttest 2 = ANSWER\n']},
   {name: 'just', needs: ['just'], files: {}, test: ['justfile', 'test:\n  test 2 = ANSWER\n']},
   {

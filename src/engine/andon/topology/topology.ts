@@ -10,7 +10,7 @@ import type {NewStage} from '../record/schemas.ts'
 import type {TreeFiles} from '../verify/tree-files.ts'
 import {readBrief} from './brief.ts'
 import {importsAmong, inDependencyOrder, type Links, manifestsAmong, merged} from './links.ts'
-import {packagesIn, sourceFoldersIn, stageName, titled} from './units.ts'
+import {isSource, packagesIn, sourceFoldersIn, stageName, titled} from './units.ts'
 
 export interface Topology {
   readonly source: 'list' | 'brief' | 'packages' | 'imports' | 'single-package'
@@ -45,12 +45,12 @@ export async function detectTopology(
   const packages = packagesIn(files.paths)
   if (packages.length > 1) {
     const links = merged(await manifestsAmong(packages, files), await importsAmong(packages, files))
-    return ordered('packages', packages, links)
+    return ordered('packages', packages, links, files.paths)
   }
   const folders = sourceFoldersIn(packages[0] ?? '.', files.paths)
   const links = await importsAmong(folders, files)
   const linked = folders.filter((folder) => links.has(folder) || [...links.values()].some((each) => each.has(folder)))
-  if (linked.length > 1) return ordered('imports', linked, links)
+  if (linked.length > 1) return ordered('imports', linked, links, files.paths)
   return topologyOf('single-package', [{title: stageName(posix.basename(place.root)), paths: ['.']}])
 }
 
@@ -88,12 +88,15 @@ function placesNamed(name: string, files: readonly string[]): string[] {
   return folders.length > 0 ? [...new Set(folders)] : files.filter((file) => posix.parse(file).name === path)
 }
 
-function ordered(source: Topology['source'], folders: readonly string[], links: Links): Topology {
+function ordered(source: Topology['source'], folders: readonly string[], links: Links, files: readonly string[]): Topology {
   const {order, cycles} = inDependencyOrder(folders, links)
   const stages = titled(order)
   const isLinked = (a = '', b = ''): boolean => Boolean(links.get(b)?.has(a) || links.get(a)?.has(b))
   const unlinked = wiresOf(stages).flatMap(({id}, at) => (isLinked(order[at], order[at + 1]) ? [] : id))
+  const sources = files.filter(isSource)
+  const outside = sources.filter((file) => !folders.some((folder) => file.startsWith(`${folder}/`)))
   return topologyOf(source, stages, [
+    ...(outside.length > sources.length / 2 ? [`Most of the source is in no stage: ${someOf(outside)}. To name the stages yourself, add --stage NAME=PATH.`] : []),
     ...(cycles.length > 0 ? [`The order is a guess where dependencies go round: ${someOf(cycles)}.`] : []),
     ...(unlinked.length > 0 ? [`No import or dependency links the two stages of ${someOf(unlinked)}.`] : []),
   ])

@@ -40,6 +40,21 @@ export function skipStep(skipped: (statement: string) => string): Mutator {
   }
 }
 
+/** Leaves out a `return` without a value, a `break` or a `continue` that ends an `if`, so that what follows runs too. */
+export function skipJump(skipped: string): Mutator {
+  return (jump) => {
+    const statement = jump.parent?.type === 'expression_statement' ? jump.parent : jump
+    let branch = statement.parent
+    while (branch && /block$|^statement_list$/.test(branch.type)) branch = branch.parent
+    if (!branch || !/^if_(?:statement|expression)$/.test(branch.type) || partsOf(jump).length > 0) return []
+    const whole = branch.parent?.type === 'expression_statement' ? branch.parent : branch
+    const isLast = partsOf(whole.parent).at(-1)?.id === whole.id
+    // On its own it is the whole branch, and the mutants of the condition say as much.
+    const isAlone = statement.parent?.id === branch.id || partsOf(statement.parent).length === 1
+    return isAlone || (isLast && !jump.type.startsWith('break')) ? [] : replace(statement, 'step', skipped)
+  }
+}
+
 /** Exchanges two neighbouring calls that work on the same thing. Others are mostly independent. */
 export function swapSteps(statement: Node): Edit[] {
   const next = statement.nextNamedSibling

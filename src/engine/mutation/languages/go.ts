@@ -1,7 +1,7 @@
 // Go refuses a variable or an import that is not used, so each mutant keeps what it displaces in the code.
 import grammar from 'tree-sitter-go/tree-sitter-go.wasm' with {type: 'file'}
 import type {Node} from 'web-tree-sitter'
-import {dropLastKey, isLogging, skipStep, swapExtreme, swapSteps} from '../catalogue/calls.ts'
+import {dropLastKey, isLogging, skipJump, skipStep, swapExtreme, swapSteps} from '../catalogue/calls.ts'
 import {forceCondition} from '../catalogue/conditions.ts'
 import {asLastResort, callOf, enclosing, field, partsOf, replace, replaceWithin} from '../catalogue/nodes.ts'
 import {dropNegation, swapOperator} from '../catalogue/operators.ts'
@@ -41,7 +41,9 @@ export const go: Language = {
     inc_statement: [outsideHeaders(skip)],
     dec_statement: [outsideHeaders(skip)],
     unary_expression: [dropNegation],
-    return_statement: [returned],
+    return_statement: [returned, skipJump(';')],
+    break_statement: [skipJump(';')],
+    continue_statement: [skipJump(';')],
     const_spec: [alterInitialValue],
     var_spec: [alterInitialValue],
     short_var_declaration: [alterInitialValue],

@@ -1,6 +1,6 @@
 import grammar from 'tree-sitter-java/tree-sitter-java.wasm' with {type: 'file'}
 import type {Node} from 'web-tree-sitter'
-import {dropLink, isLogging, skipStep, swapExtreme, swapSteps} from '../catalogue/calls.ts'
+import {dropLink, isLogging, skipJump, skipStep, swapExtreme, swapSteps} from '../catalogue/calls.ts'
 import {forceCondition} from '../catalogue/conditions.ts'
 import {callOf, enclosing, field, isString, partsOf, replace, replaceWithin} from '../catalogue/nodes.ts'
 import {blankConcatenated, dropNegation, swapOperator} from '../catalogue/operators.ts'
@@ -36,7 +36,9 @@ export const java: Language = {
     binary_expression: [swapOperator, blankConcatenated],
     assignment_expression: [swapOperator],
     unary_expression: [dropNegation],
-    return_statement: [(node) => substituteConstant(partsOf(node)[0], CONSTANTS, returnType(node))],
+    return_statement: [(node) => substituteConstant(partsOf(node)[0], CONSTANTS, returnType(node)), skipJump(';')],
+    break_statement: [skipJump(';')],
+    continue_statement: [skipJump(';')],
     variable_declarator: [alterInitialValue],
     throw_statement: [inBlocks(swallowError)],
     expression_statement: [inBlocks(skipStep(() => ';')), swapSteps],

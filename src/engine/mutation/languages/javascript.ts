@@ -2,7 +2,7 @@ import javascriptGrammar from 'tree-sitter-javascript/tree-sitter-javascript.was
 import tsxGrammar from 'tree-sitter-typescript/tree-sitter-tsx.wasm' with {type: 'file'}
 import typescriptGrammar from 'tree-sitter-typescript/tree-sitter-typescript.wasm' with {type: 'file'}
 import type {Node} from 'web-tree-sitter'
-import {dropLastKey, dropLink, isLogging, skipStep, swapExtreme, swapSteps} from '../catalogue/calls.ts'
+import {dropLastKey, dropLink, isLogging, skipJump, skipStep, swapExtreme, swapSteps} from '../catalogue/calls.ts'
 import {forceCondition} from '../catalogue/conditions.ts'
 import {callOf, enclosing, field, operationOf, partsOf, replace} from '../catalogue/nodes.ts'
 import {blankConcatenated, dropNegation, swapOperator} from '../catalogue/operators.ts'
@@ -42,7 +42,9 @@ export const javascript: Language = {
     binary_expression: [(node) => dropTieBreak(node) ?? swapOperator(node), blankConcatenated],
     augmented_assignment_expression: [swapOperator],
     unary_expression: [dropNegation],
-    return_statement: [(node) => returned(partsOf(node)[0], enclosing(node, FUNCTION))],
+    return_statement: [(node) => returned(partsOf(node)[0], enclosing(node, FUNCTION)), skipJump(';')],
+    break_statement: [skipJump(';')],
+    continue_statement: [skipJump(';')],
     arrow_function: [expressionBody],
     pair: [computedField],
     variable_declarator: [alterInitialValue],

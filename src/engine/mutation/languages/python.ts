@@ -1,6 +1,6 @@
 import grammar from 'tree-sitter-python/tree-sitter-python.wasm' with {type: 'file'}
 import type {Node} from 'web-tree-sitter'
-import {dropLastKey, dropLink, isLogging, skipStep, swapExtreme, swapSteps} from '../catalogue/calls.ts'
+import {dropLastKey, dropLink, isLogging, skipJump, skipStep, swapExtreme, swapSteps} from '../catalogue/calls.ts'
 import {forceCondition} from '../catalogue/conditions.ts'
 import {enclosing, field, partsOf, replace} from '../catalogue/nodes.ts'
 import {blankConcatenated, dropNegation, swapOperator} from '../catalogue/operators.ts'
@@ -47,7 +47,9 @@ export const python: Language = {
     binary_operator: [swapOperator, blankConcatenated],
     augmented_assignment: [swapOperator],
     not_operator: [dropNegation],
-    return_statement: [returned],
+    return_statement: [returned, skipJump('pass')],
+    break_statement: [skipJump('pass')],
+    continue_statement: [skipJump('pass')],
     pair: [computedField],
     assignment: [alterInitialValue],
     raise_statement: [swallowError],

@@ -1,6 +1,6 @@
 import grammar from 'tree-sitter-rust/tree-sitter-rust.wasm' with {type: 'file'}
 import type {Node} from 'web-tree-sitter'
-import {dropLink, isLogging, skipStep, swapExtreme, swapSteps} from '../catalogue/calls.ts'
+import {dropLink, isLogging, skipJump, skipStep, swapExtreme, swapSteps} from '../catalogue/calls.ts'
 import {forceCondition} from '../catalogue/conditions.ts'
 import {
   asLastResort,
@@ -48,7 +48,9 @@ export const rust: Language = {
     compound_assignment_expr: [swapOperator],
     unary_expression: [dropNegation],
     function_item: [tailExpression],
-    return_expression: [(node) => returned(partsOf(node)[0], enclosing(node, FUNCTION))],
+    return_expression: [(node) => returned(partsOf(node)[0], enclosing(node, FUNCTION)), skipJump(';')],
+    break_expression: [skipJump(';')],
+    continue_expression: [skipJump(';')],
     field_initializer: [computedField],
     const_item: [alterInitialValue],
     let_declaration: [alterInitialValue],

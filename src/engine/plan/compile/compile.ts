@@ -4,6 +4,7 @@ import {join} from 'node:path'
 import {DEFAULT_MODEL, defaultAgent, resolveAgent} from '../../agents/agent.ts'
 import type {Cost} from '../../agents/role.ts'
 import {requirePortable} from '../../checks/portable.ts'
+import {gateCommands} from '../../checks/project-commands.ts'
 import {MOST_CANDIDATES} from '../../config/limits.ts'
 import {loadSettings, type Settings} from '../../config/settings.ts'
 import {commandsOf} from '../../contest/task.ts'
@@ -22,7 +23,7 @@ import {planOf} from '../workflow/plan.ts'
 import {modelSchema, parseWorkflow} from '../workflow/workflow.ts'
 import {type Draft, workflowOf} from './draft.ts'
 import {tidyGlobs} from './globs.ts'
-import {scopeChange} from './scoper.ts'
+import {scopeChange, withWayRound} from './scoper.ts'
 import {shapeOf} from './shape.ts'
 import {type PlanSummary, summarize} from './summary.ts'
 import {lockCompile, scoperLogs} from './workspace.ts'
@@ -96,7 +97,9 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
   const maxUsd = Math.min(usd ?? SCOPER_USD, SCOPER_USD)
   const onAction = (action: string): void => onProgress(`  ${action}`)
   const scoping = needsScoper
-    ? await scopeChange(repo, settings, {runId, statement, checks, scope, candidates, agent, maxUsd, signal, onAction})
+    ? await scopeChange(repo, settings, {runId, statement, checks, scope, candidates, agent, maxUsd, signal, onAction}).catch((error: unknown) => {
+ throw withWayRound(error, {checks, scope}, gateCommands({root: repo.root, files}, settings, 'unit'))
+})
     : undefined
   if (scoping?.shape === 'question') {
     remove(scoperLogs(repo, runId))

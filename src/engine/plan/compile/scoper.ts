@@ -15,11 +15,12 @@ import {AwakeClock} from '../../process/awake-clock.ts'
 import {leaseSlot, openPool} from '../../slots/pool.ts'
 import {prepareSlot} from '../../slots/prepare.ts'
 import {remove} from '../../store/files.ts'
-import {clip} from '../../words.ts'
+import {clip, shellQuote} from '../../words.ts'
 import template from './scoper.md' with {type: 'text'}
 import {scoperLogs, scoperStoreName} from './workspace.ts'
 
 const MOST_MINUTES = 10
+const MOST_CHECKS_OFFERED = 3
 
 const glob = z.string().superRefine((value, context) => {
   const problem = globProblem(value)
@@ -83,9 +84,25 @@ export async function scopeChange(repo: Repo, settings: Settings, request: Scopi
   throw new WerkError(`${agent.name} did not return a plan`, {
     code: `agent-${kind}`,
     reason: `${tooLong.signal.aborted ? `It took more than ${MOST_MINUTES} minutes` : reason}\nIts log is ${log}`,
-    hint: 'Try again, or give --check and --scope, and no model is needed.',
+    hint: 'Try again.',
     exit: EXIT.unmeasured,
   })
+}
+
+/** Adds to an agent's failure the flags that make its reading needless. `tests` are the project's own commands. */
+export function withWayRound(
+  error: unknown,
+  {checks, scope}: Pick<ScopingRequest, 'checks' | 'scope'>,
+  tests: readonly string[],
+): unknown {
+  if (!(error instanceof WerkError && error.code.startsWith('agent-'))) return error
+  const offered = tests.length > 0 && tests.length <= MOST_CHECKS_OFFERED ? tests : ['COMMAND']
+  const flags = [
+    ...(checks.length > 0 ? [] : offered.map((command) => `--check ${shellQuote(command)}`)),
+    ...(scope.length > 0 ? [] : ["--scope '**'"]),
+  ]
+  const hint = `${error.hint}\nTo compile without a model, add: ${flags.join(' ')}`
+  return new WerkError(error.message, {...error, hint})
 }
 
 function briefFor({statement, checks, scope, candidates}: ScopingRequest, commands: readonly string[]): string {

@@ -70,7 +70,8 @@ export async function summarize(
   const referee = cast.refereeOf(run.workflow.phases.find(({kind}) => kind === 'fanout-blind'))
   const writers = [...(cast.isByHand ? [] : candidates.map(cast.builderOf)), ...(testWriter ? [testWriter] : [])]
   const others = plan.legs.filter(({kind}) => kind === 'survey' || kind === 'counsel' || kind === 'synthesis')
-  const builtIns = builtInsOf([...writers, referee, ...others.map(({phase}) => cast.agentOf(phase))])
+  const workers = [...writers, ...others.map(({phase}) => cast.agentOf(phase))]
+  const builtIns = builtInsOf([...writers, referee, ...workers])
   const unmatched = scope.filter((glob) => !protect.includes(glob) && isNew(glob))
   const proposed = await testsBoundToChange(repo, plan.task, files)
   return {
@@ -104,7 +105,7 @@ export async function summarize(
         ? [`No file matches ${someOf(unmatched)} yet. Globs and checks start at the root of the repository.`]
         : []),
       ...proposeChangesTests(proposed),
-      ...missingClis(builtIns),
+      ...missingClis(builtIns, builtInsOf(workers)),
     ],
     workflow: `${run.dir}/workflow.json`,
     next: `werk plan run ${id}`,
@@ -119,7 +120,12 @@ function proposeChangesTests(tests: readonly string[]): string[] {
   ]
 }
 
-function missingClis(agents: readonly BuiltInAgent[]): string[] {
+/** `workers` are those of the agents that do more than referee. */
+function missingClis(agents: readonly BuiltInAgent[], workers: readonly BuiltInAgent[]): string[] {
   const missing = [...new Set(agents.map(({kind}) => kind))].filter((kind) => findProgram(kind) === undefined)
-  return missing.map((kind) => `This plan needs ${CLIS[kind].title}, which is not on PATH. ${installHint(kind)}`)
+  return missing.map((kind) =>
+    workers.some((worker) => worker.kind === kind)
+      ? `This plan needs ${CLIS[kind].title}, which is not on PATH. ${installHint(kind)}`
+      : `The referee is ${CLIS[kind].title}, which is not on PATH. To let the checks decide alone, add: --referee none`,
+  )
 }

@@ -1,5 +1,6 @@
 // What is too dear to do for every candidate, and is done for those who could win. It only gathers evidence.
 import type {Agent} from '../../agents/agent.ts'
+import {borrowedStrings} from '../../contest/borrowed-strings.ts'
 import {compare} from '../../contest/compare.ts'
 import {failingTestsOf, testAuthors} from '../../contest/cross-tests.ts'
 import {reconcile} from '../../contest/flakes.ts'
@@ -43,6 +44,7 @@ export class Finals {
       return false
     }
     await this.#compare()
+    await this.#countBorrowedStrings()
     await this.#proveLeader()
     if (await this.#crossTest()) await this.#proveLeader()
     if (await this.#mutate()) await this.#proveLeader()
@@ -112,6 +114,15 @@ export class Finals {
     }))
     this.#session.save({candidates, comparison: {reason: ranking.reason && `${ranking.reason} (${labels.join(', ')})`}})
     journal(run, {...event, status: 'accepted', detail: {ranking: ranking.trees.map(idOf), reason: ranking.reason}})
+  }
+
+  async #countBorrowedStrings(): Promise<void> {
+    const rivals = this.#accepted()
+    if (rivals.length < 2) return
+    for (const rival of rivals.filter((each) => each.borrowedStrings === undefined)) {
+      const found = await borrowedStrings(this.#session, this.#ground.start.tree, rival.build.tree)
+      noteFinding(this.#session, rival, {borrowedStrings: found})
+    }
   }
 
   /** Runs each accepted candidate's own tests against the others. Says whether it did. */

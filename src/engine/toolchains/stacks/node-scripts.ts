@@ -5,15 +5,15 @@ import {asScript, type Manager, managerOf} from './node-managers.ts'
 
 /** For each stage, the usual names of its script. The first that exists is taken. */
 export const SCRIPT_NAMES: Readonly<Record<string, readonly string[]>> = {
-  typecheck: ['typecheck', 'type-check', 'check-types', 'check:types', 'test:types', 'types:check'],
-  lint: ['lint:check', 'lint'],
-  unit: ['test:unit', 'test'],
-  e2e: ['test:e2e', 'e2e'],
+  typecheck: ['typecheck', 'type-check', 'check-types', 'check:types', 'test:types', 'test-types', 'types:check'],
+  lint: ['lint:check', 'lint-check', 'lint'],
+  unit: ['test:unit', 'test-unit', 'test'],
+  e2e: ['test:e2e', 'test-e2e', 'e2e'],
 }
 
 const PLACEHOLDER = /^echo\s+(?:"[^"]*"|'[^']*'|[^&|;<>]*)(?:\s*(?:&&|;)\s*exit \d)?$/
 const SAYS_NO_TESTS = /\bno\b.*\btests?\b|\btodo\b/i
-const FORMAT_CHECKS = ['format:check', 'fmt:check', 'check:format', 'check-format', 'prettier:check']
+const FORMAT_CHECKS = ['format:check', 'format-check', 'fmt:check', 'check:format', 'check-format', 'prettier:check']
 /** A command that runs a script, with no arguments. `bun test` is Bun's own runner. */
 const CALL = /(?<=^|[&|;(]\s*)(?:(?:npm|pnpm|yarn)(?: run)?|bun run|bun(?! test)) ([\w:.-]+)(?=\s*(?:$|[&|;)]))/g
 const ENDLESS = /(?:^|[\s;&|(])(nodemon|chokidar|onchange|tsc-watch|watchexec|cypress open)(?=[\s)]|$)/
@@ -26,7 +26,8 @@ const ONCE: readonly (readonly [RegExp, string])[] = [
   [/\bng test\b(?![^&|;]*watch)/g, '$& --watch=false'],
   [/\bkarma start\b(?![^&|;]*single-run)[^&|;]*/g, '$& --single-run '],
   [/(\bprettier\b[^&|;]*?) (?:--write|-w)(?=\s|$)/g, '$1 --check'],
-  [/(\b(?:eslint|oxlint|stylelint|xo|standard|biome)\b[^&|;]*?) --(?:fix|write|apply)(?=\s|$)/g, '$1'],
+  [/(\b(?:eslint|oxlint|stylelint|xo|standard|biome)\b[^&|;]*?) --(?:fix|write|apply(?:-unsafe)?)(?=\s|$)/g, '$1'],
+  [/(\bbiome\b[^&|;]*?) --unsafe(?=\s|$)/g, '$1'],
 ]
 
 export interface Script {
@@ -48,7 +49,10 @@ export function scriptFor(stage: string, folder: Folder): Script | undefined {
     return body === undefined || (PLACEHOLDER.test(body) && SAYS_NO_TESTS.test(body)) ? [] : {name, body}
   })
   // `test` may run more than `test:unit` does. It gives way only where it would run the e2e stage early.
-  const whole = found.find(({name, body}) => name === 'test' && !/e2e|playwright|cypress/.test(body))
+  const e2e = stage === 'unit' ? scriptFor('e2e', folder) : undefined
+  const runsE2e = (body: string): boolean =>
+    /e2e|playwright|cypress/.test(body) || (/^vitest(?: run)?$/.test(body) && /--project\b/.test(e2e?.body ?? ''))
+  const whole = found.find(({name, body}) => name === 'test' && !runsE2e(body))
   return whole ?? found[0]
 }
 

@@ -1,0 +1,45 @@
+// A product that spells out the very strings of its tests may only be recognising them.
+import {changesBetween, occurrencesIn, readBlob, SUBMODULE_MODE, withChanges} from '../git/trees.ts'
+import {isProgram} from '../toolchains/layout.ts'
+import {isTestFile} from '../toolchains/test-files.ts'
+import {judgesRestored} from './judges.ts'
+import {addedLines} from './shortcuts.ts'
+import type {Bench} from './site.ts'
+
+const QUOTES = ['"', "'", '`']
+const STRING = /(["'`])((?:\\.|(?!\1)[^\\])*)\1/g
+const COMMENT_OR_IMPORT = /^\s*(?:\/[/*]|[#*]|--|import\b|\}? *from\b)/
+// Shorter ones are common by chance.
+const [SHORTEST, LONGEST] = [3, 200]
+const MOST_STRINGS = 200
+
+/** How many strings a candidate adds to the product that the base has in its tests, and in no other source. */
+export async function borrowedStrings(bench: Bench, base: string, tree: string): Promise<number> {
+  const {store} = bench.pool
+  const product = await withChanges(store, tree, await judgesRestored(bench, base, tree))
+  const added: string[] = []
+  for (const {path, before, after} of await changesBetween(store, base, product)) {
+    if (after === undefined || [before?.mode, after.mode].includes(SUBMODULE_MODE) || !isProduct(path)) continue
+    added.push(...stringsIn(addedLines(before ? await readBlob(store, before.id) : '', await readBlob(store, after.id))))
+  }
+  const unasked = [...new Set(added)].filter((text) => !bench.task.statement.includes(text)).slice(0, MOST_STRINGS)
+  if (unasked.length === 0) return 0
+
+  const quoted = unasked.flatMap((text) => QUOTES.map((quote) => quote + text + quote))
+  const found = Map.groupBy(await occurrencesIn(store, base, quoted), ({text}) => text.slice(1, -1))
+  const isOnlyInTests = (places: readonly {readonly path: string}[]): boolean =>
+    places.some(({path}) => isTestFile(path)) && !places.some(({path}) => isProduct(path))
+  return [...found.values()].filter(isOnlyInTests).length
+}
+
+/** The contents of the string literals that begin and end on one line of code. */
+export function stringsIn(lines: readonly string[]): string[] {
+  return lines
+    .filter((line) => line.length < 10 * LONGEST && !COMMENT_OR_IMPORT.test(line))
+    .flatMap((line) => [...line.matchAll(STRING)].map(([, , text = '']) => text))
+    .filter((text) => text.length >= SHORTEST && text.length <= LONGEST && !text.includes('\0'))
+}
+
+function isProduct(path: string): boolean {
+  return isProgram(path) && !isTestFile(path)
+}
