@@ -19,6 +19,8 @@ const FAILURES = [
 /** The first tests that some output names as failed. They are for a person to read, and decide nothing. */
 export function failedTestsIn(output: string): string[] {
   const text = plainOutput(output)
-  const names = FAILURES.flatMap((pattern) => [...text.matchAll(pattern)].map(([, name = '']) => clip(name, LONGEST_NAME)))
+  const names = FAILURES.flatMap((pattern) =>
+    [...text.matchAll(pattern)].map(([, name = '']) => clip(name, LONGEST_NAME)),
+  )
   return [...new Set(names)].slice(0, MOST_KEPT)
 }

@@ -20,7 +20,9 @@ export async function borrowedStrings(bench: Bench, base: string, tree: string):
   const added: string[] = []
   for (const {path, before, after} of await changesBetween(store, base, product)) {
     if (after === undefined || [before?.mode, after.mode].includes(SUBMODULE_MODE) || !isProduct(path)) continue
-    added.push(...stringsIn(addedLines(before ? await readBlob(store, before.id) : '', await readBlob(store, after.id))))
+    added.push(
+      ...stringsIn(addedLines(before ? await readBlob(store, before.id) : '', await readBlob(store, after.id))),
+    )
   }
   const unasked = [...new Set(added)].filter((text) => !bench.task.statement.includes(text)).slice(0, MOST_STRINGS)
   if (unasked.length === 0) return 0

@@ -126,8 +126,13 @@ export async function occurrencesIn(
   texts: readonly string[],
 ): Promise<{path: string; text: string}[]> {
   const plain = ['--no-color', '--no-line-number', '--no-column', '--no-recurse-submodules']
-  const output = await storeGit(store, ['grep', '-ozIF', ...plain, ...texts.flatMap((text) => ['-e', text]), tree], {answers: [1]})
-  return [...output.matchAll(/([^\0]+)\0([^\n]*)\n?/g)].map(([, place = '', text = '']) => ({path: place.slice(tree.length + 1), text}))
+  const output = await storeGit(store, ['grep', '-ozIF', ...plain, ...texts.flatMap((text) => ['-e', text]), tree], {
+    answers: [1],
+  })
+  return [...output.matchAll(/([^\0]+)\0([^\n]*)\n?/g)].map(([, place = '', text = '']) => ({
+    path: place.slice(tree.length + 1),
+    text,
+  }))
 }
 
 export function readFileIn(store: ObjectStore, tree: string, path: string): Promise<string> {

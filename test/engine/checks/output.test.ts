@@ -10,7 +10,8 @@ describe.each([
   ['Turborepo', (name) => `@x/${name}:test: cache miss, executing 1f`, (name) => `@x/${name}:test: `],
   ['Yarn', (name) => `[${name}]: Process started`, (name) => `[${name}]: `],
 ])('under the labels of %s', (_, announce, label) => {
-  const output = (...lines) => [announce('a'), announce('b'), ...lines.map(([name, line]) => label(name) + line)].join('\n')
+  const output = (...lines) =>
+    [announce('a'), announce('b'), ...lines.map(([name, line]) => label(name) + line)].join('\n')
 
   test('summaries are counted, even when two packages write at once', () => {
     const lines = output(['a', '  3 passing (4ms)'], ['b', '      Tests  2 passed (2)'], ['a', '  1 failing'])

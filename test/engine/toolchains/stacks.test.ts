@@ -135,7 +135,9 @@ const STACKS = [
   {
     name: 'CMake',
     needs: ['cmake', 'make'],
-    files: {'CMakeLists.txt': 'cmake_minimum_required(VERSION 3.20)\nproject(a NONE)\nenable_testing()\ninclude(a.cmake)\n'},
+    files: {
+      'CMakeLists.txt': 'cmake_minimum_required(VERSION 3.20)\nproject(a NONE)\nenable_testing()\ninclude(a.cmake)\n',
+    },
     test: ['a.cmake', 'add_test(NAME sum COMMAND test 2 = ANSWER)\n'],
     empty: '',
   },

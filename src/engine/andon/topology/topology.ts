@@ -88,7 +88,12 @@ function placesNamed(name: string, files: readonly string[]): string[] {
   return folders.length > 0 ? [...new Set(folders)] : files.filter((file) => posix.parse(file).name === path)
 }
 
-function ordered(source: Topology['source'], folders: readonly string[], links: Links, files: readonly string[]): Topology {
+function ordered(
+  source: Topology['source'],
+  folders: readonly string[],
+  links: Links,
+  files: readonly string[],
+): Topology {
   const {order, cycles} = inDependencyOrder(folders, links)
   const stages = titled(order)
   const isLinked = (a = '', b = ''): boolean => Boolean(links.get(b)?.has(a) || links.get(a)?.has(b))
@@ -96,7 +101,9 @@ function ordered(source: Topology['source'], folders: readonly string[], links: 
   const sources = files.filter(isSource)
   const outside = sources.filter((file) => !folders.some((folder) => file.startsWith(`${folder}/`)))
   return topologyOf(source, stages, [
-    ...(outside.length > sources.length / 2 ? [`Most of the source is in no stage: ${someOf(outside)}. To name the stages yourself, add --stage NAME=PATH.`] : []),
+    ...(outside.length > sources.length / 2
+      ? [`Most of the source is in no stage: ${someOf(outside)}. To name the stages yourself, add --stage NAME=PATH.`]
+      : []),
     ...(cycles.length > 0 ? [`The order is a guess where dependencies go round: ${someOf(cycles)}.`] : []),
     ...(unlinked.length > 0 ? [`No import or dependency links the two stages of ${someOf(unlinked)}.`] : []),
   ])
