@@ -11,13 +11,21 @@ import type {Problem} from '../problems.ts'
 import {findConfiner} from '../process/confine.ts'
 import {writeOnce} from '../store/files.ts'
 import {commandsIn, type Design, hasWaves, type Step} from './design/design.ts'
-import {digestOf, keysOf} from './design/digest.ts'
 import {type Outline, outlinesOf} from './design/outline.ts'
 import {missingSkill, readSkill} from './design/skills.ts'
 import {probeToolchains, type ToolchainProbe} from './design/toolchains.ts'
 import {type Cast, castOf} from './record/cast.ts'
 import {DESIGN_FILE} from './record/folder.ts'
-import {type DesignRun, fileOf, readState, resultOf, saveState, storeDesign} from './record/runs.ts'
+import {
+  type DesignRun,
+  designRun,
+  fileOf,
+  isApproved,
+  readState,
+  resultOf,
+  saveState,
+  storeDesign,
+} from './record/runs.ts'
 import {type State, stateSchema} from './record/state.ts'
 import {limitsOf} from './record/terms.ts'
 import {validateDesign} from './rules/validate.ts'
@@ -72,12 +80,12 @@ export async function compileDesign(repo: Repo, typed: unknown, origin: Origin):
     throw new WerkError(`Run ${id} is a plan already`, {code: 'run-exists', hint: 'Give the design another runId.'})
   }
 
-  const run: DesignRun = {id, repo, dir, design, typed, sha256: digestOf(typed), keys: keysOf(design), state}
+  const run = designRun(repo, design, typed, state)
   keepOutOfGit(repo)
   writeOnce(join(dir, '.gitignore'), '*\n')
   storeDesign(run)
   saveState(run, {source: sourceOf(run, origin.file), shown: commandsIn(design)})
-  const approved = state.approved === run.sha256
+  const approved = isApproved(run)
   const [toolchains, confiner] = await Promise.all([probeToolchains(repo, design), findConfiner()])
   return {
     ...{kind: 'design', runId: id, name: design.name, sha256: run.sha256, file: fileOf(run), approved},

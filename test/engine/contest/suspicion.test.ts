@@ -16,6 +16,10 @@ test.each([
   ['# pass 3\n# fail 1\n# cancelled 0\n# skipped 2', [3, 1, 2]],
   ['running 3 tests\ntest result: ok. 3 passed; 0 failed; 0 ignored; finished in 0.00s\nrunning 2 tests\n', [3, 2, 0]],
   ['6 examples, 1 failure, 2 pending', [3, 1, 2]],
+  [
+    '[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 1 s\n[ERROR] Tests run: 6, Failures: 0, Errors: 1, Skipped: 2',
+    [3, 1, 2],
+  ],
   ['all good', undefined],
 ])('%j is counted', (output, numbers) => {
   expect(tallyOf(output)).toEqual(tally(numbers))
@@ -44,6 +48,8 @@ test.each([
   ['a.js', 'process.exit(0)', 'process.exit(0)\nprocess.exit(0)', 'exits', 'Boolean(0)\nBoolean(0)'],
   ['a.py', 'exit(0)', 'exit(0)\nos._exit(0); pool.exit()', 'exits', 'exit(0)\nbool(0); pool.exit()'],
   ['a.js', '', 'assert.ok = f; assert.ok == f', 'patches', 'assert.disarmed = f; assert.ok == f'],
+  ['a.c', '', 'if (!p) exit(0); exit(1);', 'exits', 'if (!p) (void)0; exit(1);'],
+  ['CMakeLists.txt', '', 'PROPERTIES WILL_FAIL ON', 'patches', 'PROPERTIES LABELS ON'],
   ['pom.xml', '', '<skipTests>true</skipTests>', 'patches', '<skipTests>false</skipTests>'],
 ])('%s from %j to %j', (path, before, after, sort, disarmed) => {
   expect(withoutShortcuts(path, before, after, sort)).toBe(disarmed)
