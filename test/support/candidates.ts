@@ -5,7 +5,14 @@ export const CRITERIA = [
 ]
 export const RULES = {criteria: CRITERIA, hasReferee: true}
 
-export const result = (status, more = {}) => ({criterion: 'a1', command: 'true', status, finding: 'failed', exit: 1, ...more})
+export const result = (status, more = {}) => ({
+  criterion: 'a1',
+  command: 'true',
+  status,
+  finding: 'failed',
+  exit: 1,
+  ...more,
+})
 export const row = (id, met = true) => ({id, met, evidence: 'line 3'})
 
 /** A candidate that is accepted, unless `more` says otherwise. */

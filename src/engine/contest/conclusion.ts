@@ -77,7 +77,7 @@ export function conclude(candidates: readonly Candidate[], rules: Rules, breaker
   }
   const tripped = whyBreakerTrips(candidates, breaker)
   if (tripped !== undefined) return halt('contract', `CONTRACT PROBLEM: ${tripped}. Fix the statement or the scope.`)
-  return {halt: {kind: 'no-winner', ...sharedFailure(candidates.filter(({build}) => build !== undefined))}}
+  return {halt: {kind: 'no-winner', ...sharedFailure(candidates)}}
 }
 
 /** These two pass. Picking now would throw away the candidates that they cut off. */
@@ -120,8 +120,8 @@ function setBackBy(kind: SetbackKind, candidates: readonly Candidate[], rules: R
   return candidates.find((each) => each.setback?.kind === kind && standingOf(each, rules).due)?.setback?.reason
 }
 
-function sharedFailure(built: readonly Candidate[]): Omit<Halt, 'kind'> {
-  const failures = built.flatMap(({measurement}) =>
+function sharedFailure(candidates: readonly Candidate[]): Omit<Halt, 'kind'> {
+  const failures = candidates.flatMap(({measurement}) =>
     measurement ? [measurement.results.filter(({status}) => status === 'failed')] : [],
   )
   const shared = failures[0]?.find(({command}) =>

@@ -29,6 +29,7 @@ const TIE_BREAKS: readonly TieBreak[] = [
     why: (winner, loser) => `it fails the new tests of fewer rivals (${winner} against ${loser})`,
   },
   {
+    // werk-equivalent(condition): only the compiler needs the second test
     score: ({mutants}) => (mutants && 'survived' in mutants ? mutants.survived : undefined),
     why: (winner, loser) => `fewer of its mutants survive (${winner} against ${loser})`,
   },

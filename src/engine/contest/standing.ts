@@ -35,9 +35,11 @@ export function standingOf(candidate: Candidate, rules: Rules): Standing {
   if (measured !== undefined) return measured
   const [broken] = gate?.broken ?? []
   if (broken !== undefined) return {outcome: 'rejected', reason: `it breaks the gate's ${describeJob(broken)}`}
-  if (rules.hasReferee && review === undefined) return due('referee', 'not refereed yet')
-  const refereed = rules.hasReferee && review !== undefined ? refereedStanding(review, rules.criteria) : undefined
-  if (refereed !== undefined && refereed.outcome !== 'accepted') return refereed
+  if (rules.hasReferee) {
+    if (review === undefined) return due('referee', 'not refereed yet')
+    const refereed = refereedStanding(review, rules.criteria)
+    if (refereed !== undefined) return refereed
+  }
 
   const isBetter = (each: Criterion): boolean =>
     !!mustBeat?.includes(each.id) && stateOfCriterion(candidate, each) === 'met'
@@ -99,7 +101,7 @@ function measuredStanding({withBaseJudges, suspicion, repeat, ...measurement}: M
   return {outcome: 'rejected', reason, needsPerson: true}
 }
 
-function refereedStanding({verdict, perCriterion, note}: Review, criteria: readonly Criterion[]): Standing {
+function refereedStanding({verdict, perCriterion, note}: Review, criteria: readonly Criterion[]): Standing | undefined {
   const unmet = perCriterion.find(({met}) => !met)
   const remark = note ? `: ${clip(note, 300)}` : ''
   if (verdict === 'cannot_judge')
@@ -119,7 +121,7 @@ function refereedStanding({verdict, perCriterion, note}: Review, criteria: reado
   const affirmed = criteria.filter(({id}) => perCriterion.some((row) => row.id === id))
   const silent =
     affirmed.length === 0 ? criteria : criteria.filter((each) => each.checks.length === 0 && !affirmed.includes(each))
-  if (silent.length === 0) return {outcome: 'accepted'}
+  if (silent.length === 0) return undefined
   return {
     outcome: 'unmeasured',
     reason: `the referee said nothing on ${someOf(silent.map(({id}) => id))}`,

@@ -166,7 +166,10 @@ describe('in a vitest that stays up', () => {
     const spoils = 'if (a(1) !== 2) globalThis.spoilt = true; b(1); expect(globalThis.spoilt).toBeUndefined()'
     const repo = projectOf({
       ...MANIFEST,
-      'unit/once.test.js': testing("import {a} from '../once.js'", 'a(1); expect(globalThis.ran).toBeFalsy(); globalThis.ran = true'),
+      'unit/once.test.js': testing(
+        "import {a} from '../once.js'",
+        'a(1); expect(globalThis.ran).toBeFalsy(); globalThis.ran = true',
+      ),
       'unit/spoil.test.js': testing("import {a, b} from '../spoil.js'", spoils),
       'unit/start.test.js': testing("import {start} from '../start.js'", 'start(); expect(globalThis.up).toBe(1)'),
       'other.test.js': testing("import {a} from './once.js'", 'expect(a(1)).toBe(2)'),

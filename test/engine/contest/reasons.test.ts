@@ -8,9 +8,11 @@ import {CRITERIA, candidate, empty, failing, RULES, result, row, unbuilt} from '
 const ALONE = {...RULES, hasReferee: false}
 const measured = (statuses, more = {}) => ({measurement: {results: statuses.map((each) => result(each)), ...more}})
 const passing = (more) => measured(['passed'], more)
-const reviewed = (verdict, perCriterion = [row('a1'), row('a2')], note = undefined) => ({review: {verdict, perCriterion, note}})
+const reviewed = (verdict, perCriterion = [row('a1'), row('a2')], note = undefined) => ({
+  review: {verdict, perCriterion, note},
+})
 const gate = (more) => ({gate: {broken: [], stillRed: [], ...more}})
-const LINT = {stage: 'lint', command: 'xo'}
+const LINT = {stage: 'lint', folder: '.', command: 'xo'}
 const flaky = (more) => measured(['failed'], {repeat: {flaky: ['true'], isShown: false, ...more}})
 
 describe('a candidate', () => {
@@ -30,13 +32,17 @@ describe('a candidate', () => {
       passing({withBaseJudges: {paths: ['t.js'], results: [result('passed'), result('failed')]}}),
       'rejected, for a person: it passes only with its own changes to t.js',
     ],
+    [passing({withBaseJudges: {paths: ['t.js'], results: [result('passed')]}}), 'accepted'],
     [gate({broken: [LINT]}), "rejected: it breaks the gate's lint stage (xo)"],
-    [gate({broken: [{...LINT, reason: 'exit 2'}]}), "rejected: it breaks the gate's lint stage (xo: exit 2)"],
+    [gate({broken: [{...LINT, folder: 'web', reason: 'exit 2'}]}), "rejected: it breaks the gate's lint stage in web (xo: exit 2)"],
     [
       gate({propped: {job: LINT, paths: ['.xorc']}}),
       "rejected, for a person: the gate's lint stage passes only with its own changes to .xorc",
     ],
-    [reviewed('cannot_judge', [row('a1', false)], 'cut off'), 'unmeasured, for a person: the referee cannot judge it: cut off'],
+    [
+      reviewed('cannot_judge', [row('a1', false)], 'cut off'),
+      'unmeasured, for a person: the referee cannot judge it: cut off',
+    ],
     [reviewed('accepted', [row('a1'), row('a2', false)]), 'rejected: the referee finds a2 not met: line 3'],
     [reviewed('rejected'), 'rejected: the referee rejected it'],
     [reviewed('rejected', [], 'ugly'), 'rejected: the referee rejected it: ugly'],
@@ -102,14 +108,21 @@ describe('the pick', () => {
   const having = (id, traits) =>
     candidate(id, Object.assign({}, ...traits, {build: Object.assign({}, ...traits.map(({build}) => build))}))
 
-  test.each(LADDER.map(([why], at) => [why, at]))('prefers one because %s, though it is worse by each later rule', (why, at) => {
-    const [[, better, worse], ...later] = LADDER.slice(at)
-    const loser = having('c1', [worse, ...later.map((rule) => rule[1])])
-    const winner = having('c2', [better, ...later.map((rule) => rule[2])])
-    expect(pick([loser, winner], ALONE)).toEqual({winner: 'c2', reasons: [`Over c1: ${why}.`]})
-  })
+  test.each(LADDER.map(([why], at) => [why, at]))(
+    'prefers one because %s, though it is worse by each later rule',
+    (why, at) => {
+      const [[, better, worse], ...later] = LADDER.slice(at)
+      const loser = having('c1', [worse, ...later.map((rule) => rule[1])])
+      const winner = having('c2', [better, ...later.map((rule) => rule[2])])
+      expect(pick([loser, winner], ALONE)).toEqual({winner: 'c2', reasons: [`Over c1: ${why}.`]})
+    },
+  )
 
   test.each([
+    [
+      'Over c2: it touches fewer files (1 against 2). Over c3: c2 is better, since fewer of its mutants survive (1 against 4).',
+      [candidate('c2', {build: {files: 2}, ...survivors(1)}), candidate('c3', survivors(4))],
+    ],
     ['It is the only one accepted of 2 candidates.', [failing('c2')]],
     ['Over c2, c3: they are the same diff.', ['c2', 'c3'].map((id) => candidate(id, {build: {tree: 'c1'}}))],
     [
@@ -117,7 +130,8 @@ describe('the pick', () => {
       [candidate('c2', {build: {files: 3}}), candidate('c3', {build: {files: 2}})],
     ],
   ])('says: %s', (reasons, others) => {
-    expect(pick([candidate('c1'), ...others], RULES).reasons.join(' ')).toBe(reasons)
+    const best = conclude([candidate('c1'), ...others], RULES, DEFAULT_BREAKER).pick
+    expect([best.winner, best.reasons.join(' ')]).toEqual(['c1', reasons])
   })
 })
 
@@ -127,22 +141,37 @@ describe('a batch without a winner', () => {
   const fails = (id, ...commands) =>
     candidate(id, {
       measurement: {
-        results: [result('passed'), ...commands.map((command) => result('failed', {command, criterion: command, tail: id, log: `${id}.log`}))],
+        results: [
+          result('passed'),
+          ...commands.map((command) => result('failed', {command, criterion: command, tail: id, log: `${id}.log`})),
+        ],
       },
     })
   const NONE = {kind: 'no-winner', reason: 'NO CANDIDATE ACCEPTED.'}
 
   test.each([
-    [[candidate('c1'), unbuilt('c2', 'usage-limit'), unbuilt('c3', 'stopped')], {kind: 'interrupted', reason: 'Interrupted. What was finished is kept.'}],
-    [[candidate('c1'), unbuilt('c2', 'usage-limit')], {kind: 'usage-limit', reason: 'A usage limit was reached: usage-limit'}],
+    [
+      [candidate('c1'), unbuilt('c2', 'usage-limit'), unbuilt('c3', 'stopped')],
+      {kind: 'interrupted', reason: 'Interrupted. What was finished is kept.'},
+    ],
+    [
+      [candidate('c1'), unbuilt('c2', 'usage-limit')],
+      {kind: 'usage-limit', reason: 'A usage limit was reached: usage-limit'},
+    ],
     [[unbuilt('c1', 'login'), unbuilt('c2', 'budget')], {kind: 'budget', reason: 'No winner yet, and budget.'}],
     [[failing('c1'), unbuilt('c2', 'login')], {kind: 'login', reason: 'ACQUISITION PROBLEM: login'}],
-    [[unbuilt('c1')], {kind: 'environment', reason: 'ACQUISITION PROBLEM: no candidate was built. Fix the environment: outage'}],
+    [
+      [unbuilt('c1')],
+      {kind: 'environment', reason: 'ACQUISITION PROBLEM: no candidate was built. Fix the environment: outage'},
+    ],
     [
       [unbuilt('c1'), candidate('c2', {review: undefined})],
       {kind: 'environment', reason: 'ACQUISITION PROBLEM: c2 could not be judged: not refereed yet'},
     ],
-    [[failing('c1'), held('c2', 2), held('c3', 1)], {kind: 'needs-person', reason: 'Only a person can accept c3: doubts.', candidate: 'c3'}],
+    [
+      [failing('c1'), held('c2', 2), held('c3', 1)],
+      {kind: 'needs-person', reason: 'Only a person can accept c3: doubts.', candidate: 'c3'},
+    ],
     [
       ['c1', 'c2'].map((id) => candidate(id, reviewed('cannot_judge'))),
       {kind: 'needs-person', reason: 'Only a person can accept c1: the referee cannot judge it.', candidate: 'c1'},
@@ -153,7 +182,11 @@ describe('a batch without a winner', () => {
     ],
     [
       [declines('c1'), failing('c2')],
-      {kind: 'contract', reason: 'CONTRACT PROBLEM: only 1 of 2 builders made a change within the scope. Fix the statement or the scope.'},
+      {
+        kind: 'contract',
+        reason:
+          'CONTRACT PROBLEM: only 1 of 2 builders made a change within the scope. Fix the statement or the scope.',
+      },
     ],
     [
       [fails('c1', 'a3', 'a4'), fails('c2', 'a5', 'a4'), empty('c3', {measurement: undefined})],

@@ -17,7 +17,9 @@ function ledgerOf({g, log = '', ...docs}, authorization = 'local+reversible') {
 }
 const lineWith = (...args) => lineOf(ledgerOf(...args), '2030-06-01')
 const entry = (heading, bullets = {}) =>
-  `### ${heading}\n${Object.entries(bullets).map(([key, value]) => `- ${key}: ${value}\n`).join('')}\n`
+  `### ${heading}\n${Object.entries(bullets)
+    .map(([key, value]) => `- ${key}: ${value}\n`)
+    .join('')}\n`
 const reopened = (wire = 'a->b') => entry(`Sub-cycle: ${wire} reopened (count 3)`)
 const overridden = (more) => entry('Override: a->b', {evidence: '["e1"]', ...more})
 const opened = (target, more) => entry(`Opened: ${target}`, {files: '["a/**", 1]', ...more})
@@ -27,7 +29,8 @@ const LEGACY = gap({tags: '["reopen-count:4"]'})
 const at = (day) => ({timestamp: `2030-01-0${day}T00:00:00Z`})
 
 describe('a stop', () => {
-  const TO_FIX = "To fix it, run: werk andon loop\nTo open its files for a fix by hand, a person can run: werk andon open 'a->b' --reason WHY"
+  const TO_FIX =
+    "To fix it, run: werk andon loop\nTo open its files for a fix by hand, a person can run: werk andon open 'a->b' --reason WHY"
   const OR_OVERRIDE = `${TO_FIX}\nTo go on without a proof, a person can run: werk andon override 'a->b' --reason WHY`
   const DEFER = 'To put it off: werk andon defer g --reason WHY'
   const RATE = `To have it rated, run: werk andon propose g --record\n${DEFER}`
@@ -41,7 +44,12 @@ describe('a stop', () => {
       `Only new Tier 1 evidence on changed code or a changed claim lifts that. ${TO_FIX}`,
       {e1: HOLD, e2: GREEN},
     ],
-    ['a->b: its verdict is red (evidence/e1, measured against v2)', 'evidence/e1', OR_OVERRIDE, {e1: evidence('red', {measured_against: 'v2'})}],
+    [
+      'a->b: its verdict is red (evidence/e1, measured against v2)',
+      'evidence/e1',
+      OR_OVERRIDE,
+      {e1: evidence('red', {measured_against: 'v2'})},
+    ],
     [...unknown('is superseded by e9, which does not exist'), {e1: evidence('green', {superseded_by: 'e9'})}],
     [...unknown('is in a cycle of superseded_by'), {e1: evidence('green', {superseded_by: 'e1'})}],
     [...unknown('has valid_until "soon", which is no YYYY-MM-DD date'), {e1: evidence('green', {valid_until: 'soon'})}],
@@ -94,10 +102,21 @@ describe('a stop', () => {
     ['hold', {e1: tierOne('green'), e2: tierOne('red')}],
     ['', {e1: tierOne('green'), e2: tierOne('red', {superseded_by: 'e1'})}],
     ['verdict', {e1: evidence('red', {superseded_by: 'e2'}), e2: evidence('green', {wire: 'b->c'})}],
-    ['verdict', {e1: evidence('green', {superseded_by: 'e2'}), e2: evidence('green', {superseded_by: 'e1'}), e3: evidence('green', {superseded_by: 'e2'})}],
+    [
+      'verdict',
+      {
+        e1: evidence('green', {superseded_by: 'e2'}),
+        e2: evidence('green', {superseded_by: 'e1'}),
+        e3: evidence('green', {superseded_by: 'e2'}),
+      },
+    ],
     ['', {e1: evidence('green', {valid_until: '2030-06-01'})}],
   ])('the stops are "%s", case %#', (kinds, docs, authorization = undefined) => {
-    expect(lineWith(docs, authorization).stops.map(({kind}) => kind).join(' ')).toBe(kinds)
+    expect(
+      lineWith(docs, authorization)
+        .stops.map(({kind}) => kind)
+        .join(' '),
+    ).toBe(kinds)
   })
 })
 
@@ -138,7 +157,11 @@ test.each([
 })
 
 test('a wire has a place only between two stages of the stream', () => {
-  const ledger = ledgerOf({e1: evidence('red', {wire: 'a->c'}), e2: evidence('red', {wire: 'a->x'}), log: reopened('a--b')})
+  const ledger = ledgerOf({
+    e1: evidence('red', {wire: 'a->c'}),
+    e2: evidence('red', {wire: 'a->x'}),
+    log: reopened('a--b'),
+  })
   expect(placedWires(ledger, lineOf(ledger)).map(({id, status}) => `${id} ${status}`)).toEqual([
     'a->b no-evidence',
     'b->c no-evidence',

@@ -4,7 +4,11 @@ import {BY_HAND} from '../../../src/engine/plan/workflow/cast.ts'
 
 const built = (id, criteria = {}, files = 1) => ({id, agent: 'claude', criteria, diff: {files}})
 const due = (stage, agent = 'claude') => ({id: 'c9', agent, criteria: {}, due: stage})
-const NEAR = [built('c1', {a1: 'met', a2: 'unmet', a3: 'unmet'}), built('c2', {a1: 'met', a2: 'met'}), built('c3', {a1: 'met', a2: 'met', a3: 'met'}, 0)]
+const NEAR = [
+  built('c1', {a1: 'met', a2: 'unmet', a3: 'unmet'}),
+  built('c2', {a1: 'met', a2: 'met'}),
+  built('c3', {a1: 'met', a2: 'met', a3: 'met'}, 0),
+]
 const SPENT = {dispatches: 1, usd: 1.5, ms: 60_000}
 const FACTS = {
   runId: 'r1',

@@ -13,11 +13,19 @@ const NODES = {
 }
 const treeOf = (changes) =>
   new Tree(Object.entries(NODES).map(([id, fields]) => newNode({id, goal: `goal ${id}`, ...fields, ...changes[id]})))
-const activityOf = ({working, building = [], rescued = []}) => ({working, building: new Set(building), rescued: new Set(rescued)})
+const activityOf = ({working, building = [], rescued = []}) => ({
+  working,
+  building: new Set(building),
+  rescued: new Set(rescued),
+})
 
 const done = {status: 'done'}
 const STEPS = {s1: done, s2: done}
-const blocked = (timesBlocked = undefined, kind = 'failed') => ({status: 'blocked', stop: {kind, reason: 'no winner'}, timesBlocked})
+const blocked = (timesBlocked = undefined, kind = 'failed') => ({
+  status: 'blocked',
+  stop: {kind, reason: 'no winner'},
+  timesBlocked,
+})
 
 test.each([
   ['s1', 'closed: done', {s1: done}],
@@ -74,7 +82,19 @@ test.each([
   expect(`${decision} ${reason}`).toBe(expected)
 })
 
+test('a stop comes with the ways on', () => {
+  const {options} = decideNext(treeOf({s1: done, s2: {status: 'proposed'}}), activityOf({}))
+  expect(options.map(({id}) => id)).toEqual(['approve', 'reject'])
+})
+
 test('next names its node, with a title of at most 200 characters', () => {
   const {node} = decideNext(treeOf({s1: {title: 'x'.repeat(201)}}), activityOf({}))
-  expect(node).toEqual({id: 's1', level: 'step', kind: 'execute', status: 'active', revision: 1, title: `${'x'.repeat(199)}…`})
+  expect(node).toEqual({
+    id: 's1',
+    level: 'step',
+    kind: 'execute',
+    status: 'active',
+    revision: 1,
+    title: `${'x'.repeat(199)}…`,
+  })
 })

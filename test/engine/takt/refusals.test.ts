@@ -4,7 +4,16 @@ import {UNKNOWN} from '../../../src/engine/globs.ts'
 import {TOOLS} from '../../../src/engine/takt/beat.ts'
 import {decide, explain} from '../../../src/engine/takt/decide.ts'
 
-const beat = (more) => ({id: 'b 1', tools: TOOLS, paths: [], skills: [], commands: [], marker: '.takt/m', reason: 'Design first', ...more})
+const beat = (more) => ({
+  id: 'b 1',
+  tools: TOOLS,
+  paths: [],
+  skills: [],
+  commands: [],
+  marker: '.takt/m',
+  reason: 'Design first',
+  ...more,
+})
 const path = (name, tool = 'Write') => ({kind: 'path', tool, name})
 const skill = (name, tool = 'Skill') => ({kind: 'dispatch', tool, name})
 const command = (name) => ({kind: 'command', name, words: name.split(' ')})
@@ -52,7 +61,11 @@ test.each([
 })
 
 test('the disk is asked only about beats that may matter', () => {
-  const beats = [beat({id: 'miss', ...UI}), beat({id: 'uncovered', skills: ['x'], ...WHEN}), beat({id: 'hit', paths: ['*']})]
+  const beats = [
+    beat({id: 'miss', ...UI}),
+    beat({id: 'uncovered', skills: ['x'], ...WHEN}),
+    beat({id: 'hit', paths: ['*']}),
+  ]
   const asked = []
   decide({beats}, [path('api/a')], ({id}) => asked.push(id) && MET)
   expect(asked).toEqual(['hit'])
@@ -62,11 +75,18 @@ const AHEAD = "ahead of beat 'b 1'. Design first. No marker."
 const MARK = `then run "werk takt mark 'b 1'".`
 test.each([
   [`'ui/a' runs ${AHEAD} Do that step first, ${MARK}`, path('ui/a')],
-  [`'ui/a' runs ${AHEAD} Do the step that creates it first.`, path('ui/a'), {marker: 'design.md', reason: 'Design first.'}],
+  [
+    `'ui/a' runs ${AHEAD} Do the step that creates it first.`,
+    path('ui/a'),
+    {marker: 'design.md', reason: 'Design first.'},
+  ],
   [`'ui/a' runs ${AHEAD} Make "npm test" pass, ${MARK}`, path('ui/a'), {marker: 'design.md', proof: 'npm test'}],
   [`'ui/…' is not spelled out, and may run ${AHEAD} Repair that file.`, path(`ui/${UNKNOWN}`), {}, UNDECIDED],
   ["this call names no file path, so it cannot be checked against beat 'b 1'. Name one.", path(undefined), {}, MET],
-  ["this call names no skill or subagent_type, so it cannot be checked against beat 'b 1'. Name one.", skill(undefined)],
+  [
+    "this call names no skill or subagent_type, so it cannot be checked against beat 'b 1'. Name one.",
+    skill(undefined),
+  ],
 ])('a refusal says: %s', (text, target, fields = {}, state = BLOCKED) => {
   expect(explain({beat: beat(fields), target, state})).toBe(text)
 })

@@ -25,11 +25,18 @@ test('a stopped line denies all but what is opened, and says how to go on', asyn
     ],
   ])
 
-  stopAt({'evidence/e': evidence('red'), 'gaps/g': gap({blast_radius: 'hard-to-reverse'}), log: '### Opened: a->b\n- files: ["src/**", "*.md"]\n'})
+  stopAt({
+    'evidence/e': evidence('red'),
+    'gaps/g': gap({blast_radius: 'hard-to-reverse'}),
+    log: '### Opened: a->b\n- files: ["src/**", "*.md"]\n',
+  })
   repo.sh('ln -s ../home out; ln -s ../home/a.txt a.txt; git worktree add -q ../other; git worktree add -q src/inner')
   const outside = {cwd: repo.dir}
   await expectObjections(repo, [
-    [write('a.ts'), '(evidence/e). 1 more stop: see "werk andon status".\nOnly these are open for fixing: src/**, *.md\nTo fix'],
+    [
+      write('a.ts'),
+      '(evidence/e). 1 more stop: see "werk andon status".\nOnly these are open for fixing: src/**, *.md\nTo fix',
+    ],
     [write('a.ts'), 'can be retired: werk andon retire evidence/e --reason WHY'],
     [write('src/a.ts')],
     [write('src/inner/a.ts'), STOP],
@@ -44,7 +51,10 @@ test('a stopped line denies all but what is opened, and says how to go on', asyn
     [write(join(repo.root, 'a.ts')), STOP, outside],
     [BLIND, STOP],
     [bash(`touch ${LEDGER}/gaps/new.txt`)],
-    [bash(`touch ${LEDGER}/gaps/new.md ${LEDGER}/gaps/g.md`), 'ask: werk: this call changes gaps/g.md, which stops the andon line'],
+    [
+      bash(`touch ${LEDGER}/gaps/new.md ${LEDGER}/gaps/g.md`),
+      'ask: werk: this call changes gaps/g.md, which stops the andon line',
+    ],
   ])
 
   stopAt({'evidence/e': tierOne('red')})

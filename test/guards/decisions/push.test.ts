@@ -16,16 +16,25 @@ function gated() {
   const pass = (tree, coversPush) => saveReceipt(openRepo(repo.root), {tree, mode: 'in-place', coversPush, toolchain})
   pass(main, true)
   repo.write({'.git/werk/gate/installed.json': '{"version": 1}', [sectionFile(openRepo(repo.root), main)]: 'PROOF'})
-  const expectFor = (rows) => expectObjections(repo, rows.map(([command, ...rest]) => [bash(command), ...rest]))
+  const expectFor = (rows) =>
+    expectObjections(
+      repo,
+      rows.map(([command, ...rest]) => [bash(command), ...rest]),
+    )
   return {...repo, expectFor, passInPlace: () => pass(side, false)}
 }
-const noPass = (source) => `is refused: ${source} has no pass. Run "werk gate verify --commit ${source}", then try again.`
+const noPass = (source) =>
+  `is refused: ${source} has no pass. Run "werk gate verify --commit ${source}", then try again.`
 
 test('a push needs a pass for each tree that it sends', async () => {
   const repo = gated()
-  const WAY_OUT = 'If this does not apply, a person can run "werk hook pause --minutes 15" or restart the agent with GATE_DISABLE_GUARD=1.'
+  const WAY_OUT =
+    'If this does not apply, a person can run "werk hook pause --minutes 15" or restart the agent with GATE_DISABLE_GUARD=1.'
   await repo.expectFor([
-    ['git push origin main side', `deny: gate: "git push" ${noPass('side')} Unfinished work can go to a branch under wip/. ${WAY_OUT}`],
+    [
+      'git push origin main side',
+      `deny: gate: "git push" ${noPass('side')} Unfinished work can go to a branch under wip/. ${WAY_OUT}`,
+    ],
     ['git push origin main side:wip/a side:pages v2 "$(pick)"'],
     ['git push origin v3', noPass('v3')],
     ['git push --no-verify origin "$(pick)"', 'names …, which is no commit here.'],

@@ -14,15 +14,29 @@ test("a builder keeps to its slot's scope", async () => {
   const repo = guardedRepo(undefined, FILES)
   const [root, file] = [join(repo.dir, 'slots/pool/0/project'), join(repo.dir, 'rules.json')]
   repo.git('clone', '-q', '.', root)
-  const rules = {runId: 'r1', candidate: 'c1', root, checkout: repo.root, scope: ['src/**'], protect: ['*.test.ts'], ignoreCase: false}
+  const rules = {
+    runId: 'r1',
+    candidate: 'c1',
+    root,
+    checkout: repo.root,
+    scope: ['src/**'],
+    protect: ['*.test.ts'],
+    ignoreCase: false,
+  }
   const expectUnder = (more, rows) => {
     const options = {cwd: root, env: writeBuilderRules(file, {...rules, ...more})}
-    return expectObjections(repo, rows.map(([call, expected]) => [call, expected, options]))
+    return expectObjections(
+      repo,
+      rows.map(([call, expected]) => [call, expected, options]),
+    )
   }
   const ELSEWHERE = "Write in '/slots/pool/0/project' or in the temp folder."
 
   await expectUnder({}, [
-    [BLIND, "deny: werk: run 'r1', candidate 'c1': this call names no file path, so it cannot be checked. Name one. If the change cannot"],
+    [
+      BLIND,
+      "deny: werk: run 'r1', candidate 'c1': this call names no file path, so it cannot be checked. Name one. If the change cannot",
+    ],
     [write('README.md'), "'README.md' is outside the write scope (src/**). Keep"],
     [write('src/a.test.ts'), "'src/a.test.ts' is protected"],
     [write(join(repo.root, 'a')), `'/project/a' is in the user's checkout, the shared tree. ${ELSEWHERE}`],
@@ -32,7 +46,11 @@ test("a builder keeps to its slot's scope", async () => {
     [bash('werk plan approve'), 'this call runs "werk plan approve"'],
     [bash('rm README.md'), 'outside the write scope'],
     [bash('touch new; rm other'), "'new' is outside the write scope"],
-    [bash('touch src/b.ts dist/a ../scratch "$TMPDIR/a" docs/"$(pick)" .git/a; mkdir docs; rm untracked; git restore README.md')],
+    [
+      bash(
+        'touch src/b.ts dist/a ../scratch "$TMPDIR/a" docs/"$(pick)" .git/a; mkdir docs; rm untracked; git restore README.md',
+      ),
+    ],
     [write('README.md', 'Read')],
     [agent('a')],
     [agent('a'), 'identical re-dispatch'],
@@ -51,19 +69,29 @@ function openRun() {
   open({})
   /** What the hook would say, with nothing recorded. */
   const whatIf = (call) =>
-    judgeToolCall({readInput: () => JSON.stringify({cwd: repo.root, ...call}), cwd: repo.root, env: repo.env, isDryRun: true})
+    judgeToolCall({
+      readInput: () => JSON.stringify({cwd: repo.root, ...call}),
+      cwd: repo.root,
+      env: repo.env,
+      isDryRun: true,
+    })
   return {...repo, open, whatIf}
 }
 
 test('in an open run each candidate keeps to its own worktree', async () => {
   const repo = openRun()
-  repo.sh(`for each in ${C1} ${C2} ../other; do git worktree add -q $each; done; ln -s ../../../src ${C1}/src/shared; ln -s a.ts ${C1}/src/b.ts; ln -s ../home out`)
+  repo.sh(
+    `for each in ${C1} ${C2} ../other; do git worktree add -q $each; done; ln -s ../../../src ${C1}/src/shared; ln -s a.ts ${C1}/src/b.ts; ln -s ../home out`,
+  )
   const [inFirst, inOther] = [{cwd: join(repo.root, C1)}, {cwd: join(repo.dir, 'other')}]
   const by = (agent_id, worktree) => ({...write(`${worktree}/src/a.ts`), agent_id})
   await repo.whatIf(by('x', C2))
 
   await expectObjections(repo, [
-    [BLIND, "deny: werk: run 'r1', phase 'build': this call names no file path, so it cannot be checked. Name one. If this"],
+    [
+      BLIND,
+      "deny: werk: run 'r1', phase 'build': this call names no file path, so it cannot be checked. Name one. If this",
+    ],
     [write('src/a.ts'), "'src/a.ts' is in the shared tree"],
     [write('dist/a'), 'is in the shared tree'],
     [write('.takt/built'), 'is in the shared tree'],
@@ -76,7 +104,11 @@ test('in an open run each candidate keeps to its own worktree', async () => {
     [bash('mkdir docs; touch .takt/built dist/a "$TMPDIR/a"')],
     [bash('rm draft; touch src/a.ts; echo > src/b.ts'), undefined, inFirst],
     [{tool_name: 'apply_patch', tool_input: {command: '*** Delete File: draft'}}, 'outside the write scope', inFirst],
-    [bash('touch src/a.ts ../c2/src/a.ts'), `'${C2}' is a sibling candidate's worktree. Write in your own, '/project/${C1}'.`, inFirst],
+    [
+      bash('touch src/a.ts ../c2/src/a.ts'),
+      `'${C2}' is a sibling candidate's worktree. Write in your own, '/project/${C1}'.`,
+      inFirst,
+    ],
     [{...write('../c2/src/a.ts'), agent_id: 'z'}, 'sibling', inFirst],
     [bash(`touch ${C1}/src/a.ts ${C2}/src/a.ts`)],
     [write(`${C2}/src/a.ts`)],
@@ -90,7 +122,12 @@ test('in an open run each candidate keeps to its own worktree', async () => {
     [write(join(repo.root, 'README.md')), 'shared tree', inOther],
   ])
   repo.open({phase: 'again', sharedTreeWritable: true})
-  await expectObjections(repo, [[by('x', C2)], [{...write('src/a.ts'), agent_id: 'w'}], [by('w', C1)], [write('README.md'), 'outside the write scope']])
+  await expectObjections(repo, [
+    [by('x', C2)],
+    [{...write('src/a.ts'), agent_id: 'w'}],
+    [by('w', C1)],
+    [write('README.md'), 'outside the write scope'],
+  ])
 })
 
 test('in an open run a dispatch is counted, and a delegation is recorded', async () => {

@@ -62,7 +62,9 @@ test('each guard keeps its own files, and a pause only the record of itself', ()
     [`${RUNS}/draft/workflow.json`, undefined, {hasRuns: true}],
     [`${RUNS}/draft/workflow.json`, "a run's record", {hasRuns: true, lock: 'open'}],
   ]) {
-    const controls = controlsOf([{root, roots: [root], stateDir: join(root, 'state'), ...site}], {HOME: join(root, 'home')})
+    const controls = controlsOf([{root, roots: [root], stateDir: join(root, 'state'), ...site}], {
+      HOME: join(root, 'home'),
+    })
     const write = {path: path.startsWith('/') ? path : join(root, path), aliases: [], effect: 'write'}
     expect(controlReached(write, controls)?.what, path).toBe(what)
   }

@@ -38,7 +38,8 @@ function lendWorker(options) {
     async start() {
       if (!isNew) return
       await worker.thread.start()
-      for (const event of ['message', 'error', 'exit']) worker.thread.on(event, (data) => worker.events.emit(event, data))
+      for (const event of ['message', 'error', 'exit'])
+        worker.thread.on(event, (data) => worker.events.emit(event, data))
       worker.thread.on('exit', () => Object.assign(worker, {hasEnded: true, isRehearsed: false}))
     },
     send(message) {

@@ -14,7 +14,11 @@ import {lastLines, shellQuote} from '../../words.ts'
 import type {InVitest, TrialRun} from './trial.ts'
 import serverScript from './vitest-server.mjs' with {type: 'text'}
 
-const answerSchema = z.object({finding: z.enum(['passed', 'failed', 'no-tests']), tail: z.string(), isProvisional: z.boolean().optional()})
+const answerSchema = z.object({
+  finding: z.enum(['passed', 'failed', 'no-tests']),
+  tail: z.string(),
+  isProvisional: z.boolean().optional(),
+})
 
 /**
  * One long check: a vitest that stays up in a slot and runs tests when it is asked to. Starting vitest takes far
