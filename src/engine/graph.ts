@@ -39,3 +39,47 @@ export function graphOf<Node extends Linked>(nodes: readonly Node[]): Graph<Node
     },
   }
 }
+
+/** `starts`, and all that they lead to. */
+export function reachableFrom<T>(starts: Iterable<T>, nextOf: (each: T) => Iterable<T> | undefined): Set<T> {
+  const reached = new Set(starts)
+  for (const each of reached) for (const next of nextOf(each) ?? []) reached.add(next)
+  return reached
+}
+
+interface Ordering<T> {
+  /** Each after all that it needs, but for `backLinks`. */
+  readonly order: T[]
+  /** The needs that had to be passed over, since each closes a cycle. */
+  readonly backLinks: [from: T, to: T][]
+  /** The first of those cycles. */
+  readonly cycle: T[] | undefined
+}
+
+/** Walks depth first, and without recursion: a chain may be longer than the call stack is deep. */
+export function inDependencyOrder<T>(starts: Iterable<T>, needsOf: (each: T) => Iterable<T> | undefined): Ordering<T> {
+  const [order, path] = [new Set<T>(), new Set<T>()]
+  const backLinks: [T, T][] = []
+  let cycle: T[] | undefined
+  const stack: {node: T; needs: T[]}[] = []
+  const enter = (node: T): void => {
+    if (order.has(node)) return
+    path.add(node)
+    stack.push({node, needs: [...(needsOf(node) ?? [])].reverse()})
+  }
+  for (const start of starts) {
+    enter(start)
+    for (let top = stack.at(-1); top !== undefined; top = stack.at(-1)) {
+      const next = top.needs.pop()
+      if (next === undefined) {
+        stack.pop()
+        path.delete(top.node)
+        order.add(top.node)
+      } else if (path.has(next)) {
+        backLinks.push([top.node, next])
+        cycle ??= [...path].slice([...path].indexOf(next))
+      } else enter(next)
+    }
+  }
+  return {order: [...order], backLinks, cycle}
+}

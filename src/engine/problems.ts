@@ -11,6 +11,10 @@ export interface Problem {
 /** A problem, before it is known where it is. */
 export type Fault = Omit<Problem, 'where'>
 
+export function describeProblem({where, message}: Problem): string {
+  return `${where}: ${message}`
+}
+
 export function* at(where: string, faults: Iterable<Fault>): Generator<Problem> {
   for (const {rule, message} of faults) yield {rule, where, message}
 }

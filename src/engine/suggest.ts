@@ -6,3 +6,9 @@ export function didYouMean(typed: string, known: readonly string[]): string | un
   const guess = closest(typed.toLowerCase(), known)
   return distance(typed.toLowerCase(), guess) <= Math.max(2, Math.floor(typed.length / 4)) ? guess : undefined
 }
+
+/** The same as a hint. */
+export function suggestion(typed: string, known: readonly string[]): string | undefined {
+  const guess = didYouMean(typed, known)
+  return guess && `Did you mean: ${guess}`
+}

@@ -1,6 +1,11 @@
 /** "1 file", "2 files". */
-export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount} ${amount === 1 ? one : many}`
+export function count(amount: number, one: string, many?: string): string {
+  return `${amount} ${plural(amount, one, many)}`
+}
+
+/** The word that goes with an amount. By default `many` is a regular noun's: "files", "dispatches". */
+export function plural(amount: number, one: string, many = one + (/(?:ch|ss)$/.test(one) ? 'es' : 's')): string {
+  return amount === 1 ? one : many
 }
 
 /** "a, b, c and 4 more". */

@@ -3,6 +3,7 @@ import type {Catalog, PatternAdvice} from '../engine/advice/patterns.ts'
 import type {NoFit, Recommendation} from '../engine/advice/start.ts'
 import {BACKEND_MEANINGS} from '../engine/plan/catalog/backends.ts'
 import {FIGURES} from '../engine/plan/catalog/patterns.ts'
+import {describeProblem} from '../engine/problems.ts'
 import {bad, chosen, good, show} from './marks.ts'
 import {oneLine, paint, plain, table, warningLine} from './text.ts'
 
@@ -38,7 +39,7 @@ export function renderBackend({backend, fanOut, rows, changes, next}: BackendAdv
     '',
     ...(fanOut ? [] : ['Do not fan out: where a check can tell the one right answer, one builder is enough.']),
     ...verdict,
-    ...changes.map(({where, message}) => warningLine(`${where}: ${message}`)),
+    ...changes.map(describeProblem).map(warningLine),
     ...(next ? [`Next  ${paint('cyan', next)}`] : []),
   ].join('\n')
 }

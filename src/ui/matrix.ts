@@ -64,7 +64,7 @@ export function renderSweep(result: SweepResult): string {
       .slice(0, MOST_REASONS)
       .map(({outcome, cells, reason}) => [placeOf(row), `${cells} × ${outcome}`, oneLine(reason)]),
   )
-  const uncounted = spent.uncounted > 0 ? `, and ${count(spent.uncounted, 'process', 'processes')} of unknown cost` : ''
+  const uncounted = spent.uncounted > 0 ? `, and ${count(spent.uncounted, 'process')} of unknown cost` : ''
   const blocks = [
     table([heads.map((head) => head && paint('dim', head)), ...lines]),
     table(reasons),

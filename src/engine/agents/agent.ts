@@ -1,7 +1,7 @@
 import {SETTINGS_FILE, type Settings} from '../config/settings.ts'
 import {WerkError} from '../errors.ts'
 import type {Env} from '../process/environment.ts'
-import {didYouMean} from '../suggest.ts'
+import {suggestion} from '../suggest.ts'
 import {type BuiltInAgent, CLIS, checkReady, installedClis} from './built-in.ts'
 import {CLI_NAMES} from './cli.ts'
 
@@ -29,10 +29,9 @@ export function resolveAgent(typed: string, {agents}: Settings, tier = DEFAULT_M
   const names = [...new Set([...Object.keys(agents), ...CLI_NAMES])]
   const name = names.find((each) => each === typed) ?? names.find((each) => each.toLowerCase() === typed.toLowerCase())
   if (name === undefined) {
-    const guess = didYouMean(typed, names)
     throw new WerkError(`There is no agent "${typed}" in ${SETTINGS_FILE}`, {
       code: 'unknown-agent',
-      hint: guess ? `Did you mean: ${guess}` : `Use one of ${names.join(', ')}, or add it under "agents" there.`,
+      hint: suggestion(typed, names) ?? `Use one of ${names.join(', ')}, or add it under "agents" there.`,
     })
   }
   const {command, use, model, shell = 'confined', silenceSeconds = DEFAULT_SILENCE_SECONDS} = agents[name] ?? {}

@@ -72,7 +72,7 @@ export class Budget {
   request(wantedUsd: number): Grant | Refusal {
     const {dispatches, usd} = this.limits
     if (this.#spent.dispatches + this.#running >= dispatches) {
-      return {limit: 'dispatches', reason: `the budget of ${count(dispatches, 'dispatch', 'dispatches')} is used up`}
+      return {limit: 'dispatches', reason: `the budget of ${count(dispatches, 'dispatch')} is used up`}
     }
     const maxUsd = Math.min(wantedUsd, this.freeUsd)
     if (maxUsd <= 0) return {limit: 'usd', reason: `the budget of ${dollars(usd)} is used up`}

@@ -6,7 +6,7 @@ import {applyTransition, lockCheckout, type Move, surveyFiles} from '../git/tran
 import {carryOver, changesBetween, commitTree} from '../git/trees.ts'
 import {obeyLine} from '../ledger/landing.ts'
 import type {Mutation} from '../mutation/mutate.ts'
-import {remove, writeAtomically} from '../store/files.ts'
+import {ignoreFolder, remove} from '../store/files.ts'
 import {beatsGating} from '../takt/unmet.ts'
 import {someOf} from '../words.ts'
 import type {Job} from './job.ts'
@@ -31,7 +31,7 @@ export async function land(job: Job, attempt: Work, passed: Mutation): Promise<s
   job.save({landing: files})
   // Inside the working tree, because a rename cannot cross file systems.
   const staging = join(repo.root, '.werk-staging')
-  writeAtomically(join(staging, '.gitignore'), '*\n')
+  ignoreFolder(staging)
   await applyTransition(
     store,
     {files},

@@ -1,7 +1,8 @@
 // All that a change has come to so far. It is stored after every step, and the same command goes on from it.
+
 import * as z from 'zod'
 import {spentSchema} from '../agents/budget.ts'
-import {revisionSchema, unsavedSchema} from '../contest/records.ts'
+import {moveSchema, revisionSchema, unsavedSchema} from '../contest/records.ts'
 import {proofSchema} from '../evidence/proof.ts'
 import {mutationSchema} from '../mutation/mutate.ts'
 
@@ -45,7 +46,7 @@ export const stateSchema = z.object({
   /** Set once the last attempt has passed. */
   mutation: mutationSchema.optional(),
   /** Set while the checkout is being changed from one tree to the other. */
-  landing: z.object({from: z.string(), to: z.string()}).optional(),
+  landing: moveSchema.optional(),
 })
 export type State = z.infer<typeof stateSchema>
 

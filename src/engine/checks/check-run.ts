@@ -1,8 +1,9 @@
 import {stripVTControlCharacters} from 'node:util'
 import * as z from 'zod'
 import type {ProcessResult} from '../process/run-process.ts'
+import type {SetupFailure} from '../slots/setup.ts'
 import {lastLines} from '../words.ts'
-import {FINDINGS, type Reading} from './finding.ts'
+import {FINDINGS, type Reading, readFailedPreparation} from './finding.ts'
 
 const TAIL_LINES = 30
 
@@ -24,4 +25,9 @@ export function checkRunOf(command: string, reading: Reading, result: ProcessRes
   const {exit, ms, stdoutSha256, output} = result
   const tail = stripVTControlCharacters(lastLines(output, TAIL_LINES))
   return {command, ...reading, exit, ms, log, tail, stdoutSha256}
+}
+
+/** What stands for a command that never ran, because its slot could not be set up. */
+export function unpreparedRun(command: string, failure: SetupFailure): CheckRun {
+  return checkRunOf(command, readFailedPreparation(failure.command, failure.output), failure, failure.log)
 }

@@ -1,6 +1,6 @@
 import {posix} from 'node:path'
-import {type CheckRun, checkRunOf} from '../checks/check-run.ts'
-import {describeReading, readFailedPreparation} from '../checks/finding.ts'
+import {type CheckRun, unpreparedRun} from '../checks/check-run.ts'
+import {describeReading} from '../checks/finding.ts'
 import {runCheck} from '../checks/run-check.ts'
 import {inTurn} from '../checks/turns.ts'
 import {storeGit} from '../git/object-store.ts'
@@ -155,13 +155,8 @@ function runChecks<T>(
     })
     const results: Result[] = []
     if ('failure' in prepared) {
-      const {failure} = prepared
-      const reading = readFailedPreparation(failure.command, failure.output)
-      results.push(
-        ...checks.map(({criterion, command}) =>
-          resultOf(criterion, checkRunOf(command, reading, failure, failure.log)),
-        ),
-      )
+      for (const {criterion, command} of checks)
+        results.push(resultOf(criterion, unpreparedRun(command, prepared.failure)))
     } else {
       const expectedMs = baseline?.results.reduce((sum, {ms}) => sum + ms, 0)
       await inTurn(pool, {tree: revision.tree, commands: commandsOf(task), expectedMs}, signal, async () => {

@@ -4,6 +4,8 @@ import {SETBACKS} from '../agents/role.ts'
 import {checkRunSchema} from '../checks/check-run.ts'
 import {leftOutSchema, startSchema} from '../slots/start.ts'
 
+export const moveSchema = z.object({from: z.string(), to: z.string()})
+
 export const revisionSchema = z.object({commit: z.string(), tree: z.string()})
 
 const resultSchema = z.object({

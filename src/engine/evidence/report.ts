@@ -2,7 +2,7 @@ import {stripVTControlCharacters} from 'node:util'
 import {EXIT, WerkError} from '../errors.ts'
 import {type Receipt, receiptsFor} from '../gate/receipts.ts'
 import {readWorkingTree, scratchFor} from '../gate/working-tree.ts'
-import {git} from '../git/git.ts'
+import {commitNamed} from '../git/head.ts'
 import type {Repo} from '../git/repo.ts'
 import {readText, writeAtomically} from '../store/files.ts'
 import {shellQuote} from '../words.ts'
@@ -59,15 +59,8 @@ async function treeAsked(
 ): Promise<{tree: string; headTree: string | undefined}> {
   using scratch = scratchFor(repo)
   if (commit === undefined) return await readWorkingTree(scratch)
-  const tree = await git(['rev-parse', '--quiet', '--verify', '--end-of-options', `${commit}^{commit}^{tree}`], {
-    cwd: repo.root,
-    answers: [1],
-  })
-  if (tree !== '') return {tree, headTree: tree}
-  throw new WerkError(`"${commit}" is not a commit`, {
-    code: 'no-such-commit',
-    hint: 'Name a branch, a tag or a commit.',
-  })
+  const {tree} = await commitNamed(repo, commit)
+  return {tree, headTree: tree}
 }
 
 function tallyOf(log: string): string[] {

@@ -1,12 +1,13 @@
 // Runs the gate on a commit, in a slot that holds nothing else.
+
 import {join} from 'node:path'
 import {isDeepStrictEqual} from 'node:util'
 import {describeReading, readFailedPreparation} from '../checks/finding.ts'
 import {requirePortable} from '../checks/portable.ts'
 import type {Job} from '../checks/stages.ts'
 import {loadSettings, parseSettings, SETTINGS_NAME, type Settings, settingsFileIn} from '../config/settings.ts'
-import {WerkError} from '../errors.ts'
-import {git, runGit, splitNul} from '../git/git.ts'
+import {runGit, splitNul} from '../git/git.ts'
+import {commitNamed} from '../git/head.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
 import {snapshot} from '../git/snapshot.ts'
@@ -43,14 +44,7 @@ type Measurement = Omit<Verification, 'directory' | 'tree' | 'commit'>
 
 /** Verifies a commit, whatever the working tree holds. If its tree has a receipt, nothing runs. */
 export async function verifyCommit(repo: Repo, name: string, options: SlotOptions): Promise<Verification> {
-  const ask = (suffix: string): Promise<string> =>
-    git(['rev-parse', '--quiet', '--verify', '--end-of-options', name + suffix], {cwd: repo.root, answers: [1]})
-  const [commit, tree] = await Promise.all([ask('^{commit}'), ask('^{tree}')])
-  if (commit === '')
-    throw new WerkError(`"${name}" is not a commit`, {
-      code: 'no-such-commit',
-      hint: 'Name a branch, a tag or a commit.',
-    })
+  const {commit, tree} = await commitNamed(repo, name)
   options.listener.onStart({directory: repo.root, commit})
   using scratch = scratchFor(repo)
   return {directory: repo.root, commit, tree, ...(await measure(scratch, {commit, tree}, options))}

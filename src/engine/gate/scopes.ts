@@ -1,10 +1,12 @@
 // Works out which files each command's result can depend on, so that a pass outlives a change to the others.
+
 import {posix} from 'node:path'
 import type {Job, Stage} from '../checks/stages.ts'
 import {WerkError} from '../errors.ts'
-import {splitNul} from '../git/git.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
+import {entriesIn} from '../git/trees.ts'
 import {globMatcher} from '../globs.ts'
+import {reachableFrom} from '../graph.ts'
 import {sha256} from '../store/hash.ts'
 import {INSTALL_INPUTS} from '../toolchains/installs.ts'
 import type {Member} from '../toolchains/stack.ts'
@@ -76,13 +78,7 @@ export function reachOf(members: readonly Member[], mentions: readonly Mention[]
   // A tool that runs in a folder also finds the packages nested in it.
   for (const {folder} of members) direct.get(ownerOf(posix.dirname(folder), direct) ?? '')?.add(folder)
 
-  return new Map(
-    members.map(({folder}) => {
-      const reached = new Set([folder])
-      for (const each of reached) for (const next of direct.get(each) ?? []) reached.add(next)
-      return [folder, reached]
-    }),
-  )
+  return new Map(members.map(({folder}) => [folder, reachableFrom([folder], (each) => direct.get(each))]))
 }
 
 function isSharedCode(file: string): boolean {
@@ -97,8 +93,7 @@ export async function digestsOf(
   reach: Reach,
 ): Promise<Map<Job, string>> {
   const isNarrow = reach.size > 0 || stages.some(({inputs}) => inputs !== undefined)
-  const lines = isNarrow ? splitNul(await storeGit(store, ['ls-tree', '-r', '-z', tree])) : []
-  const entries = lines.map((line) => ({line, path: line.slice(line.indexOf('\t') + 1)}))
+  const entries = isNarrow ? await entriesIn(store, tree) : []
   const digest = (some: readonly {line: string}[] = []): string => sha256(some.map(({line}) => line).join('\0'))
   const byOwner = Map.groupBy(entries, ({path}) => ownerOf(path, reach) ?? '.')
   const owned = new Map([...byOwner].map(([folder, some]) => [folder, digest(some)]))

@@ -3,6 +3,7 @@
 import {lstatSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {git, runGit, splitNul} from '../git/git.ts'
+import {objectNamed} from '../git/head.ts'
 import {type ObjectStore, scratchIndex, storeGit, temporaryStore} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
 import {copyOfUserIndex, type Edits, readable, recordEdits, TOOL_DROPPINGS} from '../git/snapshot.ts'
@@ -57,7 +58,7 @@ export async function readWorkingTree(scratch: Scratch): Promise<WorkingTree> {
   const [status, listing, headTree] = await Promise.all([
     runGit(['status', ...STATUS], {cwd}),
     git(['ls-files', '-z', '-v'], {cwd}),
-    git(['rev-parse', '--quiet', '--verify', 'HEAD^{tree}'], {cwd, answers: [1]}),
+    objectNamed(scratch.repo, 'HEAD^{tree}'),
   ])
   const {edits, changes, ...seen} = readStatus(status.stdout.toString('latin1'))
   const entries = splitNul(listing)

@@ -3,6 +3,7 @@ import {join} from 'node:path'
 import {EXIT, WerkError} from '../errors.ts'
 import {git, OLDEST_GIT} from './git.ts'
 import type {Repo} from './repo.ts'
+import type {Revision} from './trees.ts'
 
 const UNFINISHED_OPERATIONS = {
   'rebase-merge': 'rebase',
@@ -22,10 +23,7 @@ export async function settledHead(repo: Repo): Promise<string> {
       hint: `Finish it with "git ${operation} --continue", or give it up with "git ${operation} --abort".`,
     })
   }
-  const [head] = await Promise.all([
-    git(['rev-parse', '--quiet', '--verify', 'HEAD^{commit}'], {cwd: repo.root, answers: [1]}),
-    gitVersion(repo.root),
-  ])
+  const [head] = await Promise.all([objectNamed(repo, 'HEAD^{commit}'), gitVersion(repo.root)])
   if (head !== '') return head
   throw new WerkError(`The repository at ${repo.root} has no commits`, {
     code: 'no-commits',
@@ -46,4 +44,16 @@ export async function gitVersion(cwd: string): Promise<string> {
 /** The full name of the branch that is checked out, or HEAD if none is. */
 export async function currentRef({root}: Repo): Promise<string> {
   return (await git(['symbolic-ref', '--quiet', 'HEAD'], {cwd: root, answers: [1]})) || 'HEAD'
+}
+
+/** The id of what a name such as `main^{tree}` stands for, or "" if there is no such thing. */
+export function objectNamed({root}: Repo, name: string): Promise<string> {
+  return git(['rev-parse', '--quiet', '--verify', '--end-of-options', name], {cwd: root, answers: [1]})
+}
+
+/** The commit that a person has named. */
+export async function commitNamed(repo: Repo, name: string): Promise<Revision> {
+  const [commit, tree] = await Promise.all([objectNamed(repo, `${name}^{commit}`), objectNamed(repo, `${name}^{tree}`)])
+  if (commit !== '') return {commit, tree}
+  throw new WerkError(`"${name}" is not a commit`, {code: 'no-such-commit', hint: 'Name a branch, a tag or a commit.'})
 }

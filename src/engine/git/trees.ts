@@ -108,6 +108,12 @@ export async function pathsIn(store: ObjectStore, tree: string): Promise<string[
   return splitNul(await storeGit(store, ['ls-tree', '-r', '-z', '--name-only', tree]))
 }
 
+/** Every file of a tree, with git's line for it: its mode, its kind and its id, and then the path. */
+export async function entriesIn(store: ObjectStore, tree: string): Promise<{path: string; line: string}[]> {
+  const lines = splitNul(await storeGit(store, ['ls-tree', '-r', '-z', tree]))
+  return lines.map((line) => ({line, path: line.slice(line.indexOf('\t') + 1)}))
+}
+
 /** The files of a tree, among `pathspecs`, in which an extended regular expression matches a line. */
 export async function pathsMatching(
   store: ObjectStore,

@@ -2,11 +2,11 @@ import {join} from 'node:path'
 import type {CheckRun} from '../checks/check-run.ts'
 import {runCheckAt, type Venue} from '../checks/run-check.ts'
 import type {Settings} from '../config/settings.ts'
-import {type Argv, type Confiner, confine} from '../process/confine.ts'
+import {type Confiner} from '../process/confine.ts'
 import {childEnv, withoutModelCredentials} from '../process/environment.ts'
 import {runProcess} from '../process/run-process.ts'
 import {killStraysIn, markFor} from '../process/strays.ts'
-import {alsoWritable} from '../slots/shell.ts'
+import {shellWithin} from '../slots/shell.ts'
 import {writeAtomically} from '../store/files.ts'
 import type {Workspace} from './workspace.ts'
 
@@ -30,13 +30,12 @@ export async function runChecks(site: CheckSite, {root, scratch}: Workspace, che
   const {settings, confiner, readOnly, signal} = site
   const own = {...markFor(root), CI: 'true', PWD: root, WERK_ANSWER: join(scratch, 'answer.txt')}
   writeAtomically(own.WERK_ANSWER, checking.answer)
-  const walls = {alsoWritable: alsoWritable(settings), readOnly, writable: [root], leavesServices: false}
+  const walls = {readOnly, writable: [root], leavesServices: false}
   const venue: Venue = {
     // Those two prepare the project's own services, and a fixture is another project.
     settings: {...settings, before: undefined, after: undefined},
     run: ({command, env, ...request}) => {
-      const shell: Argv = ['/bin/sh', '-c', command]
-      const argv = confiner !== undefined && settings.checks.confine ? confine(confiner, walls, shell) : shell
+      const argv = shellWithin(confiner, settings, walls, command)
       const harmless = withoutModelCredentials({...childEnv(), ...own, ...env}, settings.checks.passEnv)
       return runProcess({...request, argv, cwd: root, env: harmless})
     },

@@ -5,7 +5,7 @@ import * as z from 'zod'
 import {NOTHING_SPENT, spentSchema} from '../agents/budget.ts'
 import {WerkError} from '../errors.ts'
 import {RUNS_FOLDER} from '../plan/record/folder.ts'
-import {namesIn, writeOnce} from '../store/files.ts'
+import {ignoreFolder, namesIn} from '../store/files.ts'
 import {takeLock} from '../store/lock.ts'
 import {readStored, writeStored} from '../store/stored.ts'
 import {type CellRecord, cellRecordSchema} from './record.ts'
@@ -78,7 +78,7 @@ export function lockSweep(dir: string): Disposable {
 
 export function saveSweep(dir: string, state: SweepState): void {
   writeStored(join(dir, SWEEP_FILE), state)
-  writeOnce(join(dir, '.gitignore'), '*\n')
+  ignoreFolder(dir)
 }
 
 export function cellFile(dir: string, label: string, ending: string): string {

@@ -1,9 +1,11 @@
 import {posix} from 'node:path'
 import {WerkError} from '../errors.ts'
 import {git, splitNul} from '../git/git.ts'
+import {objectNamed} from '../git/head.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
-import {didYouMean} from '../suggest.ts'
+import {entriesIn} from '../git/trees.ts'
+import {suggestion} from '../suggest.ts'
 import type {LineRange} from './find-edits.ts'
 
 const MAIN_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master', 'trunk']
@@ -25,19 +27,16 @@ export interface Base {
 }
 
 /** Where the work on this branch began. On the main branch of a repository without a remote, that is HEAD. */
-export async function mergeBase({root}: Repo, typed: string | undefined): Promise<Base> {
-  const ask = (...args: string[]): Promise<string> => git(args, {cwd: root, answers: [1]})
-  const resolved = (ref: string): Promise<string> =>
-    ask('rev-parse', '--quiet', '--verify', '--end-of-options', `${ref}^{commit}`)
+export async function mergeBase(repo: Repo, typed: string | undefined): Promise<Base> {
   const refs = typed === undefined ? [...MAIN_BRANCHES, 'HEAD'] : [typed]
-  const tips = await Promise.all(refs.map(resolved))
+  const tips = await Promise.all(refs.map((ref) => objectNamed(repo, `${ref}^{commit}`)))
   const at = tips.findIndex(Boolean)
   const [ref, tip] = [refs[at], tips[at]]
   if (ref === undefined || tip === undefined) {
     const hint = 'Name a branch, a tag or a commit with --base. To list the branches, run: git branch --all'
     throw new WerkError(`There is no commit "${typed ?? 'HEAD'}"`, {code: 'unknown-base', hint})
   }
-  const commit = await ask('merge-base', tip, 'HEAD')
+  const commit = await git(['merge-base', tip, 'HEAD'], {cwd: repo.root, answers: [1]})
   if (commit !== '') return {ref, commit}
   const hint = 'Name another commit with --base. If the clone is shallow, run: git fetch --unshallow'
   throw new WerkError(`HEAD and ${ref} have no commit in common`, {code: 'no-merge-base', hint})
@@ -66,16 +65,13 @@ export async function namedTargets(
   typed: readonly string[],
   cwd = store.repo.root,
 ): Promise<Target[]> {
-  const entries = splitNul(await storeGit(store, ['ls-tree', '-r', '-z', tree])).filter((entry) =>
-    entry.startsWith('100'),
-  )
-  const blobs = new Map(entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.split(/\s/)[2] ?? '']))
+  const files = (await entriesIn(store, tree)).filter(({line}) => line.startsWith('100'))
+  const blobs = new Map(files.map(({path, line}) => [path, line.split(/\s/)[2] ?? '']))
   const named = typed.map((word) => {
     const [, path = '', first, last = first] = /^(.*?)(?::(\d+)(?:-(\d+))?)?$/s.exec(word) ?? []
     const file = posix.relative(store.repo.root, posix.resolve(cwd, path))
     if (!blobs.has(file)) {
-      const guess = didYouMean(file, [...blobs.keys()])
-      const hint = guess ? `Did you mean: ${guess}` : 'Name a source file that git does not ignore, not a folder.'
+      const hint = suggestion(file, [...blobs.keys()]) ?? 'Name a source file that git does not ignore, not a folder.'
       throw new WerkError(`There is no file ${file || '.'} in the working tree`, {code: 'unknown-file', hint})
     }
     if (first !== undefined && (Number(first) < 1 || Number(last) < Number(first))) {

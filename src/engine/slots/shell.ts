@@ -2,6 +2,7 @@ import {existsSync} from 'node:fs'
 import {homedir} from 'node:os'
 import {delimiter, dirname, join, resolve} from 'node:path'
 import type {Settings} from '../config/settings.ts'
+import type {Confiner, Walls} from '../process/confine.ts'
 import {type Argv, confine} from '../process/confine.ts'
 import {childEnv, type Env, withoutModelCredentials} from '../process/environment.ts'
 import {type ProcessRequest, type ProcessResult, runProcess} from '../process/run-process.ts'
@@ -74,21 +75,30 @@ export interface ShellRequest
 /** Runs a command that may run a model's code: without model credentials, and confined where that is possible. */
 export function runInSlot(slot: Slot, {command, folder = '.', env, ...request}: ShellRequest): Promise<ProcessResult> {
   const {settings, confiner, store} = slot.pool
-  const shell: Argv = ['/bin/sh', '-c', command]
   const walls = {
-    alsoWritable: alsoWritable(settings),
     readOnly: [store.repo.root, store.repo.commonDir, cacheDir(), dirname(slot.pool.dir)],
     writable: [slot.root],
     leavesServices: request.leavesServices ?? false,
   }
   return runProcess({
     ...request,
-    argv:
-      confiner !== undefined && settings.checks.confine && !request.isTrusted ? confine(confiner, walls, shell) : shell,
+    argv: shellWithin(request.isTrusted ? undefined : confiner, settings, walls, command),
     cwd: join(slot.root, folder),
     // With CI set, test runners neither watch nor write new snapshots.
     env: withoutModelCredentials(slotEnv(slot, {CI: 'true', ...env}), settings.checks.passEnv),
   })
+}
+
+/** A shell for one command, confined unless there is no sandbox or werk.yaml turns it off. */
+export function shellWithin(
+  confiner: Confiner | undefined,
+  settings: Settings,
+  walls: Omit<Walls, 'alsoWritable'>,
+  command: string,
+): Argv {
+  const shell: Argv = ['/bin/sh', '-c', command]
+  if (confiner === undefined || !settings.checks.confine) return shell
+  return confine(confiner, {...walls, alsoWritable: alsoWritable(settings)}, shell)
 }
 
 /** The further places that werk.yaml opens to a confined command. */

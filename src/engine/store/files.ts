@@ -1,5 +1,5 @@
 import {linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync} from 'node:fs'
-import {dirname} from 'node:path'
+import {dirname, join} from 'node:path'
 import {hasCode, WerkError} from '../errors.ts'
 
 const MEGABYTE = 1024 * 1024
@@ -46,6 +46,11 @@ export function writeOnce(path: string, content: string | Uint8Array, {mode}: {r
     if (hasCode(error, 'EEXIST')) return false
     throw error
   }
+}
+
+/** Makes a folder that git does not see, whatever the repository ignores. */
+export function ignoreFolder(folder: string): void {
+  writeOnce(join(folder, '.gitignore'), '*\n')
 }
 
 /** Removes a file or a folder, if it is there. Links are removed, never followed. */

@@ -8,7 +8,7 @@ import {runProcess} from '../process/run-process.ts'
 import {remove, writeOnce} from '../store/files.ts'
 import {sha256} from '../store/hash.ts'
 import {isWithin, statOf} from '../store/links.ts'
-import {didYouMean} from '../suggest.ts'
+import {suggestion} from '../suggest.ts'
 import {isObject, tryJson} from '../values.ts'
 import {lastLines, someOf} from '../words.ts'
 import type {Beat} from './beat.ts'
@@ -91,8 +91,7 @@ function choose(all: readonly Declared[], {id, folder}: MarkRequest): Declared {
   const chosen = named.find(({beat, declaration}) => stateOf(beat, declaration.project).state === 'blocked') ?? named[0]
   if (chosen !== undefined) return chosen
   const ids = all.map(({beat}) => beat.id)
-  const guess = didYouMean(id, ids)
-  const hint = guess === undefined ? `The beats are: ${someOf(ids, 20)}` : `Did you mean: ${guess}`
+  const hint = suggestion(id, ids) ?? `The beats are: ${someOf(ids, 20)}`
   throw new WerkError(`There is no beat "${id}"`, {code: 'unknown-beat', hint})
 }
 

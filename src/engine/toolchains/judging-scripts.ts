@@ -1,5 +1,8 @@
 // Follows a check through package scripts, recipes and shell scripts to the files that do its judging.
+
 import {posix} from 'node:path'
+import {foldersOf} from '../git/files.ts'
+import {reachableFrom} from '../graph.ts'
 import {parseJsonc} from '../project/jsonc.ts'
 import {dig, textsIn} from './folder.ts'
 import {rulesIn} from './stacks/task-runners.ts'
@@ -50,12 +53,11 @@ class Trail {
   readonly #seen = new Set<string>()
   readonly #sources: Sources
   readonly #manifests: readonly string[]
-  readonly #folders = new Set(['.'])
+  readonly #folders: ReadonlySet<string>
 
   constructor(sources: Sources) {
     this.#sources = sources
-    for (const path of sources.paths)
-      for (let up = posix.dirname(path); !this.#folders.has(up); up = posix.dirname(up)) this.#folders.add(up)
+    this.#folders = foldersOf(sources.paths)
     this.#manifests = [...sources.paths].filter((path) => /(?:^|\/)(?:package|composer)\.json$/.test(path))
   }
 
@@ -197,10 +199,8 @@ class Trail {
     )
     const asked = args.filter((word) => rules.has(word))
     const first = [...rules.keys()].filter((name) => !name.startsWith('.')).slice(0, 1)
-    const reached = new Set(asked.length > 0 ? asked : first)
-    for (const target of reached) {
+    for (const target of reachableFrom(asked.length > 0 ? asked : first, (name) => rules.get(name)?.needs)) {
       const {needs = [], body = ''} = rules.get(target) ?? {}
-      for (const need of needs) reached.add(need)
       const judges = JUDGING_WORD.test(target) || (isJudging && asked.includes(target) && !PRODUCT.test(`${target}.`))
       for (const line of body.split('\n')) await this.follow(line.replaceAll('$<', needs[0] ?? ''), folder, judges)
     }

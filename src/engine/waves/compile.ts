@@ -9,7 +9,7 @@ import type {Repo} from '../git/repo.ts'
 import {keepOutOfGit, runDir, takeRunLock} from '../plan/record/runs.ts'
 import type {Problem} from '../problems.ts'
 import {findConfiner} from '../process/confine.ts'
-import {writeOnce} from '../store/files.ts'
+import {ignoreFolder} from '../store/files.ts'
 import {commandsIn, type Design, hasWaves, type Step} from './design/design.ts'
 import {digestOf, keysOf} from './design/digest.ts'
 import {type Outline, outlinesOf} from './design/outline.ts'
@@ -74,7 +74,7 @@ export async function compileDesign(repo: Repo, typed: unknown, origin: Origin):
 
   const run: DesignRun = {id, repo, dir, design, typed, sha256: digestOf(typed), keys: keysOf(design), state}
   keepOutOfGit(repo)
-  writeOnce(join(dir, '.gitignore'), '*\n')
+  ignoreFolder(dir)
   storeDesign(run)
   saveState(run, {source: sourceOf(run, origin.file), shown: commandsIn(design)})
   const approved = state.approved === run.sha256

@@ -94,7 +94,7 @@ function stopRows(stops: Board['stops']): string[][] {
 
 function figures({cursor, constraint, counters, strategyMix}: Board): string[][] {
   const {cycle, passInCycle, passes, cyclesConverged, retired} = counters
-  const totals = `${count(passes, 'pass', 'passes')} in all, ${count(cyclesConverged, 'cycle')} converged`
+  const totals = `${count(passes, 'pass')} in all, ${count(cyclesConverged, 'cycle')} converged`
   return [
     ['Cursor', oneLine(cursor ?? '')],
     ['Constraint', oneLine(constraint)],

@@ -12,10 +12,7 @@ const OUTPUT_LINES = 12
 export function renderVerified(verified: Verified): string {
   const {wire, verdict, strategy, tier, tree, route, steps, notRun, spent} = verified
   const how = `${describeStrategy(strategy)}${tier === undefined ? '' : ` at Tier ${tier}`}`
-  const cost =
-    spent.dispatches === 0
-      ? []
-      : [`Spent ${count(spent.dispatches, 'dispatch', 'dispatches')} and ${dollars(spent.usd)}.`]
+  const cost = spent.dispatches === 0 ? [] : [`Spent ${count(spent.dispatches, 'dispatch')} and ${dollars(spent.usd)}.`]
   return [
     ...describeRoute(route).map(oneLine),
     ...steps.flatMap((step) => ['', ...renderStep(step)]),

@@ -33,7 +33,7 @@ function landed({
     renderMutation(mutation),
     browser ? renderInspection(browser) : '',
     [
-      `Landed, uncommitted: ${oneLine(someOf(paths))} (${count(spent.dispatches, 'dispatch', 'dispatches')}${cost})`,
+      `Landed, uncommitted: ${oneLine(someOf(paths))} (${count(spent.dispatches, 'dispatch')}${cost})`,
       `To take it back, run at the root: git apply -R ${shellQuote(oneLine(patch))}`,
       'For the pull request, run: werk gate report',
     ].join('\n'),

@@ -66,10 +66,7 @@ function renderSummary(plan: PlanSummary): string {
       : []),
     ['setup', plain(plan.setup.join('\n')) || 'nothing to install'],
     ['rights', rights.join('\n')],
-    [
-      'budget',
-      `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${budget.minutes} min, ${dollars(budget.usd)}${uncounted}`,
-    ],
+    ['budget', `${count(budget.dispatches, 'dispatch')}, ${budget.minutes} min, ${dollars(budget.usd)}${uncounted}`],
     [
       'phases',
       table(

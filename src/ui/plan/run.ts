@@ -23,10 +23,10 @@ export function renderRun(view: RunView): string {
 export function renderSpending({spent, budget}: Pick<RunView, 'spent' | 'budget'>, ms = spent.ms): string {
   const notes = [
     ...(spent.notional ? ['notional: on a subscription'] : []),
-    ...(spent.uncounted > 0 ? [`without ${count(spent.uncounted, 'dispatch', 'dispatches')} of unknown cost`] : []),
+    ...(spent.uncounted > 0 ? [`without ${count(spent.uncounted, 'dispatch')} of unknown cost`] : []),
   ]
   const usd = `${costOf({usd: spent.usd}, spent)} of ${dollars(budget.usd)}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}`
-  return `${spent.dispatches} of ${count(budget.dispatches, 'dispatch', 'dispatches')}, ${usd}, ${duration(ms)} of ${budget.minutes} min`
+  return `${spent.dispatches} of ${count(budget.dispatches, 'dispatch')}, ${usd}, ${duration(ms)} of ${budget.minutes} min`
 }
 
 function headline({runId, state, winner, landed, statement}: RunView): string {

@@ -1,8 +1,9 @@
 // The andon board: where the line is stopped, and why.
+
 import type {WireRow} from '../../engine/andon/board/board.ts'
 import type {BoardReport, GapReport} from '../../engine/andon/board/report.ts'
 import type {Evidence} from '../../engine/ledger/docs.ts'
-import {count} from '../../engine/words.ts'
+import {count, plural} from '../../engine/words.ts'
 import {DECIDED, wireMark} from '../andon/board.ts'
 import {absent, bad, good, type Mark, unsure} from '../marks.ts'
 import styles from './andon.css' with {type: 'text'}
@@ -29,9 +30,9 @@ export function andonPage(board: BoardReport): Page {
       ? []
       : [
           [`${proven.length} of ${wires.length}`, 'wires proven'],
-          [openGaps.length, openGaps.length === 1 ? 'open gap' : 'open gaps'],
-          [holds.length, holds.length === 1 ? 'hold' : 'holds'],
-          [counters.cyclesConverged, counters.cyclesConverged === 1 ? 'cycle converged' : 'cycles converged'],
+          [openGaps.length, plural(openGaps.length, 'open gap')],
+          [holds.length, plural(holds.length, 'hold')],
+          [counters.cyclesConverged, plural(counters.cyclesConverged, 'cycle converged', 'cycles converged')],
         ],
     figure:
       board.stream.length > 0
@@ -174,7 +175,7 @@ function sectionsOf(board: BoardReport): NonNullable<Page['sections']> {
       facts({
         Cursor: board.cursor,
         Constraint: board.constraint,
-        Cycle: `${counters.cycle}, after pass ${counters.passInCycle}; ${count(counters.passes, 'pass', 'passes')} in all`,
+        Cycle: `${counters.cycle}, after pass ${counters.passInCycle}; ${count(counters.passes, 'pass')} in all`,
         Retired: counters.retired > 0 && count(counters.retired, 'doc'),
         Strategies: mix.join(', '),
       }),

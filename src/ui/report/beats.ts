@@ -1,7 +1,8 @@
 // The beats report: what is held back, by which beat, and who can lift it.
+
 import type {BeatsReport, Marker} from '../../engine/takt/report.ts'
 import type {BeatStatus} from '../../engine/takt/status.ts'
-import {count, someOf} from '../../engine/words.ts'
+import {count, plural, someOf} from '../../engine/words.ts'
 import {absent, bad, good, type Mark, unsure} from '../marks.ts'
 import styles from './beats.css' with {type: 'text'}
 import {type Content, html, idOf} from './kit/html.ts'
@@ -90,7 +91,7 @@ function answerOf({beats, pausedUntil}: BeatsReport, blocked: readonly Placed[])
     [...new Set(blocked.flatMap(({paths, skills, commands}) => [...commands, ...skills, ...paths]))],
     3,
   )
-  const amount = `${blocked.length} of ${count(beats.length, 'beat')} ${blocked.length === 1 ? 'is' : 'are'} blocked`
+  const amount = `${blocked.length} of ${count(beats.length, 'beat')} ${plural(blocked.length, 'is', 'are')} blocked`
   return {mark: bad('blocked'), answer: `${amount}, holding back ${calls}.`}
 }
 

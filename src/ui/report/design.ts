@@ -1,8 +1,9 @@
 // The design report: what runs side by side, where a person is asked, and where the last run stopped.
+import {describeProblem} from '../../engine/problems.ts'
 import type {Job} from '../../engine/waves/design/design.ts'
 import type {ToolchainProbe} from '../../engine/waves/design/toolchains.ts'
 import type {DesignReport, NodeReport, Overlap} from '../../engine/waves/view/report.ts'
-import {clip, count} from '../../engine/words.ts'
+import {clip, count, plural} from '../../engine/words.ts'
 import {bad, good, type Mark, unsure} from '../marks.ts'
 import {nodeMark} from '../waves/run.ts'
 import styles from './design.css' with {type: 'text'}
@@ -64,8 +65,8 @@ export function designPage(design: DesignReport): Page {
     lead: clip(design.statement, 400),
     numbers: [
       [`${nodes.filter(({status}) => status === 'done').length} of ${nodes.length}`, 'nodes done'],
-      [waves, waves === 1 ? 'wave' : 'waves'],
-      ...(humans > 0 ? [[humans, humans === 1 ? 'human gate' : 'human gates'] as const] : []),
+      [waves, plural(waves, 'wave')],
+      ...(humans > 0 ? [[humans, plural(humans, 'human gate')] as const] : []),
       ...spendingOf(design),
     ],
     figure: [
@@ -77,7 +78,7 @@ export function designPage(design: DesignReport): Page {
       figure(design),
     ],
     next: design.next,
-    warnings: design.warnings.map(({where, message}) => `${where}: ${message}`),
+    warnings: design.warnings.map(describeProblem),
     sections: [
       [
         'Why it is rejected',

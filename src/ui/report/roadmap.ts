@@ -4,7 +4,7 @@ import type {Difference} from '../../engine/roadmap/plans/compare.ts'
 import {type Node, titleOf} from '../../engine/roadmap/tree/node.ts'
 import type {Card} from '../../engine/roadmap/view/board.ts'
 import type {RoadmapReport} from '../../engine/roadmap/view/report.ts'
-import {clip, count} from '../../engine/words.ts'
+import {clip, count, plural} from '../../engine/words.ts'
 import {absent, good, type Mark, unsure} from '../marks.ts'
 import {commandFor} from '../roadmap/board.ts'
 import {type Content, html, idOf} from './kit/html.ts'
@@ -51,12 +51,12 @@ export function roadmapPage(roadmap: RoadmapReport): Page {
   return {
     kind: 'Roadmap',
     name: only?.id ?? count(roots.length, 'plan'),
-    ...answerOf(roadmap, `${done} of ${count(steps, 'step')} ${done === 1 ? 'is' : 'are'} done`),
+    ...answerOf(roadmap, `${done} of ${count(steps, 'step')} ${plural(done, 'is', 'are')} done`),
     numbers: [
-      [needsYou.length, needsYou.length === 1 ? 'needs you' : 'need you'],
+      [needsYou.length, plural(needsYou.length, 'needs you', 'need you')],
       [roadmap.inFlight.length, 'in flight'],
       [roadmap.upNext.length, 'up next'],
-      [differences.length, `${differences.length === 1 ? 'change' : 'changes'} since the proposal`],
+      [differences.length, `${plural(differences.length, 'change')} since the proposal`],
     ],
     figure:
       roots.length === 0

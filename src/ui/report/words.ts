@@ -19,7 +19,7 @@ export function spendingOf({
 }): NonNullable<Page['numbers']> {
   if (spent.dispatches === 0 && spent.ms === 0) return []
   return [
-    [spent.dispatches, `of ${count(budget.dispatches, 'dispatch', 'dispatches')}`],
+    [spent.dispatches, `of ${count(budget.dispatches, 'dispatch')}`],
     [duration(spent.ms), `of ${budget.minutes} min`],
     ...(spent.usd > 0 ? [[costOf(spent, spent), `of ${dollars(budget.usd)}`] as const] : []),
   ]

@@ -24,7 +24,7 @@ const SIGNS = {added: paint('green', '+'), removed: paint('red', '-'), changed: 
 
 export function renderRan(ran: Ran): string {
   const {deeds, halt, spent} = ran
-  const cost = `Spent ${dollars(spent.usd)} on ${count(spent.dispatches, 'dispatch', 'dispatches')}, in ${duration(spent.ms)}.`
+  const cost = `Spent ${dollars(spent.usd)} on ${count(spent.dispatches, 'dispatch')}, in ${duration(spent.ms)}.`
   return [
     ...table(deeds.map(({node, result, reason}) => [node, show(DEEDS[result]), plain(reason)])),
     ...(deeds.length > 0 ? [cost, ''] : []),

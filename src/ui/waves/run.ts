@@ -37,7 +37,7 @@ export function renderDesignRun(view: DesignView): string {
     ...table(rows).map(fitToTerminal),
     '',
     ...outcomeLines(view),
-    `Spent ${count(spent.dispatches, 'dispatch', 'dispatches')}${cost}, ${duration(spent.ms)}`,
+    `Spent ${count(spent.dispatches, 'dispatch')}${cost}, ${duration(spent.ms)}`,
     ...(next === null ? [] : [`Next: ${next}`]),
   ].join('\n')
 }

@@ -1,3 +1,4 @@
+import {describeProblem} from '../../engine/problems.ts'
 import type {Approval} from '../../engine/waves/approve.ts'
 import type {CompiledDesign} from '../../engine/waves/compile.ts'
 import type {Outline} from '../../engine/waves/design/outline.ts'
@@ -29,10 +30,7 @@ export function renderDesign(design: CompiledDesign): string {
     ),
     ...row('off limits', design.offLimits.length > 0 ? [oneLine(design.offLimits.join(', '))] : []),
     ...row('toolchains', table(design.toolchains.map(toolchainCells), '')),
-    [
-      'budget',
-      `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${dollars(budget.usd)}, ${count(budget.minutes, 'minute')}`,
-    ],
+    ['budget', `${count(budget.dispatches, 'dispatch')}, ${dollars(budget.usd)}, ${count(budget.minutes, 'minute')}`],
     [
       'rights',
       design.confinement
@@ -48,7 +46,7 @@ export function renderDesign(design: CompiledDesign): string {
     ...design.nodes.flatMap(outlineLines),
     ...table(terms),
     '',
-    ...design.warnings.map(({where, message}) => warningLine(`${where}: ${message}`)),
+    ...design.warnings.map(describeProblem).map(warningLine),
     ...voidedLines(design.voided),
     ...(design.next === null ? [] : [`Next: ${design.next}`]),
   ]

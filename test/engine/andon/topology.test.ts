@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
 import {lostSignature, reachOfPaths} from '../../../src/engine/andon/propose/radius.ts'
 import {parseBrief} from '../../../src/engine/andon/topology/brief.ts'
-import {inDependencyOrder} from '../../../src/engine/andon/topology/links.ts'
+import {folderOrder} from '../../../src/engine/andon/topology/links.ts'
 import {detectTopology, listedStages} from '../../../src/engine/andon/topology/topology.ts'
 import {TreeFiles} from '../../../src/engine/andon/verify/tree-files.ts'
 import {openStore} from '../../../src/engine/git/object-store.ts'
@@ -73,7 +73,7 @@ describe('the stream', () => {
         const links = new Map(
           Object.entries(needs).map(([from, all]) => [from, new Set(all.filter((to) => to !== from))]),
         )
-        const {order, cycles} = inDependencyOrder([...'abcdef'], links)
+        const {order, cycles} = folderOrder([...'abcdef'], links)
         expect(order.toSorted()).toEqual([...'abcdef'])
         for (const [from, all] of links)
           for (const to of all)

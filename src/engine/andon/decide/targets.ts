@@ -1,11 +1,12 @@
 // What a person means by the name that they typed.
+
 import {WerkError} from '../../errors.ts'
 import type {Evidence, Gap} from '../../ledger/docs.ts'
 import type {Ledger} from '../../ledger/ledger.ts'
 import type {Line} from '../../ledger/line.ts'
 import {findWire} from '../../ledger/stream.ts'
 import {normalizeWire} from '../../ledger/terms.ts'
-import {didYouMean} from '../../suggest.ts'
+import {suggestion} from '../../suggest.ts'
 
 export type Target = {readonly wire: string} | {readonly gap: Gap}
 export type Retirable =
@@ -61,12 +62,9 @@ function docsNamed({gaps, evidence}: Ledger, typed: string): Retirable[] {
 }
 
 function unknownName(what: string, typed: string, known: readonly string[]): WerkError {
-  const guess = didYouMean(typed, known)
   // A shell reads `a->b` as the word `a-` and a redirection to the file `b`.
   const hint = typed.endsWith('-')
     ? `Put a wire in quotes, as in '${typed}>next', or write ${typed}-next. Your shell has taken the ">" and made a file.`
-    : guess
-      ? `Did you mean: ${guess}`
-      : 'To see what the ledger holds, run: werk andon status'
+    : (suggestion(typed, known) ?? 'To see what the ledger holds, run: werk andon status')
   return new WerkError(`The ledger has no ${what} "${typed}"`, {code: 'no-such-doc', hint})
 }

@@ -1,4 +1,5 @@
 // A fix is built as a plan: several candidates in slots, with the plan's own budget, record and resume.
+
 import {EXIT, WerkError} from '../../errors.ts'
 import {filesIn} from '../../git/files.ts'
 import {globMatcher} from '../../globs.ts'
@@ -12,6 +13,7 @@ import type {Run} from '../../plan/record/runs.ts'
 import {runPlan} from '../../plan/run/run.ts'
 import type {RunView} from '../../plan/view/view.ts'
 import {NO_REFEREE} from '../../plan/workflow/cast.ts'
+import {describeProblem} from '../../problems.ts'
 import {maskSecrets} from '../../secrets.ts'
 import {describeAnswers, houseRulesOf} from '../propose/propose.ts'
 import {checksOf, fixOf, questionsOf} from '../record/proposal.ts'
@@ -58,7 +60,7 @@ export async function compileFix(session: Session, seen: Survey, gap: Gap, wire:
   if (!('problems' in compiled)) return compiled.runId
   throw new WerkError(`The proposal of ${gap.slug} cannot be built`, {
     code: 'invalid-proposal',
-    reason: compiled.problems.map(({where, message}) => `${where}: ${message}`).join('\n'),
+    reason: compiled.problems.map(describeProblem).join('\n'),
     hint: `To have it proposed anew, run: ${andonCommand('propose', gap.slug, '--record')}`,
     exit: EXIT.refused,
   })

@@ -101,7 +101,7 @@ function overBudget({spent, limits}: Session): Pick<Halt, 'reason' | 'next'> {
   const minutes = spent.ms >= limits.minutes * 60_000 ? ['--minutes', `${2 * limits.minutes}`] : []
   const dispatches = spent.dispatches >= limits.dispatches ? ['--dispatches', `${spent.dispatches + 20}`] : []
   const usd = minutes.length + dispatches.length === 0 ? ['--budget-usd', `${Math.ceil(spent.usd + limits.usd)}`] : []
-  const used = `${dollars(spent.usd)}, ${count(spent.dispatches, 'dispatch', 'dispatches')} and ${count(Math.round(spent.ms / 60_000), 'minute')}`
+  const used = `${dollars(spent.usd)}, ${count(spent.dispatches, 'dispatch')} and ${count(Math.round(spent.ms / 60_000), 'minute')}`
   return {
     reason: `The cycle's budget is used up, after ${used}.`,
     next: andonCommand('loop', ...minutes, ...dispatches, ...usd),

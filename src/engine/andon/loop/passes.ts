@@ -87,7 +87,7 @@ export function moveOn(session: Session, seen: Survey, stage: Stage): Halt | und
   const deferred = left > 0 ? `, and ${count(left, 'deferred gap')}` : ''
   return {
     state: 'converged',
-    reason: `Cycle ${cycle} converged after ${count(total, 'pass', 'passes')}, with every wire green${deferred}.`,
+    reason: `Cycle ${cycle} converged after ${count(total, 'pass')}, with every wire green${deferred}.`,
     next: null,
   }
 }

@@ -40,7 +40,7 @@ export async function startLedger(session: Session): Promise<Halt | undefined> {
 }
 
 function describeStart({place, limits}: Session, {stages, notes}: Topology): string {
-  const budget = `${dollars(limits.usd)}, ${count(limits.dispatches, 'dispatch', 'dispatches')} and ${count(limits.minutes, 'minute')}`
+  const budget = `${dollars(limits.usd)}, ${count(limits.dispatches, 'dispatch')} and ${count(limits.minutes, 'minute')}`
   return [
     'The stream would be these stages. To name others, give each with --stage NAME=PATH.',
     ...stages.map(({order, title, paths}) => `  ${order}. ${title}: ${paths.join(', ')}`),

@@ -2,10 +2,10 @@
 
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
-import {splitNul} from '../../git/git.ts'
-import {type ObjectStore, storeGit, temporaryStore} from '../../git/object-store.ts'
+import {type ObjectStore, temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {copyOfUserIndex, recordWorkTree, snapshot} from '../../git/snapshot.ts'
+import {entriesIn} from '../../git/trees.ts'
 import type {AndonSettings} from '../../ledger/settings.ts'
 import {type StagePaths, stageMatcher} from '../../ledger/stream.ts'
 import {sha256} from '../../store/hash.ts'
@@ -19,8 +19,7 @@ export class TreeContent {
     tree: string,
     {ledgerDir}: Pick<AndonSettings, 'ledgerDir'>,
   ): Promise<TreeContent> {
-    const lines = splitNul(await storeGit(store, ['ls-tree', '-r', '-z', tree]))
-    const entries = lines.map((line) => ({line, path: line.slice(line.indexOf('\t') + 1)}))
+    const entries = await entriesIn(store, tree)
     return new TreeContent(entries.filter(({path}) => !path.startsWith(`${ledgerDir}/`)))
   }
 

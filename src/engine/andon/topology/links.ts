@@ -1,5 +1,7 @@
 // Which folder depends on which.
+
 import {posix} from 'node:path'
+import {inDependencyOrder} from '../../graph.ts'
 import {Modules} from '../verify/edges/modules.ts'
 import {outlineOf} from '../verify/edges/outline.ts'
 import type {TreeFiles} from '../verify/tree-files.ts'
@@ -69,19 +71,9 @@ export function merged(...all: readonly Links[]): Links {
 }
 
 /** Each folder after all that it needs. `cycles` are the links that had to be passed over for that. */
-export function inDependencyOrder(folders: readonly string[], links: Links): {order: string[]; cycles: string[]} {
-  const [order, cycles, entered] = [new Set<string>(), [] as string[], new Set<string>()]
-  const place = (folder: string): void => {
-    if (entered.has(folder)) return
-    entered.add(folder)
-    for (const needed of links.get(folder) ?? []) {
-      if (entered.has(needed) && !order.has(needed)) cycles.push(`${folder} needs ${needed}`)
-      place(needed)
-    }
-    order.add(folder)
-  }
-  for (const folder of [...(links.get(REST) ?? []), ...folders]) place(folder)
-  return {order: [...order], cycles}
+export function folderOrder(folders: readonly string[], links: Links): {order: string[]; cycles: string[]} {
+  const {order, backLinks} = inDependencyOrder([...(links.get(REST) ?? []), ...folders], (folder) => links.get(folder))
+  return {order, cycles: backLinks.map(([folder, needed]) => `${folder} needs ${needed}`)}
 }
 
 /** Descriptions and scripts are prose, in which a package named `core` or `test` would be found all the time. */

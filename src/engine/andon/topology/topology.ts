@@ -9,7 +9,7 @@ import {someOf} from '../../words.ts'
 import type {NewStage} from '../record/schemas.ts'
 import type {TreeFiles} from '../verify/tree-files.ts'
 import {readBrief} from './brief.ts'
-import {importsAmong, inDependencyOrder, type Links, manifestsAmong, merged} from './links.ts'
+import {folderOrder, importsAmong, type Links, manifestsAmong, merged} from './links.ts'
 import {packagesIn, sourceFoldersIn, stageName, titled} from './units.ts'
 
 export interface Topology {
@@ -89,7 +89,7 @@ function placesNamed(name: string, files: readonly string[]): string[] {
 }
 
 function ordered(source: Topology['source'], folders: readonly string[], links: Links): Topology {
-  const {order, cycles} = inDependencyOrder(folders, links)
+  const {order, cycles} = folderOrder(folders, links)
   const stages = titled(order)
   const isLinked = (a = '', b = ''): boolean => Boolean(links.get(b)?.has(a) || links.get(a)?.has(b))
   const unlinked = wiresOf(stages).flatMap(({id}, at) => (isLinked(order[at], order[at + 1]) ? [] : id))

@@ -1,7 +1,7 @@
 import {readFileSync} from 'node:fs'
 import {stripVTControlCharacters} from 'node:util'
-import {type CheckRun, checkRunOf} from '../../checks/check-run.ts'
-import {describeReading, type Finding, readFailedPreparation} from '../../checks/finding.ts'
+import {type CheckRun, unpreparedRun} from '../../checks/check-run.ts'
+import {describeReading, type Finding} from '../../checks/finding.ts'
 import {runCheck} from '../../checks/run-check.ts'
 import {inTurn} from '../../checks/turns.ts'
 import {freshLog} from '../../contest/site.ts'
@@ -84,9 +84,7 @@ export class Rig implements Disposable {
       setupLog: freshLog(this.request, 'setup'),
     })
     this.#start = 'start' in prepared ? prepared.start : undefined
-    if ('start' in prepared) return undefined
-    const {failure} = prepared
-    return checkRunOf(command, readFailedPreparation(failure.command, failure.output), failure, failure.log)
+    return 'start' in prepared ? undefined : unpreparedRun(command, prepared.failure)
   }
 }
 

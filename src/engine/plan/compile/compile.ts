@@ -1,5 +1,4 @@
-import {randomBytes} from 'node:crypto'
-import {cpSync, existsSync} from 'node:fs'
+import {cpSync} from 'node:fs'
 import {join} from 'node:path'
 import {DEFAULT_MODEL, defaultAgent, resolveAgent} from '../../agents/agent.ts'
 import type {Cost} from '../../agents/role.ts'
@@ -12,10 +11,11 @@ import {filesIn} from '../../git/files.ts'
 import {settledHead} from '../../git/head.ts'
 import type {Repo} from '../../git/repo.ts'
 import type {Problem} from '../../problems.ts'
+import {describeProblem} from '../../problems.ts'
 import {remove, writeAtomically} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {RUNS_FOLDER} from '../record/folder.ts'
-import {createRun, keepOutOfGit, runDir} from '../record/runs.ts'
+import {createRun, keepOutOfGit, newRunId, runDir} from '../record/runs.ts'
 import {validateWorkflow} from '../rules/validate.ts'
 import {castOf, isNoReferee} from '../workflow/cast.ts'
 import {planOf} from '../workflow/plan.ts'
@@ -185,15 +185,8 @@ function checkedStatement({statement, checks, model}: ChangeRequest): string {
 function unusablePlan(agent: string, problems: readonly Problem[]): WerkError {
   return new WerkError(`${agent} returned a plan that cannot be run`, {
     code: 'agent-no-answer',
-    reason: problems.map(({where, message}) => `${where}: ${message}`).join('\n'),
+    reason: problems.map(describeProblem).join('\n'),
     hint: 'Say more about the change, or give --check and --scope.',
     exit: EXIT.unmeasured,
   })
-}
-
-export function newRunId(repo: Repo): string {
-  for (;;) {
-    const id = `ap-${new Date().toISOString().slice(0, 10)}-${randomBytes(2).toString('hex')}`
-    if (!existsSync(runDir(repo, id))) return id
-  }
 }

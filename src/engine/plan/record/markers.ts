@@ -1,6 +1,7 @@
 // The takt markers of a run: a file for each phase that is closed.
+
 import {join, resolve} from 'node:path'
-import {remove, writeOnce} from '../../store/files.ts'
+import {ignoreFolder, remove, writeOnce} from '../../store/files.ts'
 import {isWithin, statOf} from '../../store/links.ts'
 import {fileNameOf} from '../../store/names.ts'
 import {MARKER_FOLDER} from '../../takt/beat.ts'
@@ -27,7 +28,7 @@ export function catchUpMarkers(run: Run): void {
 export function createMarker(run: Run, phase: Phase): void {
   const marker = declaredAt(run.repo) && ownMarker(run, phase)
   if (marker === undefined) return
-  writeOnce(join(markerFolder(run), '.gitignore'), '*\n')
+  ignoreFolder(markerFolder(run))
   const receipt = {version: 1, writtenBy: 'werk plan', phase: phase.id, at: new Date().toISOString()}
   writeOnce(marker, `${JSON.stringify(receipt)}\n`)
 }

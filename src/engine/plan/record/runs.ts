@@ -1,13 +1,14 @@
+import {randomBytes} from 'node:crypto'
 import {existsSync, statSync} from 'node:fs'
 import {join} from 'node:path'
 import {WerkError} from '../../errors.ts'
 import {findRepo, lockPath, openRepo, type Repo} from '../../git/repo.ts'
-import {namesIn, readText, writeOnce} from '../../store/files.ts'
+import {ignoreFolder, namesIn, readText, writeOnce} from '../../store/files.ts'
 import {sha256} from '../../store/hash.ts'
 import {isLocked, takeLock} from '../../store/lock.ts'
 import {recordJson} from '../../store/python-json.ts'
-import {writeStored} from '../../store/stored.ts'
-import {didYouMean} from '../../suggest.ts'
+import {readStored, writeStored} from '../../store/stored.ts'
+import {suggestion} from '../../suggest.ts'
 import {isRunId} from '../../values.ts'
 import {type Plan, planOf} from '../workflow/plan.ts'
 import {parseWorkflow, type Workflow} from '../workflow/workflow.ts'
@@ -54,22 +55,21 @@ export function findRunId(repo: Repo, typed: string | undefined): string {
     const hint = 'To plan one, run: werk plan compile "the change that you want"'
     throw new WerkError(`There is no run in ${join(repo.root, RUNS_FOLDER)}`, {code: 'no-run', hint})
   }
-  const guess = didYouMean(typed, ids)
-  const hint = guess ? `Did you mean: ${guess}` : 'To list the runs, run: werk plan list'
+  const hint = suggestion(typed, ids) ?? 'To list the runs, run: werk plan list'
   throw new WerkError(`There is no run "${typed}" in ${join(repo.root, RUNS_FOLDER)}`, {code: 'no-run', hint})
 }
 
 export function loadRun(repo: Repo, typed?: string): Run {
   const id = findRunId(repo, typed)
   const dir = runDir(repo, id)
-  const stateText = readText(join(dir, 'state.json'), {maxMegabytes: 256})
-  if (stateText === undefined) {
+  const hint = `The candidates are still in ${join(dir, 'candidates')}, as patches for "git apply".`
+  const state = readStored(join(dir, 'state.json'), stateSchema, hint, {maxMegabytes: 256})
+  if (state === undefined) {
     throw new WerkError(`${dir} was not written by werk: it has no state.json`, {
       code: 'foreign-run',
       hint: 'To have werk run its plan, copy its workflow.json, give the copy a new runId, and run: werk plan compile --spec COPY',
     })
   }
-  const state = parseState(stateText, dir)
   const workflowText = readText(workflowFile(repo, id)) ?? ''
   if (sha256(workflowText) !== state.workflowSha256) {
     throw new WerkError(`${workflowFile(repo, id)} was changed after it was compiled`, {
@@ -119,7 +119,7 @@ export function createRun(repo: Repo, typed: unknown): Run {
   const text = recordJson(typed)
   const state = stateSchema.parse({version: STATE_VERSION, workflowSha256: sha256(text)})
   const run = {id: runId, repo, dir: runDir(repo, runId), workflow, plan: planOf(workflow), state}
-  writeOnce(join(run.dir, '.gitignore'), '*\n')
+  ignoreFolder(run.dir)
   saveState(run, {})
   // Last, because a folder counts as a run once it has this file.
   if (!writeOnce(workflowFile(repo, runId), text, {mode: 0o444})) throw taken
@@ -147,20 +147,9 @@ function lockFile(repo: Repo, id: string): string {
   return lockPath(repo, `run-${id}-${sha256(repo.gitDir).slice(0, 8)}`)
 }
 
-function parseState(text: string, dir: string): State {
-  let version: unknown
-  try {
-    const stored = JSON.parse(text)
-    version = stored.version
-    return stateSchema.parse(stored)
-  } catch (cause) {
-    const isNewer = typeof version === 'number' && version > STATE_VERSION
-    throw new WerkError(`${join(dir, 'state.json')} ${isNewer ? 'was written by a newer werk' : 'is damaged'}`, {
-      code: 'damaged-record',
-      hint: isNewer
-        ? 'Upgrade werk.'
-        : `The candidates are still in ${join(dir, 'candidates')}, as patches for "git apply".`,
-      cause,
-    })
+export function newRunId(repo: Repo): string {
+  for (;;) {
+    const id = `ap-${new Date().toISOString().slice(0, 10)}-${randomBytes(2).toString('hex')}`
+    if (!existsSync(runDir(repo, id))) return id
   }
 }

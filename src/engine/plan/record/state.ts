@@ -1,14 +1,21 @@
 // state.json: all that werk knows of a run. It is replaced after every step, and every command works from it.
+
 import * as z from 'zod'
 import {limitsSchema, NOTHING_SPENT, spentSchema} from '../../agents/budget.ts'
 import {haltSchema} from '../../contest/conclusion.ts'
-import {candidateSchema, gateJobSchema, probeSchema, revisionSchema, unsavedSchema} from '../../contest/records.ts'
+import {
+  candidateSchema,
+  gateJobSchema,
+  moveSchema,
+  probeSchema,
+  revisionSchema,
+  unsavedSchema,
+} from '../../contest/records.ts'
 import {startSchema} from '../../slots/start.ts'
 import {acceptanceSchema} from '../workflow/workflow.ts'
 
 export const STATE_VERSION = 1
 
-const moveSchema = z.object({from: z.string(), to: z.string()})
 const transitionSchema = z.object({
   files: moveSchema,
   index: moveSchema.optional(),

@@ -1,10 +1,11 @@
 // The rules that one phase has to keep by itself.
+
 import {isDeepStrictEqual} from 'node:util'
 import {globMatcher, globProblem, hasWildcard, mayOverlap} from '../../globs.ts'
 import {type Fault, repeated} from '../../problems.ts'
 import {commandFaults} from '../../scripts/command.ts'
 import {schemaFaults} from '../../scripts/output-schema.ts'
-import {didYouMean} from '../../suggest.ts'
+import {suggestion} from '../../suggest.ts'
 import {PATTERNS, REJECTED_PATTERNS} from '../catalog/patterns.ts'
 import {isFanOut, type Phase} from '../workflow/workflow.ts'
 import type {Draft, DraftPhase} from './draft.ts'
@@ -44,9 +45,8 @@ function* patternFaults({pattern, borrowGate}: DraftPhase, {problem}: Draft): Ge
   if (rejected)
     yield {message: `the pattern "${pattern}" is rejected: ${rejected.objection}. Use ${rejected.instead.join(' or ')}`}
   else if (pattern !== undefined && !ids.includes(pattern)) {
-    const guess = didYouMean(pattern, ids)
     yield {
-      message: `there is no pattern "${pattern}". ${guess ? `Did you mean: ${guess}` : `Use one of ${ids.join(', ')}`}`,
+      message: `there is no pattern "${pattern}". ${suggestion(pattern, ids) ?? `Use one of ${ids.join(', ')}`}`,
     }
   }
   if (borrowGate && pattern !== 'select-then-synthesize')

@@ -1,8 +1,9 @@
 // A domain is an investigator and a checklist, and nothing else.
+
 import type {DomainSettings} from '../../config/roadmap.ts'
 import {SETTINGS_FILE, type Settings} from '../../config/settings.ts'
 import {WerkError} from '../../errors.ts'
-import {didYouMean} from '../../suggest.ts'
+import {suggestion} from '../../suggest.ts'
 
 export const DEFAULT_DOMAIN = 'repository'
 
@@ -75,11 +76,9 @@ export function domainOf(typed: string, {roadmap}: Settings): Domain & {readonly
     }
   }
   const names = [...new Set([...Object.keys(DOMAINS), ...own.keys()])]
-  const guess = didYouMean(name, names)
   throw new WerkError(`There is no domain "${typed}"`, {
     code: 'unknown-domain',
-    hint: guess
-      ? `Did you mean: ${guess}`
-      : `Use one of ${names.join(', ')}, or add it under roadmap.domains in ${SETTINGS_FILE}.`,
+    hint:
+      suggestion(name, names) ?? `Use one of ${names.join(', ')}, or add it under roadmap.domains in ${SETTINGS_FILE}.`,
   })
 }

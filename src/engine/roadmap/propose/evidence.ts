@@ -1,7 +1,8 @@
 // Whether what a finding cites exists. That it says what the finding claims is for the reviewer to see.
+
 import {readFileSync} from 'node:fs'
 import {join, resolve} from 'node:path'
-import {git} from '../../git/git.ts'
+import {objectNamed} from '../../git/head.ts'
 import type {Repo} from '../../git/repo.ts'
 import {ledgerPlaceOf} from '../../ledger/place.ts'
 import {runIds} from '../../plan/record/runs.ts'
@@ -35,12 +36,10 @@ async function whyUnverified(repo: Repo, ref: string): Promise<string | undefine
     const doc = join(dir, `${name.replace(/\.md$/, '')}.md`)
     return isWithin(doc, dir) && statOf(doc) ? undefined : 'the ledger has no such doc'
   }
-  if (kind === 'commit') {
-    const args = ['rev-parse', '--quiet', '--verify', `${name}^{commit}`]
-    return /^[\da-f]{4,64}$/.test(name) && (await git(args, {cwd: repo.root, answers: [1]}))
+  if (kind === 'commit')
+    return /^[\da-f]{4,64}$/.test(name) && (await objectNamed(repo, `${name}^{commit}`))
       ? undefined
       : 'there is no such commit'
-  }
   return whyNoFile(repo, ref)
 }
 

@@ -1,4 +1,5 @@
 // A step is a plan run. Each stage here is stored before the next begins, so a kill at any point is resumed.
+
 import {asWerkError, EXIT} from '../../errors.ts'
 import {compileChange} from '../../plan/compile/compile.ts'
 import {landRun} from '../../plan/land/land.ts'
@@ -6,6 +7,7 @@ import {lockRun, type Run} from '../../plan/record/runs.ts'
 import {limitsOf} from '../../plan/record/terms.ts'
 import {runPlan} from '../../plan/run/run.ts'
 import {type RunView, viewOf} from '../../plan/view/view.ts'
+import {describeProblem} from '../../problems.ts'
 import {dollars, lastLines, someOf} from '../../words.ts'
 import {hasRun} from '../next/activity.ts'
 import {block, close, leaveRun, link} from '../tree/edits.ts'
@@ -46,8 +48,7 @@ async function begin(shift: Shift, seen: Node): Promise<Node | Deed> {
     ...{builders, referee, candidates, signal, onProgress: (text) => shift.onProgress({kind: 'note', text})},
   })
   if (!('workflow' in compiled)) {
-    const why =
-      'problems' in compiled ? compiled.problems.map(({where, message}) => `${where}: ${message}`) : [compiled.why]
+    const why = 'problems' in compiled ? compiled.problems.map(describeProblem) : [compiled.why]
     return recordStop(shift, seen, {kind: 'failed', reason: `it cannot be compiled: ${why.join('; ')}`})
   }
   const {runId} = compiled

@@ -1,4 +1,5 @@
 // What must hold of any tree, however it was written.
+import {inDependencyOrder} from '../../graph.ts'
 import {someOf} from '../../words.ts'
 import type {Node} from './node.ts'
 import type {Tree} from './tree.ts'
@@ -42,25 +43,6 @@ function* flawsOfNode(tree: Tree, node: Node): Generator<Flaw> {
 
 /** A node waits for its dependencies, for those of its phase, and for its children. */
 function cycleIn(tree: Tree): Node[] | undefined {
-  const cleared = new Set<Node>()
-  // A chain of dependencies may be longer than the call stack is deep.
-  const path = new Set<Node>()
-  const stack: {node: Node; awaited: Node[]}[] = []
-  const enter = (node: Node): void => {
-    path.add(node)
-    stack.push({node, awaited: [...tree.dependenciesOf(node), ...tree.childrenOf(node)]})
-  }
-  for (const root of tree.roots) {
-    if (!cleared.has(root)) enter(root)
-    for (let top = stack.at(-1); top !== undefined; top = stack.at(-1)) {
-      const next = top.awaited.pop()
-      if (next === undefined) {
-        stack.pop()
-        path.delete(top.node)
-        cleared.add(top.node)
-      } else if (path.has(next)) return [...path].slice([...path].indexOf(next))
-      else if (!cleared.has(next)) enter(next)
-    }
-  }
-  return undefined
+  const awaitedBy = (node: Node): Node[] => [...tree.dependenciesOf(node), ...tree.childrenOf(node)].reverse()
+  return inDependencyOrder(tree.roots, awaitedBy).cycle
 }

@@ -1,3 +1,4 @@
+import {reachableFrom} from '../../graph.ts'
 import type {Proposal, Proposals, Stack} from '../stack.ts'
 
 const TARGETS = {
@@ -73,11 +74,7 @@ export function rulesIn(text: string, namesIn: (head: string) => string[]): Map<
 }
 
 function propose(rules: ReadonlyMap<string, Rule>, file: string, command: (target: string) => string): Proposal[] {
-  const reachedFrom = (target: string): Set<string> => {
-    const reached = new Set([target])
-    for (const name of reached) for (const need of rules.get(name)?.needs ?? []) reached.add(need)
-    return reached
-  }
+  const reachedFrom = (target: string): Set<string> => reachableFrom([target], (name) => rules.get(name)?.needs)
   // `check` means the tests, unless there is a `test` that has nothing to do with it.
   const checkLints = rules.has('test') && !reachedFrom('test').has('check') && !reachedFrom('check').has('test')
   return Object.entries(TARGETS).flatMap(([stage, targets]) => {

@@ -13,14 +13,14 @@ import {currentRef, settledHead} from '../../git/head.ts'
 import {temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {treeOf} from '../../git/trees.ts'
-import {newRunId} from '../../plan/compile/compile.ts'
 import {lockCompile, scoperLogs, scoperStoreName} from '../../plan/compile/workspace.ts'
 import {RUNS_FOLDER} from '../../plan/record/folder.ts'
-import {keepOutOfGit, runDir} from '../../plan/record/runs.ts'
+import {keepOutOfGit, newRunId, runDir} from '../../plan/record/runs.ts'
+import {describeProblem} from '../../problems.ts'
 import {deadline} from '../../process/awake-clock.ts'
 import {toolchainsWith} from '../../scripts/toolchains.ts'
 import {openPool} from '../../slots/pool.ts'
-import {writeAtomically} from '../../store/files.ts'
+import {ignoreFolder, writeAtomically} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {type CompiledDesign, compileDesign} from '../compile.ts'
 import {DESIGN_FILE} from '../record/folder.ts'
@@ -66,7 +66,7 @@ export async function draftDesign(repo: Repo, request: DraftRequest): Promise<Co
   )
 
   keepOutOfGit(repo)
-  writeAtomically(join(dir, '.gitignore'), '*\n')
+  ignoreFolder(dir)
   writeAtomically(join(dir, 'problem.md'), `${statement}\n`)
   renameSync(scoperLogs(repo, runId), join(dir, 'logs'))
   const casting = {builders: request.agent === undefined ? undefined : [request.agent]}
@@ -117,7 +117,7 @@ async function askDesigner(
   if (!('problems' in validation)) return expand(first.answer)
 
   onProgress(`Its table breaks the rules, so ${agent.name} is mending it`)
-  const problems = fenced(validation.problems.map(({where, message}) => `${where}: ${message}`).join('\n'))
+  const problems = fenced(validation.problems.map(describeProblem).join('\n'))
   const table = fenced(JSON.stringify(first.answer), 'json')
   const second = await ask(
     `\n## Mend this table\n\nIt was rejected. Answer with all of it again.\n\n${table}\n\n${problems}\n`,

@@ -72,7 +72,7 @@ export function requireWaves(run: DesignRun): asserts run is DesignRun<WaveDesig
 }
 
 export function readState(dir: string): State | undefined {
-  const hint = `If a newer werk wrote it, upgrade. The rows' work is in ${join(dir, 'candidates')}, as patches.`
+  const hint = `The rows' work is in ${join(dir, 'candidates')}, as patches.`
   return readStored(join(dir, STATE_FILE), stateSchema, hint, {maxMegabytes: 256})
 }
 

@@ -1,10 +1,9 @@
 // waves.json: all that werk knows of a design's run.
+
 import * as z from 'zod'
 import {limitsSchema, NOTHING_SPENT, spentSchema} from '../../agents/budget.ts'
 import {haltSchema} from '../../contest/conclusion.ts'
-import {candidateSchema, probeSchema, revisionSchema} from '../../contest/records.ts'
-
-const moveSchema = z.object({from: z.string(), to: z.string()})
+import {candidateSchema, moveSchema, probeSchema, revisionSchema} from '../../contest/records.ts'
 
 const resultSchema = z.object({
   /** The node's key when it ran. Under another key this result is void. */

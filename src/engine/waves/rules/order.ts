@@ -1,8 +1,9 @@
 // The rules for how nodes stand to each other.
+
 import {globProblem, overlappingPairs} from '../../globs.ts'
-import {type Graph, graphOf} from '../../graph.ts'
+import {type Graph, graphOf, inDependencyOrder} from '../../graph.ts'
 import {type Problem, repeated} from '../../problems.ts'
-import {didYouMean} from '../../suggest.ts'
+import {suggestion} from '../../suggest.ts'
 import {isObject} from '../../values.ts'
 import {someOf} from '../../words.ts'
 import {type Draft, type LinkedNode, placeOf} from './draft.ts'
@@ -24,7 +25,7 @@ export function* orderProblems(draft: Draft): Generator<Problem> {
   if (unknown.length > 0) return
   const order = graphOf(nodes)
   if (order.sorted.length < nodes.length) {
-    yield {rule: 'AP-DEPENDS-CYCLE', where: 'nodes', message: `they wait for each other: ${cycleIn(byId, order)}`}
+    yield {rule: 'AP-DEPENDS-CYCLE', where: 'nodes', message: `they wait for each other: ${cycleIn(byId)}`}
     return
   }
   yield* conditionProblems(nodes, byId)
@@ -34,16 +35,13 @@ export function* orderProblems(draft: Draft): Generator<Problem> {
 }
 
 function guess(typed: string, known: readonly string[]): string {
-  const word = didYouMean(typed, known)
-  return word === undefined ? '' : `. Did you mean: ${word}`
+  const hint = suggestion(typed, known)
+  return hint === undefined ? '' : `. ${hint}`
 }
 
-function cycleIn(byId: ReadonlyMap<string, LinkedNode>, {sorted}: Order): string {
-  const stuck = new Set(byId.keys()).difference(new Set(sorted.map(({id}) => id)))
-  const path = new Set<string>()
-  let [id = ''] = stuck
-  for (; !path.has(id); id = byId.get(id)?.depends_on.find((each) => stuck.has(each)) ?? '') path.add(id)
-  return [...[...path].slice([...path].indexOf(id)), id].join(' → ')
+function cycleIn(byId: ReadonlyMap<string, LinkedNode>): string {
+  const {cycle = []} = inDependencyOrder(byId.keys(), (id) => byId.get(id)?.depends_on)
+  return [...cycle, cycle[0]].join(' → ')
 }
 
 function* conditionProblems(nodes: readonly LinkedNode[], byId: ReadonlyMap<string, LinkedNode>): Generator<Problem> {

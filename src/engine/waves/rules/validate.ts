@@ -1,5 +1,5 @@
-import {posix} from 'node:path'
 import * as z from 'zod'
+import {foldersOf} from '../../git/files.ts'
 import {at, type Fault, type Problem, repeated, shapeIssues} from '../../problems.ts'
 import {commandFaults} from '../../scripts/command.ts'
 import {schemaFaults} from '../../scripts/output-schema.ts'
@@ -53,9 +53,7 @@ function excessOf(typed: unknown): string | undefined {
 }
 
 function contextOf(draft: Draft, files: readonly string[]): Context {
-  const folders = new Set(['.'])
-  for (const file of files)
-    for (let folder = posix.dirname(file); !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder)
+  const folders = foldersOf(files)
   // Most nodes share their schema, and compiling one is the slowest part of a validation.
   const known = new Map<string, Fault[]>()
   const faultsOnce = (schema: unknown): Fault[] => {

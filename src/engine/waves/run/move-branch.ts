@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {git} from '../../git/git.ts'
-import {currentRef} from '../../git/head.ts'
+import {currentRef, objectNamed} from '../../git/head.ts'
 import type {ObjectStore} from '../../git/object-store.ts'
 import {findRepo, type Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
@@ -17,7 +17,7 @@ import {
 import {carryOver, treeOf} from '../../git/trees.ts'
 import {indexMove} from '../../plan/land/commit.ts'
 import {keepOutOfGit, runDir} from '../../plan/record/runs.ts'
-import {readText, writeOnce} from '../../store/files.ts'
+import {ignoreFolder, readText} from '../../store/files.ts'
 import {someOf} from '../../words.ts'
 import type {State} from '../record/state.ts'
 import {type Session, Stopped} from './session.ts'
@@ -86,8 +86,8 @@ export async function finishMove(session: Session): Promise<void> {
 }
 
 /** The commit of a branch, or "" if there is no such branch. */
-export function commitAt({root}: Repo, branch: string): Promise<string> {
-  return git(['rev-parse', '--quiet', '--verify', `refs/heads/${branch}^{commit}`], {cwd: root, answers: [1]})
+export function commitAt(repo: Repo, branch: string): Promise<string> {
+  return objectNamed(repo, `refs/heads/${branch}^{commit}`)
 }
 
 async function carryOut(
@@ -99,7 +99,7 @@ async function carryOut(
   // Inside that working tree, because a rename cannot cross file systems.
   const dir = runDir(store.repo, run.id)
   keepOutOfGit(store.repo)
-  writeOnce(join(dir, '.gitignore'), '*\n')
+  ignoreFolder(dir)
   await applyTransition(store, underway, {pending, staging: join(dir, 'staging'), message: `werk plan run ${run.id}`})
   save({underway: undefined})
 }
