@@ -1,4 +1,5 @@
 // A proposal and a root are both a plan: nodes that can be printed and compared.
+
 import {existsSync} from 'node:fs'
 import {WerkError} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
@@ -7,8 +8,8 @@ import {readTreeIfAny} from '../tree/read.ts'
 import {findRecordId} from '../tree/records.ts'
 import {Tree} from '../tree/tree.ts'
 import {lastRound, readHandOff, readProposalFile} from './hand-off.ts'
-import {plant} from './plant.ts'
 import type {Proposal} from './proposal.ts'
+import {plant} from './proposal.ts'
 
 export interface Plan {
   readonly name: string

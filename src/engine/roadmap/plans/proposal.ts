@@ -1,4 +1,5 @@
 // A plan before it is accepted. One schema serves what a model answers and what a person types.
+
 import * as z from 'zod'
 import {typedAs} from '../../config/json-schema.ts'
 import {typedObject} from '../../config/typed-file.ts'
@@ -6,9 +7,9 @@ import {command, glob, listOf, word} from '../../config/values.ts'
 import {namesRoadmap, ROADMAP_IS_OFF_LIMITS, writesRoadmap} from '../../plan/rules/roadmap.ts'
 import {repeated} from '../../problems.ts'
 import {flawsOf} from '../tree/integrity.ts'
-import {ID, KINDS, LONGEST_PROSE, MOST_NODES} from '../tree/node.ts'
+import type {Node} from '../tree/node.ts'
+import {ID, KINDS, LONGEST_PROSE, MOST_NODES, newNode} from '../tree/node.ts'
 import {Tree} from '../tree/tree.ts'
-import {plant} from './plant.ts'
 
 // Leaves room for the prefix that keeps the ids of two plans apart.
 const LONGEST_ID = 64
@@ -105,3 +106,35 @@ export const proposalSchema = shape.superRefine((proposal, context) => {
   const pathOf = new Map(nodes.slice(1).map((node, index) => [node, paths[index] ?? []]))
   for (const {node, key, message} of flawsOf(new Tree(nodes))) complain([...(pathOf.get(node) ?? []), key], message)
 })
+
+/**
+ * The nodes that a proposal becomes beside those of `tree`: the root, then each phase and its steps. They keep their
+ * ids, unless one is taken. Then all get the root's as a prefix, as in `r2.s1`.
+ */
+export function plant(proposal: Proposal, tree: Tree): Node[] {
+  const {phases, evidence, ...plan} = proposal
+  const ids = new Set(phases.flatMap((phase) => [phase, ...phase.steps]).map(({id}) => id.toLowerCase()))
+  let number = tree.roots.length + 1
+  while (ids.has(`r${number}`) || tree.find(`r${number}`)) number++
+  const root = `r${number}`
+  const prefix = [...ids].some((id) => tree.find(id)) ? `${root}.` : ''
+  const idOf = (id: string): string => prefix + id
+  const refs = new Map(evidence.map(({id, ref}) => [id.toLowerCase(), ref]))
+
+  return [
+    newNode({...plan, id: root, level: 'root', evidence: [...refs.values()]}),
+    ...phases.flatMap(({id, title, exit, criteria, dependsOn, steps}, index) => [
+      newNode({
+        ...{id: idOf(id), level: 'phase', parent: root, goal: title, exit, criteria},
+        dependsOn: (dependsOn ?? phases.slice(Math.max(index - 1, 0), index).map((before) => before.id)).map(idOf),
+      }),
+      ...steps.map((step) =>
+        newNode({
+          ...step,
+          ...{id: idOf(step.id), level: 'step', parent: idOf(id), dependsOn: step.dependsOn.map(idOf)},
+          evidence: step.evidence.flatMap((each) => refs.get(each.toLowerCase()) ?? []),
+        }),
+      ),
+    ]),
+  ]
+}
