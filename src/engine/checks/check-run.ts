@@ -3,6 +3,7 @@ import * as z from 'zod'
 import type {ProcessResult} from '../process/run-process.ts'
 import type {SetupFailure} from '../slots/setup.ts'
 import {lastLines} from '../words.ts'
+import {failedTestsIn} from './failed-tests.ts'
 import {FINDINGS, type Reading, readFailedPreparation} from './finding.ts'
 
 const TAIL_LINES = 30
@@ -17,6 +18,7 @@ export const checkRunSchema = z.object({
   log: z.string(),
   /** The last lines of its output. */
   tail: z.string(),
+  failedTests: z.array(z.string()).optional(),
   stdoutSha256: z.string(),
 })
 export type CheckRun = z.infer<typeof checkRunSchema>
@@ -24,7 +26,8 @@ export type CheckRun = z.infer<typeof checkRunSchema>
 export function checkRunOf(command: string, reading: Reading, result: ProcessResult, log: string): CheckRun {
   const {exit, ms, stdoutSha256, output} = result
   const tail = stripVTControlCharacters(lastLines(output, TAIL_LINES))
-  return {command, ...reading, exit, ms, log, tail, stdoutSha256}
+  const failedTests = reading.finding === 'failed' ? failedTestsIn(output) : []
+  return {command, ...reading, exit, ms, log, tail, ...(failedTests.length > 0 && {failedTests}), stdoutSha256}
 }
 
 /** What stands for a command that never ran, because its slot could not be set up. */

@@ -1,7 +1,6 @@
 import {posix} from 'node:path'
 import {WerkError} from '../errors.ts'
 import {git, splitNul} from '../git/git.ts'
-import {objectNamed} from '../git/head.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
 import {entriesIn} from '../git/trees.ts'
@@ -27,16 +26,18 @@ export interface Base {
 }
 
 /** Where the work on this branch began. On the main branch of a repository without a remote, that is HEAD. */
-export async function mergeBase(repo: Repo, typed: string | undefined): Promise<Base> {
+export async function mergeBase({root}: Repo, typed: string | undefined): Promise<Base> {
   const refs = typed === undefined ? [...MAIN_BRANCHES, 'HEAD'] : [typed]
-  const tips = await Promise.all(refs.map((ref) => objectNamed(repo, `${ref}^{commit}`)))
+  const input = refs.map((ref) => `${ref}^{commit}\n`).join('')
+  const found = await git(['cat-file', '--batch-check=%(objectname)'], {cwd: root, input})
+  const tips = found.split('\n').map((line) => (line.includes(' ') ? '' : line))
   const at = tips.findIndex(Boolean)
   const [ref, tip] = [refs[at], tips[at]]
   if (ref === undefined || tip === undefined) {
     const hint = 'Name a branch, a tag or a commit with --base. To list the branches, run: git branch --all'
     throw new WerkError(`There is no commit "${typed ?? 'HEAD'}"`, {code: 'unknown-base', hint})
   }
-  const commit = await git(['merge-base', tip, 'HEAD'], {cwd: repo.root, answers: [1]})
+  const commit = await git(['merge-base', tip, 'HEAD'], {cwd: root, answers: [1]})
   if (commit !== '') return {ref, commit}
   const hint = 'Name another commit with --base. If the clone is shallow, run: git fetch --unshallow'
   throw new WerkError(`HEAD and ${ref} have no commit in common`, {code: 'no-merge-base', hint})
