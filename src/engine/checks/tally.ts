@@ -28,6 +28,13 @@ const SUMMARIES: readonly (readonly [RegExp, Reader])[] = [
   [/^Ran (\d+) tests? in .*\n\n.*/gm, ofTotal], // unittest
   [/^(\d+) (?:examples?|runs|tests?), .*\d failures?.*/gm, ofTotal], // rspec, minitest, ExUnit
   [
+    /^(?:\[[A-Z]+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)$/gm, // maven
+    (_, [, total, failures, errors, skips]) => {
+      const [failed, skipped] = [Number(failures) + Number(errors), Number(skips)]
+      return {passed: Number(total) - failed - skipped, failed, skipped}
+    },
+  ],
+  [
     /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/gm, // ctest, which counts a skipped test as passed
     (_, {1: failed = 0, 2: total, input}) => {
       const skipped = input.match(/^\s+\d+ - .* \(Skipped\)$/gm)?.length ?? 0

@@ -9,11 +9,10 @@ import {isBusy, runDir} from '../../plan/record/runs.ts'
 import {type Problem, repeated} from '../../problems.ts'
 import {shellQuote} from '../../words.ts'
 import {type Design, designSchema, type Node, stepsOf, tidied} from '../design/design.ts'
-import {digestOf, keysOf} from '../design/digest.ts'
 import {type Outline, outlinesOf} from '../design/outline.ts'
 import {probeToolchains, type ToolchainProbe} from '../design/toolchains.ts'
 import {castOf} from '../record/cast.ts'
-import {latestOf, readState} from '../record/runs.ts'
+import {designRun, latestOf, readState} from '../record/runs.ts'
 import {stateSchema} from '../record/state.ts'
 import {collisionsIn} from '../rules/order.ts'
 import {validateDesign} from '../rules/validate.ts'
@@ -72,7 +71,7 @@ export async function draftReportOf(repo: Repo, file: string, typed = readSpec(f
   const dir = runDir(repo, id)
   const stored = readState(dir)
   const state = stored ?? stateSchema.parse({version: 1})
-  const run = {id, repo, dir, design, typed, sha256: digestOf(typed), keys: keysOf(design), state}
+  const run = designRun(repo, design, typed, state)
   const view = viewOf(run, state.status === 'running' && isBusy(run))
   const cast = castOf(loadSettings(repo), state.casting)
   const outlines = outlinesOf(design, (node) => describeAgent(cast.agentOf(node)))
