@@ -34,7 +34,10 @@ describe('a candidate', () => {
     ],
     [passing({withBaseJudges: {paths: ['t.js'], results: [result('passed')]}}), 'accepted'],
     [gate({broken: [LINT]}), "rejected: it breaks the gate's lint stage (xo)"],
-    [gate({broken: [{...LINT, folder: 'web', reason: 'exit 2'}]}), "rejected: it breaks the gate's lint stage in web (xo: exit 2)"],
+    [
+      gate({broken: [{...LINT, folder: 'web', reason: 'exit 2'}]}),
+      "rejected: it breaks the gate's lint stage in web (xo: exit 2)",
+    ],
     [
       gate({propped: {job: LINT, paths: ['.xorc']}}),
       "rejected, for a person: the gate's lint stage passes only with its own changes to .xorc",
