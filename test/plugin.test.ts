@@ -142,6 +142,8 @@ test('Codex installs it, lists its skills, awaits a job and obeys the hook', SLO
   await cli('codex', ['exec', '-s', 'workspace-write', '--dangerously-bypass-hook-trust', '-'], 'go')
   for (const skill of SKILLS) expect(model.requests[0].everything).toContain(`werk:${skill}`)
   expectJobAndGuard(model.requests.at(-1))
+  const {checks} = await repo.json(['doctor'], {env})
+  expect(checks).toContainEqual(expect.objectContaining({name: 'hook codex', detail: expect.stringMatching(/^live/)}))
 })
 
 test('Gemini CLI links its skills, loads one, awaits a job and obeys the hook', SLOW, async () => {

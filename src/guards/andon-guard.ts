@@ -19,7 +19,7 @@ export function guardLine(site: Site, given: Case): Objection | undefined {
   const place = ledgerPlaceAt(mainRootOf(site))
   const ledgerDir = resolveLinks(place.dir).path
   const inLedger = writes.filter(({path}) => isWithin(path, ledgerDir))
-  const gated = writes.filter((write) => !inLedger.includes(write) && isInCheckout(write, site, given))
+  const gated = writes.filter((write) => !isWithin(write.path, ledgerDir) && isInCheckout(write, site, given))
   const isBlind = home.includes(site) && lacksPath(call)
   if (inLedger.length + gated.length === 0 && !isBlind) return undefined
 

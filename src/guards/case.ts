@@ -1,3 +1,4 @@
+import type {Budget} from './budget.ts'
 import type {ToolCall} from './tool-call.ts'
 import type {Site, Watch} from './watch.ts'
 import type {Write} from './write.ts'
@@ -19,6 +20,7 @@ export interface Case {
   /** The sites where the agent works. */
   readonly home: readonly Site[]
   readonly watch: Watch
+  readonly budget: Budget
   readonly env: NodeJS.ProcessEnv
   readonly isDryRun: boolean
 }

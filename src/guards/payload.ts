@@ -1,3 +1,4 @@
+import {readSync} from 'node:fs'
 import {resolve} from 'node:path'
 import {WerkError} from '../engine/errors.ts'
 import {isObject, isText, type JsonObject, listOf, tryJson} from '../engine/values.ts'
@@ -5,8 +6,11 @@ import {isObject, isText, type JsonObject, listOf, tryJson} from '../engine/valu
 export const AGENTS = ['claude', 'codex', 'gemini'] as const
 export type Agent = (typeof AGENTS)[number]
 
-const MAX_CHARACTERS = 64_000_000
+const MAX_BYTES = 64_000_000
+const FIRST_READ = 32 * 1024
 const LARGE = 100_000
+// Each may become an object, which takes far more memory than its text.
+const MAX_SEPARATORS = 1_000_000
 
 /** What an agent sends to a hook, reduced to what the guards read. */
 export interface Payload {
@@ -24,10 +28,29 @@ export interface Payload {
   readonly awaitsSubagents: boolean
 }
 
+/** Stops reading at the limit. A buffer takes memory only where it is written to. */
+export function readPayload(): string {
+  let buffer = Buffer.allocUnsafe(FIRST_READ)
+  for (let length = 0; length <= MAX_BYTES; ) {
+    if (length === FIRST_READ) {
+      const first = buffer
+      buffer = Buffer.allocUnsafe(MAX_BYTES + 1)
+      buffer.set(first)
+    }
+    const read = readSync(0, buffer, length, buffer.length - length, null)
+    if (read === 0) return buffer.toString('utf8', 0, length)
+    length += read
+  }
+  throw tooLong()
+}
+
 /** `fallbackCwd` is where the hook runs. Read by hand, because loading zod would add a quarter to every call. */
 export function parsePayload(text: string, fallbackCwd: string): Payload {
-  if (text.length > MAX_CHARACTERS) throw badPayload(`is longer than ${MAX_CHARACTERS} characters`)
-  const json = tryJson((text.length > LARGE ? withoutContent(text) : text).trim())
+  if (text.length > MAX_BYTES) throw tooLong()
+  const slim = text.length > LARGE ? withoutContent(text) : text
+  if (slim.length > MAX_SEPARATORS && hasTooManyParts(slim))
+    throw badPayload(`has more than ${MAX_SEPARATORS} commas and brackets`)
+  const json = tryJson(slim.trim())
   if (!isObject(json)) throw badPayload(text.trim() === '' ? 'is empty' : 'is not a whole JSON object')
   const isGemini = json.hook_event_name === 'BeforeTool' || json.hook_event_name === 'AfterAgent'
   return {
@@ -55,6 +78,17 @@ function withoutContent(json: string): string {
     if (backslashes % 2 === 0) return json.slice(0, start) + json.slice(end)
   }
   return json
+}
+
+function hasTooManyParts(json: string): boolean {
+  const separator = /[,[{]/g
+  let count = 0
+  while (count <= MAX_SEPARATORS && separator.test(json)) count += 1
+  return count > MAX_SEPARATORS
+}
+
+function tooLong(): WerkError {
+  return badPayload(`is longer than ${MAX_BYTES} bytes`)
 }
 
 export function badPayload(problem: string): WerkError {

@@ -2,6 +2,7 @@ import {asWerkError, messageOf, WerkError} from '../engine/errors.ts'
 import {BUILDER_VARIABLE, isSwitchedOff, type Switch, wayOut} from '../engine/project/switches.ts'
 import {resolveLinks} from '../engine/store/links.ts'
 import {loadDeclaration} from '../engine/takt/declaration.ts'
+import {Budget} from './budget.ts'
 import type {Case, HookRequest, Objection} from './case.ts'
 import {type Payload, parsePayload} from './payload.ts'
 import {type Publication, publicationsIn} from './publications.ts'
@@ -23,8 +24,7 @@ export async function judgeToolCall(request: HookRequest): Promise<Objection | u
     if (isSwitchedOff('run', env)) return undefined
     return await (await import('./run/builder.ts')).guardBuilder(payload, builderRules, request)
   } catch (error) {
-    const folders = payload === undefined ? [request.cwd, env.CLAUDE_PROJECT_DIR || request.cwd] : [payload.cwd]
-    const failsClosed = builderRules ? !isSwitchedOff('run', env) : hasOptedIn(watch, folders, env)
+    const failsClosed = builderRules ? !isSwitchedOff('run', env) : hasOptedIn(watch, payload?.cwd, request)
     if (!failsClosed) return undefined
     return failure(error, builderRules ? 'run' : guardOf(watch.sites))
   }
@@ -32,17 +32,24 @@ export async function judgeToolCall(request: HookRequest): Promise<Objection | u
 
 async function judgeInSession(payload: Payload, watch: Watch, request: HookRequest): Promise<Objection | undefined> {
   const {env, isDryRun = false} = request
-  const call = await describeCall(payload, {env, isWatched: (folder) => watch.around(folder).length > 0})
+  const budget = new Budget()
+  const call = await describeCall(payload, {env, budget, isWatched: (folder) => watch.around(folder).length > 0})
   if (call === undefined) return undefined
   const home = homeSites(watch, call.cwd, env)
-  for (const write of call.writes) watch.holding(write)
+  for (const write of call.writes) {
+    budget.keepTime()
+    watch.holding(write)
+  }
   const publications = publicationsIn(call).filter(({folder}) => watch.around(folder).some((site) => site.hasGate))
   if (watch.sites.length === 0) return undefined
 
   // What only a person may allow is theirs alone to judge. That is how a broken declaration can still be repaired.
   const controls = call.writes.length > 0 ? controlsOf(watch.sites, env) : []
-  const reached = call.writes.map((write) => controlReached(write, controls))
-  const ordinary = call.writes.filter((_, index) => reached[index] === undefined)
+  const reached = call.writes.map((write) => {
+    budget.keepTime()
+    return controlReached(write, controls)
+  })
+  const ordinary = call.writes.filter(({effect}, index) => reached[index] === undefined && effect !== 'lock')
   const control = reached.find((each) => each !== undefined)
   let concern =
     control === undefined
@@ -51,14 +58,14 @@ async function judgeInSession(payload: Payload, watch: Watch, request: HookReque
 
   let denial: Objection | undefined
   try {
-    const given = {call, writes: ordinary, home, watch, env, isDryRun}
+    const given = {call, writes: ordinary, home, watch, budget, env, isDryRun}
     const line = await judgeLines(given)
     if (line?.kind === 'ask') concern ??= line.reason
     // The run guard is last: it counts a dispatch, and one that a beat refuses must not be counted.
     denial =
       (line?.kind === 'deny' ? line : undefined) ??
       (await judgeBeats(given)) ??
-      (await judgePublications(publications)) ??
+      (await judgePublications(publications, budget)) ??
       (await judgeRuns(given))
   } catch (error) {
     const isRepair = ordinary.every(isDiscarded) && (concern !== undefined || onlyAsksWerk(call))
@@ -75,7 +82,7 @@ async function judgeLines(given: Case): Promise<Objection | undefined> {
   return objections.find((each) => each?.kind === 'deny') ?? objections.find((each) => each !== undefined)
 }
 
-async function judgeBeats({call, writes, home, watch}: Case): Promise<Objection | undefined> {
+async function judgeBeats({call, writes, home, watch, budget}: Case): Promise<Objection | undefined> {
   for (const site of watch.sites.filter(({hasBeats}) => hasBeats)) {
     // A file is judged by the projects that hold it, wherever the agent stands. If none does, by the agent's own.
     const judges = (write: Write): boolean => {
@@ -84,15 +91,15 @@ async function judgeBeats({call, writes, home, watch}: Case): Promise<Objection 
     }
     const declaration = await loadDeclaration(site)
     const share = {writes: writes.filter(judges), isHome: home.includes(site)}
-    const denial = guardProofs(declaration, writes) ?? guardBeats(declaration, call, share)
+    const denial = guardProofs(declaration, writes, budget) ?? guardBeats(declaration, call, share, budget)
     if (denial !== undefined) return denial
   }
   return undefined
 }
 
-async function judgePublications(publications: readonly Publication[]): Promise<Objection | undefined> {
+async function judgePublications(publications: readonly Publication[], budget: Budget): Promise<Objection | undefined> {
   for (const publication of publications) {
-    const denial = await (await import('./push-guard.ts')).guardPublication(publication)
+    const denial = await (await import('./push-guard.ts')).guardPublication(publication, budget)
     if (denial !== undefined) return denial
   }
   return undefined
@@ -115,12 +122,18 @@ function homeSites(watch: Watch, cwd: string, env: NodeJS.ProcessEnv): Site[] {
   return cwd.startsWith(`${folder}/`) ? watch.around(folder) : sites
 }
 
-function hasOptedIn(watch: Watch, folders: readonly string[], env: NodeJS.ProcessEnv): boolean {
-  try {
-    for (const folder of folders) homeSites(watch, resolveLinks(folder).path, env)
-  } catch {
-    // What was found up to the failure is all there is to go by.
+/** Where the payload names no folder that can be looked at, the agent is taken to work where the hook runs. */
+function hasOptedIn(watch: Watch, named: string | undefined, {cwd, env}: HookRequest): boolean {
+  const looksAt = (folder: string): boolean => {
+    try {
+      homeSites(watch, resolveLinks(folder).path, env)
+      return true
+    } catch {
+      // What was found up to the failure is all there is to go by.
+      return false
+    }
   }
+  if (named === undefined || !looksAt(named)) for (const folder of [cwd, env.CLAUDE_PROJECT_DIR || cwd]) looksAt(folder)
   return watch.failsClosed
 }
 

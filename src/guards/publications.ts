@@ -21,10 +21,10 @@ export interface Publication {
 export function publicationsIn(call: ToolCall): Publication[] {
   const {commands, folders, cwd} = call
   const publications: Publication[] = []
-  const moves: string[] = []
+  const moves = new Set<string>()
   for (const [at, [first = '', ...words]] of commands.entries()) {
     const program = programName(first)
-    if ((program !== 'git' && program !== 'gh') || words.includes('--help') || words.includes('-h')) continue
+    if (program !== 'git' && program !== 'gh') continue
     const valued = program === 'git' ? 'C c git-dir work-tree namespace' : 'R repo'
     const {option, operands} = readArguments(words, {valued, stopsAtOperand: true})
     const [verb = '', ...args] = operands
@@ -35,7 +35,7 @@ export function publicationsIn(call: ToolCall): Publication[] {
     }
 
     if (program === 'git' && verb === 'push') add('git push', args)
-    else if (program === 'git' && MOVES_REFS.test(verb)) moves.push(verb)
+    else if (program === 'git' && MOVES_REFS.test(verb)) moves.add(verb)
     else if (program === 'gh' && verb === 'pr') {
       const [action = '', ...rest] = readArguments(args, {valued, stopsAtOperand: true}).operands
       if (action === 'create' || action === 'new') add('gh pr create', rest)

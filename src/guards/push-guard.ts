@@ -10,7 +10,7 @@ import {
   type Update,
   WORK_IN_PROGRESS,
 } from '../engine/gate/push/updates.ts'
-import {coveringReceipts, receiptsFor} from '../engine/gate/receipts.ts'
+import {coveringReceipts, hasNothingToVerify, receiptsFor} from '../engine/gate/receipts.ts'
 import {findRepo, type Repo} from '../engine/git/repo.ts'
 import {UNKNOWN} from '../engine/globs.ts'
 import {rootProject} from '../engine/project/project.ts'
@@ -18,6 +18,7 @@ import {wayOut} from '../engine/project/switches.ts'
 import {isFolder} from '../engine/store/links.ts'
 import {shellQuote} from '../engine/words.ts'
 import {answerOfGit} from './ask-git.ts'
+import type {Budget} from './budget.ts'
 import type {Objection} from './case.ts'
 import type {Publication} from './publications.ts'
 import {carriesSection} from './section-guard.ts'
@@ -27,12 +28,15 @@ const GH_VALUED =
   'a assignee B base b body F body-file H head l label m milestone p project r reviewer T template t title R repo'
 const GH_MERGE_VALUED = 'A author-email b body F body-file t subject match-head-commit R repo'
 
-export async function guardPublication(publication: Publication): Promise<Objection | undefined> {
+export async function guardPublication(publication: Publication, budget: Budget): Promise<Objection | undefined> {
   const {name, folder, earlierVerbs} = publication
   const repo = isFolder(folder) ? findRepo(folder) : undefined
   // A submodule is watched with the project around it, but has a gate of its own or none.
   if (repo === undefined || !isGateInstalled(rootProject(repo))) return undefined
-  const ask: AskGit = async (args) => answerOfGit(folder, args)?.trimEnd() ?? ''
+  const ask: AskGit = async (args) => {
+    budget.keepTime()
+    return answerOfGit(folder, args)?.trimEnd() ?? ''
+  }
   const {remote, updates} = await pushOf(publication, ask)
   const deny = (why: string): Objection => ({kind: 'deny', reason: `gate: "${name}" ${why} ${wayOut('gate')}`})
 
@@ -41,6 +45,7 @@ export async function guardPublication(publication: Publication): Promise<Object
       update.source === 'HEAD' && earlierVerbs.some((verb) => verb === 'switch' || verb === 'checkout')
     if (!changesBranch && isExempt(update.target)) continue
     const tree = await ask(['rev-parse', '--quiet', '--verify', '--end-of-options', `${update.source}^{commit}^{tree}`])
+    if (tree !== '' && earlierVerbs.length === 0 && hasNothingToVerify(repo, tree)) continue
     const isCovered = tree !== '' && coveringReceipts(repo, tree).length > 0
     if (isCovered && earlierVerbs.length === 0) {
       if (

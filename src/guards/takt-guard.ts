@@ -6,6 +6,7 @@ import {isWithin, resolveLinks, statOf} from '../engine/store/links.ts'
 import {decide, explain, markCommand, type Target} from '../engine/takt/decide.ts'
 import type {Declaration} from '../engine/takt/declaration.ts'
 import {stateOf} from '../engine/takt/state.ts'
+import type {Budget} from './budget.ts'
 import type {Objection} from './case.ts'
 import {werkArguments} from './self-guard.ts'
 import {lacksPath, type ToolCall} from './tool-call.ts'
@@ -19,20 +20,35 @@ export interface Share {
 }
 
 /** Refuses what runs ahead of a beat. */
-export function guardBeats(declaration: Declaration, call: ToolCall, share: Share): Objection | undefined {
+export function guardBeats(
+  declaration: Declaration,
+  call: ToolCall,
+  share: Share,
+  budget: Budget,
+): Objection | undefined {
   const {project} = declaration
   const targets = [
     ...share.writes.flatMap((write) => pathTargets(write, project.root)),
     ...(share.isHome ? otherTargets(call) : []),
   ]
-  const refusal = decide(declaration, targets, (beat) => stateOf(beat, project))
+  const refusal = decide(
+    declaration,
+    targets,
+    (beat) => stateOf(beat, project),
+    () => budget.keepTime(),
+  )
   return refusal && deny(explain(refusal))
 }
 
 /** Refuses a write to a marker that only a passing proof may create. */
-export function guardProofs({project, beats}: Declaration, writes: readonly Write[]): Objection | undefined {
+export function guardProofs(
+  {project, beats}: Declaration,
+  writes: readonly Write[],
+  budget: Budget,
+): Objection | undefined {
   for (const beat of beats) {
     if (beat.proof === undefined || writes.length === 0) continue
+    budget.keepTime()
     const places = placesOf(project, beat.marker).flatMap((place) => [place, resolveLinks(place).path])
     const touches = (write: Write, place: string): boolean =>
       reaches(write, place) && (!write.effect.startsWith('remove') || statOf(place) !== undefined)

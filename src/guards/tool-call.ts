@@ -1,12 +1,12 @@
 import {resolveLinks} from '../engine/store/links.ts'
 import {DISPATCH_TOOLS, isOneOf, TOOL_NAMES, type Tool} from '../engine/takt/beat.ts'
 import {isObject, isText, type JsonObject, listOf} from '../engine/values.ts'
+import type {Budget} from './budget.ts'
+import {filesOfPatch} from './patch.ts'
 import {badPayload, type Payload} from './payload.ts'
 import {locate, type Write, writeTo} from './write.ts'
 
 const DISPATCH_KEYS = ['skill', 'subagent_type', 'name', 'agent', 'command', 'agent_name', 'agent_type', 'task_name']
-// Codex trims a header before it reads it. A line of the patch's content starts with "+" or "-".
-const PATCH_HEADER = /^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm
 
 /** One call of a tool, the same whichever agent made it. */
 export interface ToolCall {
@@ -29,11 +29,13 @@ export interface Surroundings {
   readonly env: NodeJS.ProcessEnv
   /** Whether any guard cares about this folder. The files in others are not listed. */
   readonly isWatched: (folder: string) => boolean
+  readonly budget: Budget
 }
 
 /** Undefined for a tool that no guard looks at. */
 export async function describeCall(payload: Payload, surroundings: Surroundings): Promise<ToolCall | undefined> {
   const {toolName, input, cwd} = payload
+  const {budget} = surroundings
   if (toolName === undefined) throw badPayload('has no tool_name')
   const tool = TOOL_NAMES.get(toolName)
   if (tool === undefined) return undefined
@@ -41,9 +43,9 @@ export async function describeCall(payload: Payload, surroundings: Surroundings)
 
   if (isOneOf(DISPATCH_TOOLS, tool))
     return {...call, dispatch: {name: DISPATCH_KEYS.map((key) => input[key]).find(isText)}}
-  if (toolName === 'apply_patch') return {...call, writes: patchWrites(String(input.command), cwd)}
+  if (toolName === 'apply_patch') return {...call, writes: patchWrites(input.command, cwd, budget)}
   if (tool !== 'Bash')
-    return {...call, writes: editedPaths(input).map((path) => writeTo(locate(cwd, path), 'write', tool))}
+    return {...call, writes: editedPaths(input).map((path) => writeTo(locate(cwd, path), 'write', tool, budget))}
 
   if (typeof input.command !== 'string') {
     // A Monitor may watch a socket instead of a command.
@@ -65,9 +67,7 @@ function editedPaths(input: JsonObject): string[] {
   return [...new Set([input.file_path, input.notebook_path, ...inEdits, ...listOf(input.file_paths)].filter(isText))]
 }
 
-function patchWrites(patch: string, cwd: string): Write[] {
-  return [...patch.matchAll(PATCH_HEADER)].map(([, action, path = '']) => {
-    const creates = action === 'Add File' || action === 'Move to'
-    return writeTo(locate(cwd, path.trim()), action === 'Delete File' ? 'remove' : 'write', creates ? 'Write' : 'Edit')
-  })
+function patchWrites(patch: unknown, cwd: string, budget: Budget): Write[] {
+  const files = filesOfPatch(isText(patch) ? patch : '')
+  return Array.from(files, ({path, effect, tool}) => writeTo(locate(cwd, path), effect, tool, budget))
 }

@@ -2,6 +2,7 @@ import {relative} from 'node:path'
 import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
 import {shellQuote} from '../../src/engine/words.ts'
+import {Budget} from '../../src/guards/budget.ts'
 import {readScript} from '../../src/guards/shell/script.ts'
 import {bash, guardedRepo, UI_BEAT} from './support.ts'
 
@@ -223,7 +224,7 @@ test('what it finds is what bash writes', () => {
   }))
   fc.assert(
     fc.property(script, (command) => {
-      const {writes} = readScript(command, repo.root, {env: {}, isWatched: () => true})
+      const {writes} = readScript(command, repo.root, {env: {}, budget: new Budget(), isWatched: () => true})
       const listing = repo.sh(`bash -c ${shellQuote(command)} >/dev/null; git ls-files -oz; git clean -fq`)
       expect(new Set(writes.map(({path}) => relative(repo.root, path)))).toEqual(
         new Set(listing.split('\0').slice(0, -1)),

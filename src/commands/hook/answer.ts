@@ -1,6 +1,7 @@
 // The agents' side of `werk hook`. This runs before every tool call, so nothing of oclif may be imported here.
-import {readFileSync, writeSync} from 'node:fs'
+import {writeSync} from 'node:fs'
 import type {Objection} from '../../guards/case.ts'
+import {readPayload} from '../../guards/payload.ts'
 import {judgeToolCall} from '../../guards/pretooluse.ts'
 import {judgeStop} from '../../guards/stop.ts'
 
@@ -9,8 +10,7 @@ const DENIED = 2
 
 /** Reads a payload from stdin and answers in the one way that every agent honours. It never exits 1. */
 export async function answerHook(event: keyof typeof JUDGES): Promise<void> {
-  const readInput = (): string => readFileSync(0, 'utf8')
-  const objection = await JUDGES[event]({readInput, cwd: currentFolder(), env: process.env})
+  const objection = await JUDGES[event]({readInput: readPayload, cwd: currentFolder(), env: process.env})
   if (objection !== undefined) await object(objection)
 }
 

@@ -13,7 +13,7 @@ import {writtenSince} from './disturbance.ts'
 import {type Gate, gateOf, toolchainOf} from './gate.ts'
 import {digestOfFiles, ignoredSources} from './ignored-sources.ts'
 import {type Memory, memorize, recall, runKeyOf} from './memory.ts'
-import {coveringReceipts, newLogDir, receiptsFor, saveReceipt} from './receipts.ts'
+import {coveringReceipts, newLogDir, receiptsFor, saveNothingToVerify, saveReceipt} from './receipts.ts'
 import {runStages} from './run-stages.ts'
 import {isRemembered, type Verification, type VerifyOptions, verdictOf} from './verdict.ts'
 import {readWorkingTree, scratchFor} from './working-tree.ts'
@@ -61,6 +61,7 @@ export async function verifyInPlace(repo: Repo, options: VerifyOptions): Promise
     const coversPush = sawAll && strays.length === 0 && !gate.settings.gate.clean
     saveReceipt(repo, {tree, mode: 'in-place', key, coversPush, toolchain: conditions.toolchain, stages})
   }
+  if (verdict === 'nothing-to-verify' && isFaithful) saveNothingToVerify(repo, tree, conditions.toolchain)
   const coversPush = verdict === 'pass' && headTree !== undefined && coveringReceipts(repo, headTree).length > 0
   const standing: Standing = {
     written,

@@ -20,7 +20,7 @@ import {lastLines, someOf} from '../words.ts'
 import {noteFor} from './coverage.ts'
 import {type Gate, gateOf, toolchainOf} from './gate.ts'
 import {type Memory, memorize, recall, runKeyOf} from './memory.ts'
-import {coveringReceipts, newLogDir, type Receipt, saveReceipt} from './receipts.ts'
+import {coveringReceipts, newLogDir, type Receipt, saveNothingToVerify, saveReceipt} from './receipts.ts'
 import {runStages} from './run-stages.ts'
 import {isRemembered, type Listener, type Verification, type VerifyOptions, verdictOf} from './verdict.ts'
 import {type Scratch, scratchFor} from './working-tree.ts'
@@ -142,6 +142,7 @@ async function measure(scratch: Scratch, revision: Revision, options: SlotOption
     receipt: null,
     coversPush: false,
   } as const
+  if (verdict === 'nothing-to-verify' && agents === undefined) saveNothingToVerify(repo, tree, conditions.toolchain)
   // A receipt speaks for the gate that the tree itself declares.
   if (verdict !== 'pass' || !isDeepStrictEqual(own?.settings, settings)) return result
   if (written.length > 0) {

@@ -9,7 +9,7 @@ import type {Mode, StageResult} from './verdict.ts'
 
 const VERSION = 1
 const DAY_MS = 24 * 60 * 60_000
-const KEPT_DAYS = {receipts: 30, passes: 30, logs: 7, trees: 1}
+const KEPT_DAYS = {receipts: 30, passes: 30, empty: 30, logs: 7, trees: 1}
 
 /** Says that every stage passed on one tree. */
 export interface Receipt {
@@ -47,6 +47,16 @@ export function saveReceipt(repo: Repo, receipt: Omit<Receipt, 'at'>): void {
 
 export function revokeReceipts(repo: Repo, tree: string): void {
   for (const {mode} of receiptsFor(repo, tree)) remove(fileOf(repo, 'receipts', `${tree}.${mode}`))
+}
+
+/** Whether a run has found that the tree declares no command. That is no pass, but such a tree may be pushed. */
+export function hasNothingToVerify(repo: Repo, tree: string): boolean {
+  const record = read<{toolchain: Toolchain}>(fileOf(repo, 'empty', tree))
+  return record !== undefined && isStillInstalled(record.toolchain)
+}
+
+export function saveNothingToVerify(repo: Repo, tree: string, toolchain: Toolchain): void {
+  write(fileOf(repo, 'empty', tree), {toolchain})
 }
 
 /** How the command with this key passed, if it has. */

@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs'
 import {basename, dirname, join, relative, resolve} from 'node:path'
 import {findRepo, type Repo, werkDir} from '../git/repo.ts'
-import {isFolder} from '../store/links.ts'
+import {isFolder, mayExist} from '../store/links.ts'
 
 /** A folder that can opt in to guards: a checkout, a package inside one, or a folder without git. */
 export interface Project {
@@ -52,7 +52,7 @@ export function placesOf(project: Project, file: string): string[] {
 }
 
 export function findIn(project: Project, file: string): string | undefined {
-  return placesOf(project, file).find((path) => existsSync(path))
+  return placesOf(project, file).find(mayExist)
 }
 
 /** Whether the file system ignores letter case, told from a file on it that exists and has a lower-case name. */

@@ -2,8 +2,9 @@ import {lstatSync, readlinkSync, type Stats, statSync} from 'node:fs'
 import {dirname, isAbsolute, join} from 'node:path'
 import {hasCode, WerkError} from '../errors.ts'
 
-// The kernel's own limit.
+// The kernel's own limits.
 const MAX_LINKS = 40
+const MAX_PATH_LENGTH = 4096
 
 export interface ResolvedPath {
   /** Absolute and free of links. */
@@ -17,11 +18,18 @@ export interface ResolvedPath {
  * that has yet to be created, also through a dangling link.
  */
 export function resolveLinks(absolute: string, {followLast = true} = {}): ResolvedPath {
+  if (absolute.length > MAX_PATH_LENGTH) {
+    throw new WerkError(`A path is longer than ${MAX_PATH_LENGTH} characters`, {
+      code: 'too-large',
+      hint: 'Use a shorter one.',
+    })
+  }
   const aliases: string[] = []
   const rest = absolute.split('/')
   let path = '/'
   for (let name = rest.shift(); name !== undefined; name = rest.shift()) {
-    path = join(path, name)
+    if (name === '' || name === '.') continue
+    path = name === '..' ? dirname(path) : `${path === '/' ? '' : path}/${name}`
     if ((rest.length === 0 && !followLast) || !statOf(path, lstatSync)?.isSymbolicLink()) continue
     if (aliases.push(join(path, ...rest)) > MAX_LINKS) {
       throw new WerkError(`${absolute} is a loop of links`, {code: 'link-loop', hint: 'Remove one of the links.'})
@@ -40,6 +48,18 @@ export function statOf(path: string, stat: typeof statSync = statSync): Stats | 
   } catch (error) {
     if (hasCode(error, 'ENOTDIR', 'ENAMETOOLONG', 'EACCES', 'ELOOP', 'ERR_INVALID_ARG_VALUE')) return undefined
     throw error
+  }
+}
+
+/** Also true if the user has locked a folder of their own above it. What a guard cannot see must not count as absent. */
+export function mayExist(path: string): boolean {
+  try {
+    return statSync(path, {throwIfNoEntry: false}) !== undefined
+  } catch (error) {
+    if (!hasCode(error, 'EACCES')) return false
+    let folder = dirname(path)
+    while (statOf(folder) === undefined) folder = dirname(folder)
+    return statOf(folder)?.uid === process.getuid?.()
   }
 }
 

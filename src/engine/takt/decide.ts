@@ -20,15 +20,20 @@ export interface Rules extends GlobOptions {
   readonly beats: readonly Beat[]
 }
 
-/** The first beat that one of the targets runs ahead of. `stateOf` is asked only about beats that may matter. */
+/**
+ * The first beat that one of the targets runs ahead of. `stateOf` is asked only about beats that may matter.
+ * `keepTime` is called before each, and may throw.
+ */
 export function decide(
   rules: Rules,
   targets: readonly Target[],
   stateOf: (beat: Beat) => BeatState,
+  keepTime?: () => void,
 ): Refusal | undefined {
   for (const beat of rules.beats) {
     const covered = targets.filter((target) => covers(beat, target))
     if (covered.length === 0) continue
+    keepTime?.()
     const hit = covered.find(gateOf(beat, rules))
     if (hit === undefined && beat.when === undefined) continue
 

@@ -21,7 +21,7 @@ interface Dialect {
 }
 
 const TIMEOUT_SECONDS = 30
-const MISSING = 'werk is not installed, so the guards of this repository are off.'
+export const MISSING = 'werk is not installed, so the guards of this repository are off.'
 
 export const DIALECTS: Readonly<Record<Agent, Dialect>> = {
   claude: {

@@ -1,6 +1,7 @@
 import {mkdtempSync, realpathSync} from 'node:fs'
 import {tmpdir} from 'node:os'
-import {join} from 'node:path'
+import {dirname, join} from 'node:path'
+import {parse as parseToml} from 'smol-toml'
 import {messageOf} from '../../engine/errors.ts'
 import {findRepo} from '../../engine/git/repo.ts'
 import {childEnv} from '../../engine/process/environment.ts'
@@ -13,7 +14,7 @@ import {isObject, isText, type JsonObject, listOf} from '../../engine/values.ts'
 import {lastLines} from '../../engine/words.ts'
 import {AGENTS, type Agent} from '../payload.ts'
 import {LEVELS, type Level, settingsFile} from '../settings-files.ts'
-import {commandLineOf, DIALECTS, hookGroup, isPlainHookCommand, isWerkHandler} from './entries.ts'
+import {commandLineOf, DIALECTS, hookGroup, isPlainHookCommand, isWerkHandler, MISSING} from './entries.ts'
 import {AFTER_INSTALL, settingsRoot} from './install.ts'
 import {SettingsText} from './settings-text.ts'
 
@@ -57,7 +58,9 @@ export async function probeHooks(folder: string): Promise<HookProbe[]> {
         file: settingsFile(agent, level, repo === undefined ? '' : settingsRoot(agent, level, repo), env),
       }
     })
-    probes.push(...(await probeAgent([...new Map(sources.map((source) => [source.file, source])).values()], off)))
+    // Where two levels share a file, only its content could tell them apart.
+    const distinct = sources.filter(({file}, at) => sources.findIndex((each) => each.file === file) === at)
+    probes.push(...(await probeAgent(distinct, off)))
   }
   return probes
 }
@@ -75,8 +78,9 @@ async function probeAgent(sources: readonly Source[], switchedOff: string | unde
       const {disableAllHooks} = settings.value
       if (disabledBy === undefined && disableAllHooks !== undefined) disabledBy = disableAllHooks ? file : null
       if (hasPlugin === undefined) {
-        hasPlugin = pluginSwitchIn(settings.value)
-        if (hasPlugin) found.push([source, {...hookGroup(agent, 'pretooluse', undefined)}])
+        const plugins = pluginsBeside(source, settings.value)
+        hasPlugin = pluginSwitchIn(plugins.switches)
+        if (hasPlugin) found.push([{...source, file: plugins.file}, {...hookGroup(agent, 'pretooluse', undefined)}])
       }
       for (const [, group] of settings.werkGroups(DIALECTS[agent].events.pretooluse)) found.push([source, group])
     } catch (error) {
@@ -88,7 +92,7 @@ async function probeAgent(sources: readonly Source[], switchedOff: string | unde
     const problem =
       (disabledBy && `"disableAllHooks" is set in ${disabledBy}. Remove it.`) ||
       switchedOff ||
-      (await groupProblem(agent, group))
+      (await groupProblem(source, group))
     const twice =
       found.length > 1 && agent === 'gemini'
         ? 'It is installed more than once, so the run guard may take a dispatch for a repeat.'
@@ -104,16 +108,28 @@ async function probeAgent(sources: readonly Source[], switchedOff: string | unde
   return probes
 }
 
-/** Whether Claude Code's settings turn werk's plugin on or off, which brings the shared form of the hook. */
-function pluginSwitchIn({enabledPlugins}: JsonObject): boolean | undefined {
-  const entries = Object.entries(isObject(enabledPlugins) ? enabledPlugins : {}).filter(([id]) =>
-    id.startsWith('werk@'),
-  )
+/** Where an agent lists its plugins, and whether each is on. Codex keeps that in its config. */
+function pluginsBeside({agent, file}: Source, settings: JsonObject): {file: string; switches: [string, unknown][]} {
+  const entriesOf = (value: unknown): [string, unknown][] => Object.entries(isObject(value) ? value : {})
+  if (agent !== 'codex') return {file, switches: entriesOf(settings.enabledPlugins)}
+  const config = join(dirname(file), 'config.toml')
+  try {
+    const plugins = entriesOf(parseToml(readText(config) ?? '').plugins)
+    return {file: config, switches: plugins.map(([id, plugin]) => [id, isObject(plugin) && plugin.enabled !== false])}
+  } catch {
+    // Codex does not start with such a config, and says why.
+    return {file: config, switches: []}
+  }
+}
+
+/** Whether werk's plugin is turned on or off. It brings the shared form of the hook. */
+function pluginSwitchIn(switches: readonly [string, unknown][]): boolean | undefined {
+  const entries = switches.filter(([id]) => id.startsWith('werk@'))
   return entries.length === 0 ? undefined : entries.some(([, isOn]) => isOn === true)
 }
 
-async function groupProblem(agent: Agent, {matcher, hooks}: JsonObject): Promise<string | undefined> {
-  const reinstall = `Run "werk hook install --agent ${agent}" again.`
+async function groupProblem({agent, level}: Source, {matcher, hooks}: JsonObject): Promise<string | undefined> {
+  const reinstall = `Run "werk hook install --agent ${agent}${level === 'local' ? '' : ` --${level}`}" again.`
   const named = isText(matcher) && matcher !== '*' ? matcher.split('|') : undefined
   const missed = DIALECTS[agent].tools.filter((tool) => named?.includes(tool) === false)
   if (missed.length > 0) return `Its matcher leaves out ${missed.join(', ')}. ${reinstall}`
@@ -126,6 +142,8 @@ async function groupProblem(agent: Agent, {matcher, hooks}: JsonObject): Promise
   try {
     writeAtomically(join(root, DECLARATION), JSON.stringify({beats: [PROBE_BEAT]}))
     const gated = await call(agent, command, root, 'gated')
+    if (gated.output.includes(MISSING))
+      return `It looks for werk on PATH, finds none, and lets every call pass. Add ${dirname(process.execPath)} to PATH.`
     if (gated.exit !== 2 || !gated.output.includes(PROBE_BEAT.id)) {
       return `It did not refuse a gated write (exit ${gated.exit}): ${lastLines(gated.output, 1) || 'no output'} ${reinstall}`
     }

@@ -3,6 +3,7 @@ import {dirname, join, resolve} from 'node:path'
 import {type BuilderRules, ledgerBeside, readBuilderRules} from '../../engine/agents/builder-rules.ts'
 import {UNKNOWN} from '../../engine/globs.ts'
 import {isWithin, resolveLinks} from '../../engine/store/links.ts'
+import {Budget} from '../budget.ts'
 import type {HookRequest, Objection} from '../case.ts'
 import type {Payload} from '../payload.ts'
 import {decisionIn} from '../self-guard.ts'
@@ -17,7 +18,11 @@ export async function guardBuilder(
 ): Promise<Objection | undefined> {
   const stored = readBuilderRules(file)
   const rules = {...stored, root: resolveLinks(stored.root).path, checkout: resolveLinks(stored.checkout).path}
-  const call = await describeCall(payload, {env, isWatched: (folder) => isWithin(folder, rules.root)})
+  const call = await describeCall(payload, {
+    env,
+    budget: new Budget(),
+    isWatched: (folder) => isWithin(folder, rules.root),
+  })
   if (call === undefined) return undefined
 
   let problem: string | undefined
@@ -45,7 +50,7 @@ function writeProblem(call: ToolCall, rules: BuilderRules, file: string, env: No
 
   const {root, checkout} = rules
   const slots = resolve(root, '../../..')
-  const known = call.writes.filter(({path}) => !path.includes(UNKNOWN))
+  const known = call.writes.filter(({path, effect}) => !path.includes(UNKNOWN) && effect !== 'lock')
   const elsewhere = `Write in ${quoted(root)} or in the temp folder.`
   for (const {path} of known.filter((write) => !isWithin(write.path, root))) {
     if (isWithin(path, checkout)) return `${quoted(path)} is in the user's checkout, the shared tree. ${elsewhere}`

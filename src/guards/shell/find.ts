@@ -41,6 +41,7 @@ export class Find {
   actions(): {primary: Primary; words: readonly string[]}[] {
     return this.primaries.flatMap((primary) => {
       const [name = '', ...words] = primary
+      if (/^-f(?:print|ls)/.test(name)) return {primary, words: ['tee', ...words]}
       return name === '-delete' ? {primary, words: ['rm', '{}']} : RUNS.test(name) ? {primary, words} : []
     })
   }
@@ -60,6 +61,7 @@ export class Find {
     const found = (this.starts.length > 0 ? this.starts : ['.'])
       .flatMap((start) => entriesBelow(start.replace(/(?<=.)\/+$/, ''), disk))
       .filter((entry) => {
+        disk.budget.spend('steps', 1 + ((this.primaries.length + pruned.length) >> 2))
         const isOutOfDepth = !entry.path.includes(UNKNOWN) && (entry.depth < least || entry.depth > most)
         if (isOutOfDepth || pruned.some((folder) => entry.path.startsWith(folder))) return false
         let isReached = false

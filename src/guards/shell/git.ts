@@ -62,7 +62,7 @@ function removeUntracked(select: readonly string[], pathspecs: readonly string[]
 
 /** The files that pathspecs stand for: a plain file as it is named, and for the rest what git selects. */
 function named(pathspecs: readonly string[], select: string, disk: Disk): string[] {
-  const isPlain = (path: string): boolean => path.includes(UNKNOWN) || !(/^:|[*?]/.test(path) || disk.isFolder(path))
+  const isPlain = (path: string): boolean => path.includes(UNKNOWN) || !(/^:|[*?]/.test(path) || disk.folderAt(path))
   const wide = pathspecs.filter((path) => !isPlain(path))
   return [...pathspecs.filter(isPlain), ...(wide.length > 0 ? disk.listed([select], wide) : [])]
 }

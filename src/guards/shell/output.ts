@@ -8,9 +8,7 @@ import type {Disk} from './disk.ts'
 import {Find, ignoredFile} from './find.ts'
 import {MOST_PASSED_ON} from './limits.ts'
 import {type Arguments, readArguments} from './options.ts'
-
-/** Stands for a number that differs from run to run. No glob that a person writes depends on which it is. */
-export const SOME_NUMBER = '0'
+import {SOME_NUMBER} from './scope.ts'
 
 type Printer = (args: readonly string[], disk: Disk, tempFolder: string) => readonly string[] | undefined
 
@@ -41,7 +39,9 @@ export const PRINTERS: ReadonlyMap<string, Printer> = new Map(
     find: (args, disk) => passedOn(new Find(args).printed(disk)),
     grep: (args, disk) => passedOn(searchedBy(args, disk)),
     ls: (args, disk) =>
-      args.length > 0 && arePlain(args) && !args.some((path) => disk.isFolder(path)) ? passedOn(args) : undefined,
+      args.length > 0 && arePlain(args) && args.every((path) => disk.folderAt(path) === false)
+        ? passedOn(args)
+        : undefined,
   } satisfies Record<string, Printer>),
 )
 

@@ -1,4 +1,5 @@
 // The programs that run another command, named in their arguments.
+import {basename, dirname} from 'node:path'
 import {UNKNOWN} from '../../engine/globs.ts'
 import type {Disk} from './disk.ts'
 import {Find} from './find.ts'
@@ -32,7 +33,13 @@ const python: Runner = (args) => {
 
 export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
   Object.entries({
-    env: prefix('u unset C chdir'),
+    env: (args, disk) => {
+      const at = args.findIndex((arg) => !arg.startsWith('-') || arg === '-S')
+      if (args[at] === '-S') return [inShell(args.slice(at + 1))]
+      return prefix('u unset C chdir')(args[0] === '-' ? args.slice(1) : args, disk)
+    },
+    busybox: prefix(''),
+    ionice: prefix('c n'),
     sudo: prefix('u user g group p prompt'),
     doas: prefix('u'),
     builtin: prefix(''),
@@ -43,8 +50,12 @@ export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
     stdbuf: prefix('i o e'),
     time: prefix('f format o output'),
     timeout: prefix('s signal k kill-after', {ownOperands: 1}),
-    watch: prefix('n interval'),
-    flock: prefix('w timeout E', {ownOperands: 1}),
+    watch: (args, disk) =>
+      prefix('n interval')(args, disk).map(({words}) => (words.length > 1 ? {words} : inShell(words))),
+    flock: (args, disk) =>
+      prefix('w timeout E', {ownOperands: 1})(args, disk).map((inner) =>
+        inner.words[0] === '-c' ? inShell(inner.words.slice(1)) : inner,
+      ),
     python,
     python3: python,
     command: (args, disk) => (/^-[vV]/.test(args[0] ?? '') ? [] : prefix('')(args, disk)),
@@ -57,12 +68,21 @@ export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
     uv: after(['run'], prefix('with p python project')),
     poetry: after(['run'], prefix('')),
     bundle: after(['exec'], prefix('')),
-    xargs: (args, _, piped = [UNKNOWN]) => {
+    xargs: (args, disk, piped = [UNKNOWN]) => {
       const {option, operands} = readArguments(args, {valued: 'a d E I L n P s', glued: 'i', stopsAtOperand: true})
       const items = option('a') === undefined ? piped : [UNKNOWN]
       const placeholder = option('I') ?? (option('i') === undefined ? undefined : option('i') || '{}')
-      if (placeholder) return items.map((item) => filledIn(operands, placeholder, item))
-      return [{words: [...operands, ...items]}]
+      // `xargs sh -c` runs what comes down the pipe.
+      const script = SHELLS.has(programName(operands[0] ?? '')) && operands[1] === '-c' && (operands[2] ?? placeholder)
+      if (script === placeholder) disk.note('write', [UNKNOWN])
+      if (placeholder) return items.map((item) => filledIn(operands, placeholder, item, disk))
+      const words =
+        option('0', 'null', 'd') === undefined
+          ? items.flatMap((item) => [...new Set([item, ...item.split(/\s+/)])])
+          : items
+      // One at a time, each of them is the last argument.
+      const isSingly = option('n', 'L') === '1'
+      return isSingly ? words.map((word) => ({words: [...operands, word]})) : [{words: [...operands, ...words]}]
     },
     find,
   } satisfies Record<string, Runner>),
@@ -70,6 +90,10 @@ export const RUNNERS: ReadonlyMap<string, Runner> = new Map(
 
 export function mayWrite(program: string): boolean {
   return [WRITERS, SHELLS, RUNNERS].some((known) => known.has(programName(program)))
+}
+
+function inShell(words: readonly string[]): InnerCommand {
+  return {words: ['sh', '-c', words.join(' ')]}
 }
 
 function after(verbs: readonly string[], runner: Runner): Runner {
@@ -92,10 +116,16 @@ function find(args: readonly string[], disk: Disk): InnerCommand[] {
   const search = new Find(args)
   return search.actions().flatMap(({primary, words}) => {
     const files = mayWrite(words[0] ?? '') ? search.reaching([primary], disk) : [UNKNOWN]
-    return files.map((file) => filledIn(words, '{}', file))
+    if (!primary[0]?.endsWith('dir')) return files.map((file) => filledIn(words, '{}', file, disk))
+    return files.map((file) => ({
+      ...filledIn(words, '{}', `./${basename(file)}`, disk),
+      folder: file.includes(UNKNOWN) ? file : dirname(file),
+    }))
   })
 }
 
-function filledIn(words: readonly string[], placeholder: string, item: string): InnerCommand {
+function filledIn(words: readonly string[], placeholder: string, item: string, {budget}: Disk): InnerCommand {
+  for (const word of words)
+    budget.spend('characters once expanded', word.length + word.split(placeholder).length * item.length)
   return {words: words.map((word) => word.replaceAll(placeholder, () => item))}
 }

@@ -1,30 +1,26 @@
-import {join} from 'node:path'
-import {
-  type AndOr,
-  type Assignment,
-  type Command,
-  type For,
-  forEachChild,
-  type Pipeline,
-  parse,
-  type Redirect,
-  type Statement,
-  type SyntaxNode,
-  type While,
-} from 'unbash'
-import {WerkError} from '../../engine/errors.ts'
+import {type Command, forEachChild, type Pipeline, type Redirect, type Redirected, type SyntaxNode} from 'unbash'
 import {UNKNOWN} from '../../engine/globs.ts'
-import {isFolder} from '../../engine/store/links.ts'
+import {enforceLimit} from '../budget.ts'
+import {filesOfPatch} from '../patch.ts'
 import type {Surroundings, ToolCall} from '../tool-call.ts'
-import {locate, type Write} from '../write.ts'
-import {joinBranches, joinVariables} from './branches.ts'
-import {Disk} from './disk.ts'
-import {enforceLimit, MOST_SPELLED_OUT} from './limits.ts'
+import {foldersOf, joinBranches} from './branches.ts'
+import {Changes} from './changes.ts'
+import {Flow, JUMPS} from './flow.ts'
+import {Folders} from './folders.ts'
+import {inputOf, printedBy, substitutedBy} from './input.ts'
 import {programName, readArguments} from './options.ts'
+import {parseWithin, refuseErrors} from './parse.ts'
+import {isRehearsal} from './rehearsals.ts'
 import {mayWrite, RUNNERS, SHELLS} from './runners.ts'
-import {argumentsOf, changeVariables, setArguments} from './variables.ts'
-import {copyOf, expandArray, expandValue, expandWord, linesOf, type Scope, variable} from './words.ts'
+import {copyOf, diskOf, type Input, type Scope} from './scope.ts'
+import {argumentsOf, setArguments, Variables} from './variables.ts'
+import {expandWord, linesOf, SUBSTITUTED} from './words.ts'
 import {WRITERS} from './writers.ts'
+
+const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/
+const USES_PATHS = /^(?:cd|pushd|set|eval)$/
+// These only hand their parts on, and each part is then read once for each folder that the shell may stand in.
+const LISTS = new Set(['Script', 'CompoundList', 'Statement', 'AndOr'])
 
 /** What a shell command would write and run. Every branch is taken to run. */
 export function readScript(
@@ -33,166 +29,139 @@ export function readScript(
   surroundings: Surroundings,
 ): Pick<ToolCall, 'writes' | 'commands' | 'folders' | 'variables'> {
   const reader = new ScriptReader()
-  reader.read(source, {...surroundings, folder, variables: new Map()})
-  return {writes: reader.writes, commands: reader.commands, folders: reader.folders, variables: [...reader.variables]}
+  const changes = new Changes(surroundings)
+  reader.readAsShell(source, {...surroundings, folder, otherFolders: [], variables: new Map(), changes, printedBy})
+  const {commands, folders, variables} = reader
+  return {writes: changes.writes, commands, folders, variables: [...variables.assigned]}
 }
 
 class ScriptReader {
-  readonly writes: Write[] = []
   readonly commands: (readonly string[])[] = []
   readonly folders: string[] = []
-  readonly variables = new Set<string>()
-  private readonly functions = new Map<string, SyntaxNode>()
-  private steps = 0
+  readonly variables = new Variables()
+  private readonly flow = new Flow((node, scope) => this.visit(node, scope))
+  private readonly moves = new Folders()
+  /** Every body that a name has been given, since a definition may lie in a branch that is not taken. */
+  private readonly functions = new Map<string, Set<SyntaxNode>>()
+  private readonly traps: string[] = []
+  /** What the latest `<(…)` gives to read. */
+  private substituted: Input | undefined
   private depth = 0
 
-  read(source: string, scope: Scope): void {
-    enforceLimit('characters', source.length)
-    const script = parse(source)
-    const before = copyOf(scope)
-    this.visit(script, scope)
-    // In `cd typo; rm x` the rest runs where the shell stood. Later in a script, the folder may have been made.
-    const [first, ...rest] = script.commands
-    if (entersMissingFolder(first, before)) for (const statement of rest) this.visit(statement, before)
+  readAsShell(source: string, scope: Scope): void {
+    this.inShell(scope, () => this.read(source, scope))
+  }
+
+  private read(source: string, scope: Scope): void {
+    this.visit(parseWithin(scope.budget, source), scope)
+  }
+
+  /** A trap sees the variables and the folder that its shell ends with. */
+  private inShell(scope: Scope, read: () => void): void {
+    const outer = this.traps.length
+    read()
+    for (const trap of this.traps.splice(outer)) this.read(trap, scope)
+  }
+
+  private fork(node: SyntaxNode, own: Scope): void {
+    this.inShell(own, () => this.visit(node, own))
   }
 
   private visit(node: SyntaxNode, scope: Scope): void {
-    if (node.type === 'Script' && node.errors?.[0] !== undefined) throw unparsable(node.errors[0].message)
-    if (node.type === 'Statement') enforceLimit('commands', ++this.steps)
+    if (node.type === 'Script') refuseErrors(node)
+    scope.budget.spend(node.type === 'Statement' ? 'commands' : 'steps')
 
-    if (node.type === 'For') this.loop(node, scope)
-    else if (node.type === 'While' && scope.piped !== undefined) this.readLoop(node, scope)
-    else if (node.type === 'While') this.whileLoop(node, scope)
+    if (scope.otherFolders.length > 0 && !LISTS.has(node.type)) this.inEachFolder(node, scope)
     else if (node.type === 'Pipeline' && node.commands.length > 1) this.pipeline(node, scope)
-    else if (node.type === 'AndOr') this.andOr(node, scope)
-    else if (node.type === 'Function') this.functions.set(node.name.value, node.body)
-    else if (node.type === 'If') {
-      for (const {clause} of [node, ...node.elif]) this.visit(clause, scope)
-      this.oneOf([node.then, ...node.elif.map((branch) => branch.then), node.else], scope)
-    } else if (node.type === 'Case') {
-      this.visit(node.word, scope)
-      this.oneOf([...node.items, undefined], scope)
-    }
-    // The redirections of `{ cd x; … } > log` are opened before its commands run.
-    else if (node.type === 'Redirected') for (const child of [...node.redirects, node.command]) this.visit(child, scope)
-    else forEachChild(node, (child) => this.visit(child, forksShell(node) ? copyOf(scope) : scope))
-
-    if (node.type === 'Redirect') this.redirect(node, scope)
-    else if (node.type === 'Command') this.command(node, scope)
-  }
-
-  private loop({name, wordlist, body}: For, scope: Scope): void {
-    for (const word of wordlist ?? []) this.visit(word, scope)
-    const values = wordlist?.flatMap((word) => expandWord(word, scope)) ?? argumentsOf(scope)
-    for (const value of values.length > MOST_SPELLED_OUT ? [UNKNOWN] : values) {
-      scope.variables.set(name.value, value)
-      this.visit(body, scope)
+    else if (node.type === 'Redirected') this.redirected(node, scope)
+    else if (node.type === 'Function') this.define(node.name.value, node.body)
+    else if (!this.flow.follow(node, scope)) {
+      const before = node.type === 'Statement' ? foldersOf(scope) : undefined
+      forEachChild(node, (child) => (forksShell(node) ? this.fork(child, copyOf(scope)) : this.visit(child, scope)))
+      if (before !== undefined) this.moves.endStatement(before, scope)
+      else if (node.type === 'Redirect') this.redirect(node, scope)
+      else if (node.type === 'Command') this.command(node, scope)
+      else this.variables.expand(node, scope)
     }
   }
 
-  /** Read once, and again for as long as it shifts through the arguments. */
-  private whileLoop({clause, body}: While, scope: Scope): void {
-    let before: number
-    do {
-      before = argumentsOf(scope).length
-      for (const child of [clause, body]) this.visit(child, scope)
-    } while (argumentsOf(scope).length > 0 && argumentsOf(scope).length < before)
-  }
-
-  /** `find … | while read file` */
-  private readLoop({clause, body}: While, scope: Scope): void {
-    const own = {...scope, piped: undefined}
-    const command = clause.commands.length === 1 ? clause.commands[0]?.command : undefined
-    const isRead = command?.type === 'Command' && command.name?.value === 'read'
-    const words = isRead ? command.args.map((arg) => (arg.type === 'Word' ? arg.value : '')) : []
-    const [name, ...more] = readArguments(words, {valued: 'd'}).operands
-    this.visit(clause, own)
-    if (name === undefined || more.length > 0) this.visit(body, own)
-    else
-      for (const path of scope.piped ?? []) {
-        own.variables.set(name, path)
-        this.visit(body, own)
-      }
+  private inEachFolder(node: SyntaxNode, scope: Scope): void {
+    const outcomes = foldersOf(scope).map((folder) => ({...copyOf(scope), folder, otherFolders: []}))
+    for (const own of outcomes) this.visit(node, own)
+    joinBranches(scope, outcomes)
   }
 
   /** Each command runs in a shell of its own. */
   private pipeline({commands}: Pipeline, scope: Scope): void {
-    for (const [index, node] of commands.entries())
-      this.visit(node, {...copyOf(scope), piped: takesPaths(node) ? linesOf(commands[index - 1], scope) : undefined})
-  }
-
-  private andOr({commands, operators}: AndOr, scope: Scope): void {
-    let before = scope.folder
-    const stops: Scope[] = []
+    let {input} = scope
     for (const [index, node] of commands.entries()) {
-      const after = scope.folder
-      // What follows `cd x ||` runs only if that failed. Unless it goes somewhere else, it is taken to end the script.
-      const start = operators[index - 1] === '||' ? before : after
-      scope.folder = start
-      this.visit(node, scope)
-      if (scope.folder === start) scope.folder = after
-      else if (start !== after) joinBranches(scope, [scope, {...scope, folder: after}])
-      before = start
-      stops.push(copyOf(scope))
+      const own = {...scope, input, piped: takesPaths(node) ? linesOf(commands[index - 1], scope) : undefined}
+      this.fork(node, copyOf(own))
+      input = () => printedBy(node, own)
     }
-    joinVariables(scope, stops)
   }
 
-  /** Undefined is the branch in which nothing happens. */
-  private oneOf(branches: readonly (SyntaxNode | undefined)[], scope: Scope): void {
-    const outcomes = branches.map((branch) => {
-      const own = copyOf(scope)
-      if (branch !== undefined) this.visit(branch, own)
-      return own
-    })
-    joinBranches(scope, outcomes)
+  /** The redirections of `{ cd x; … } > log` are opened before its commands run. */
+  private redirected({redirects, command}: Redirected, scope: Scope): void {
+    for (const child of redirects) this.visit(child, scope)
+    const outer = scope.input
+    scope.input = inputOf(redirects, copyOf(scope))
+    this.visit(command, scope)
+    scope.input = outer
   }
 
   private redirect({operator, target}: Redirect, scope: Scope): void {
     if (target === undefined || !operator.includes('>')) return
-    const files = expandWord(target, scope).filter((word) => operator !== '>&' || !/^[\d-]+$/.test(word))
-    this.diskAt(scope).note('write', files)
+    const files = expandWord(target, scope).filter((word) => operator !== '>&' || !/^(?:\d+-?|-)$/.test(word))
+    diskOf(scope).note('write', files)
   }
 
   private command({name, prefix, args, redirects}: Command, scope: Scope): void {
-    // `A=1 make` sets A for make alone, and only after its arguments are expanded.
-    const own = name !== undefined && prefix.length > 0 ? copyOf(scope) : scope
-    for (const node of prefix) if (node.type === 'Assignment') this.assign(node, own)
-    if (name === undefined) return
-    const [program = '', ...rest] = expandWord(name, scope, {globs: false})
+    const assignments = prefix.filter((node) => node.type === 'Assignment')
+    if (name === undefined) {
+      for (const node of assignments) this.variables.assign(node, scope)
+      return
+    }
+    const [program = '', ...rest] = expandWord(name, scope, {globs: name.parts?.[0]?.type !== 'Glob'})
     // Looking at the disk is left to the commands whose arguments matter.
-    const globs = mayWrite(program) || this.functions.has(program) || program === 'cd'
+    const globs = mayWrite(program) || this.functions.has(program) || USES_PATHS.test(program)
     const words = args.flatMap((arg) => (arg.type === 'Word' ? expandWord(arg, scope, {globs}) : []))
-    for (const arg of args) if (arg.type === 'Assignment') this.assign(arg, scope)
+    this.variables.declare(program, args, words, scope)
+    const [file] = args
+    this.substituted = file?.type === 'Word' ? () => substitutedBy(file, scope) : undefined
 
-    const input = redirects.findLast(({type}) => type !== 'Redirect')
-    const stdin = input?.type === 'HereDoc' ? input.body.text : input?.target?.value
-    this.run([program, ...rest, ...words], own, stdin)
-    scope.folder = own.folder
+    const outer = scope.input
+    scope.input = redirects.length > 0 ? inputOf(redirects, copyOf(scope)) : outer
+    this.variables.during(assignments, scope, () => this.run([program, ...rest, ...words], scope))
+    scope.input = outer
   }
 
-  private run(words: readonly string[], scope: Scope, stdin: string | undefined): void {
+  private run(words: readonly string[], scope: Scope): void {
     const [first, ...args] = words
     if (!first) return
-    this.noteCommand(words, scope)
+    scope.budget.spend('steps', words.length)
+    if (!isRehearsal(words)) this.noteCommand(words, scope)
     enforceLimit('commands inside one another', ++this.depth)
     const program = programName(first)
-    const disk = this.diskAt(scope)
+    const disk = diskOf(scope)
     WRITERS.get(program)?.(args, disk)
     for (const inner of RUNNERS.get(program)?.(args, disk, scope.piped) ?? []) {
       const keepsShell = program === 'builtin' || program === 'command'
       const own = keepsShell ? scope : {...copyOf(scope), folder: disk.at(inner.folder ?? '.').folder, piped: undefined}
-      for (const [name = '', value = ''] of inner.assignments?.map((word) => word.split(/=(.*)/s)) ?? [])
-        this.set(name, value, own)
-      this.run(inner.words, own, stdin)
+      for (const word of inner.assignments ?? []) this.variables.export(word, own)
+      this.run(inner.words, own)
     }
-    if (SHELLS.has(program)) this.runShell(args, scope, stdin)
-    else if (program === 'eval') this.read(args.join(' '), scope)
-    else if (program === 'trap' && args.length > 1) this.read(readArguments(args).operands[0] ?? '', copyOf(scope))
+    const jump = JUMPS.find((each) => each === program)
+    if (SHELLS.has(program)) this.runShell(args, scope)
+    else if (program === 'source' || program === '.') this.runFile(args, scope)
+    else if (program === 'eval') this.read(args.slice(args[0] === '--' ? 1 : 0).join(' '), scope)
+    else if (program === 'trap' && args.length > 1) this.trap(readArguments(args).operands[0] ?? '', scope)
+    else if (program === 'apply_patch') this.patch(args[0] ?? scope.input?.(), scope)
+    else if (jump !== undefined) this.flow.jump(jump, scope)
     else if (this.functions.has(first)) this.call(first, args, scope)
     else {
-      changeVariables(program, args, scope)
-      changeFolder(program, args, scope)
+      this.variables.change(program, args, scope)
+      this.moves.change(program, args, scope)
     }
     this.depth -= 1
   }
@@ -202,81 +171,77 @@ class ScriptReader {
     this.folders.push(folder)
   }
 
+  private define(name: string, body: SyntaxNode): void {
+    this.functions.set(name, (this.functions.get(name) ?? new Set<SyntaxNode>()).add(body))
+  }
+
   private call(name: string, args: readonly string[], scope: Scope): void {
-    const body = this.functions.get(name)
-    if (body === undefined) return
+    const bodies = [...(this.functions.get(name) ?? [])]
     const outer = argumentsOf(scope)
     setArguments(args, scope)
     // A function that calls itself is read once.
     this.functions.delete(name)
-    this.visit(body, scope)
-    this.functions.set(name, body)
+    this.variables.inFunction(scope, () => this.flow.upTo('return', scope, () => this.flow.oneOf(bodies, scope)))
+    for (const body of bodies) this.define(name, body)
     setArguments(outer, scope)
   }
 
-  private runShell(args: readonly string[], scope: Scope, stdin: string | undefined): void {
-    const {option, operands} = readArguments(args, {valued: 'o O', stopsAtOperand: true})
+  private trap(source: string, scope: Scope): void {
+    this.read(source, copyOf(scope))
+    this.traps.push(source)
+  }
+
+  private patch(text: string | undefined, scope: Scope): void {
+    const files = [...filesOfPatch(text ?? '')]
+    for (const {effect, path} of files) diskOf(scope).note(effect, [path])
+    if (files.length === 0) diskOf(scope).note('write', [UNKNOWN])
+  }
+
+  private runShell(args: readonly string[], scope: Scope): void {
+    // `+e` is an option too, and `+n` does not keep commands from running.
+    const start = args.findIndex((arg) => !/^\+[a-zA-Z]+$/.test(arg))
+    const words = args.map((arg, index) => (index < start ? arg.replace('+', '-').replaceAll('n', 'e') : arg))
+    const {option, operands} = readArguments(words, {valued: 'o O rcfile init-file', stopsAtOperand: true})
     if (option('n') !== undefined) return
-    const inner = copyOf(scope)
-    const readsInput = option('s') !== undefined || (operands[0] ?? '-') === '-'
-    const isInline = option('c') !== undefined
-    const source = isInline ? operands[0] : readsInput ? stdin : undefined
-    const [name = '', ...rest] = isInline ? operands.slice(1) : ['', ...operands.filter((word) => word !== '-')]
-    inner.variables.set('0', name)
-    setArguments(rest, inner)
-    if (source !== undefined) this.read(source, inner)
-    // A script file is not read, but a beat may name it.
-    else if (!readsInput) this.noteCommand(operands, scope)
+    const inner = this.variables.inheritedFrom(scope)
+    const [script = '-', ...rest] =
+      option('s') !== undefined && option('c') === undefined ? ['-', ...operands] : operands
+    if (option('c') === undefined) {
+      setArguments(rest, inner)
+      this.inShell(inner, () => this.runFile([script, ...rest], inner))
+      return
+    }
+    inner.variables.set('0', rest[0] ?? '')
+    setArguments(rest.slice(1), inner)
+    this.readAsShell(script, inner)
   }
 
-  private assign({name, value, append, index}: Assignment, scope: Scope): void {
-    if (append || index !== undefined) this.set(name, UNKNOWN, scope)
-    else this.set(name, value.type === 'Word' ? expandValue(value, scope) : expandArray(value, scope), scope)
-  }
-
-  private set(name: string, value: string, scope: Scope): void {
-    scope.variables.set(name, value)
-    this.variables.add(name)
-  }
-
-  private diskAt({folder, isWatched}: Scope): Disk {
-    return new Disk(folder, this.writes, isWatched)
+  private runFile([file = '', ...args]: readonly string[], scope: Scope): void {
+    const isPiped = STANDARD_INPUT.test(file)
+    const source = isPiped ? scope.input?.() : file === SUBSTITUTED ? this.substituted?.() : undefined
+    if (source === undefined) {
+      // A script file is not read, but a beat may name it.
+      if (!isPiped) this.noteCommand([file, ...args], scope)
+      this.moves.change(file, args, scope)
+      return
+    }
+    // Like `eval "$(tool init)"`, `source <(tool completion)` is that tool's own doing.
+    if (isPiped && source.split('\n').some((line) => line.trim() === UNKNOWN)) diskOf(scope).note('write', [UNKNOWN])
+    const {input} = scope
+    if (args.length > 0) setArguments(args, scope)
+    if (isPiped) scope.input = undefined
+    this.read(source, scope)
+    scope.input = input
   }
 }
 
 /** Whether each child runs in a shell of its own, which takes its `cd` and its variables with it. */
 function forksShell(node: SyntaxNode): boolean {
   if (node.type === 'Statement') return node.background === true
-  return ['Subshell', 'CommandExpansion', 'ProcessSubstitution'].includes(node.type)
+  return ['Subshell', 'CommandExpansion', 'ProcessSubstitution', 'Coproc'].includes(node.type)
 }
 
 function takesPaths(node: SyntaxNode): boolean {
   if (node.type !== 'Command') return node.type === 'While'
   return node.name?.value === 'xargs' && !node.redirects.some(({operator}) => operator.startsWith('<'))
-}
-
-function entersMissingFolder(statement: Statement | undefined, scope: Scope): boolean {
-  const command = statement?.command
-  const target = command?.type === 'Command' && command.name?.value === 'cd' ? command.args.at(-1) : undefined
-  return target?.type === 'Word' && !isFolder(locate(scope.folder, expandWord(target, scope)[0] ?? ''))
-}
-
-function changeFolder(program: string, args: readonly string[], scope: Scope): void {
-  if (program !== 'cd' && program !== 'pushd' && program !== 'popd') return
-  const [operand = variable('HOME', scope)] = readArguments(args).operands
-  // The stack of pushd is kept as a variable, so that a subshell gets a copy.
-  const stack = scope.variables.get('DIRSTACK')?.split('\n') ?? []
-  if (program === 'pushd') stack.push(scope.folder)
-  const target =
-    program === 'popd' ? stack.pop() || scope.folder : operand === '-' ? variable('OLDPWD', scope) : operand
-  scope.variables.set('DIRSTACK', stack.join('\n')).set('OLDPWD', scope.folder)
-  const located = locate(scope.folder, target)
-  scope.folder = located.includes(UNKNOWN) ? located : join(located, '.')
-}
-
-function unparsable(problem: string): WerkError {
-  return new WerkError(`The shell command cannot be read: ${problem}`, {
-    code: 'bad-command',
-    hint: 'Write it in Bash syntax.',
-  })
 }

@@ -1,21 +1,15 @@
-import {globSync} from 'node:fs'
-import {isAbsolute} from 'node:path'
 import type {ArrayValue, ParameterExpansionPart, SyntaxNode, Word, WordPart} from 'unbash'
 import {expandBraces, UNKNOWN} from '../../engine/globs.ts'
-import {isFolder} from '../../engine/store/links.ts'
-import type {Surroundings} from '../tool-call.ts'
-import {Disk} from './disk.ts'
-import {enforceLimit, MOST_SPELLED_OUT} from './limits.ts'
-import {PRINTERS, SOME_NUMBER} from './output.ts'
+import {MOST_SPELLED_OUT} from './limits.ts'
+import {PRINTERS} from './output.ts'
 import {replaced, trimmed} from './parameters.ts'
+import {BREAK, diskOf, type Scope, variable} from './scope.ts'
+import {expandGlob, quoteGlob} from './wildcards.ts'
 
-/** What a shell remembers from one command to the next. */
-export interface Scope extends Surroundings {
-  folder: string
-  readonly variables: Map<string, string>
-  /** The paths that come down a pipe, where they can be told. */
-  readonly piped?: readonly string[] | undefined
-}
+/** What `<(…)` becomes. */
+export const SUBSTITUTED = '/dev/fd/63'
+
+const MAX_BRACE_LENGTH = 4096
 
 /** One reading of a word: its text, and the same as a glob in which only unquoted wildcards are special. */
 interface Reading {
@@ -23,19 +17,17 @@ interface Reading {
   readonly glob: string
 }
 
-// Where an unquoted value falls apart into several words. No command can hold this character.
-export const BREAK = '\0'
-
 /** The words that a shell would make of this one. What only running it could tell becomes `UNKNOWN`. */
 export function expandWord(word: Word, scope: Scope, {globs = true} = {}): string[] {
+  scope.budget.spend('characters once expanded', word.text.length)
   if (word.parts === undefined && !word.text.startsWith('~')) return [word.value]
   const isQuoted = /["']/.test(word.text)
   const fields = readingsOf(word, scope, {splits: true}).flatMap(({text, glob}) => {
     const patterns = glob.split(BREAK)
+    scope.budget.spend('steps', 5 * patterns.length)
     return text.split(BREAK).flatMap((field, index) => {
       const pattern = patterns[index] ?? ''
-      const matches = globs && pattern !== quoteGlob(field) ? matchFiles(pattern, scope.folder) : []
-      return matches.length > 0 ? matches : [field]
+      return globs && pattern !== quoteGlob(field) ? expandGlob(pattern, field, scope) : [field]
     })
   })
   return fields.filter((field) => field !== '' || isQuoted)
@@ -59,17 +51,7 @@ export function linesOf(node: SyntaxNode | undefined, scope: Scope): readonly st
   const printer = PRINTERS.get(node.name?.value ?? '')
   if (printer === undefined) return undefined
   const args = node.args.flatMap((arg) => (arg.type === 'Word' ? expandWord(arg, scope) : []))
-  return printer(args, new Disk(scope.folder, [], scope.isWatched), variable('TMPDIR', scope))
-}
-
-export function copyOf(scope: Scope): Scope {
-  return {...scope, variables: new Map(scope.variables)}
-}
-
-export function variable(name: string, scope: Scope): string {
-  if (name === '$' || name === 'RANDOM') return SOME_NUMBER
-  if (name === 'PWD') return scope.folder
-  return scope.variables.get(name) ?? scope.env[name] ?? (name === 'TMPDIR' ? '/tmp' : UNKNOWN)
+  return printer(args, diskOf(scope), variable('TMPDIR', scope))
 }
 
 function readingsOf(word: Word, scope: Scope, {splits}: {readonly splits: boolean}): Reading[] {
@@ -80,8 +62,9 @@ function readingsOf(word: Word, scope: Scope, {splits}: {readonly splits: boolea
     readings = readings.flatMap((start) =>
       endings.map((end) => ({text: start.text + end.text, glob: start.glob + end.glob})),
     )
-    enforceLimit('characters', readings.length * (readings[0]?.text.length ?? 0))
+    scope.budget.spend('steps', 2 * readings.length)
   }
+  for (const {text} of readings) scope.budget.spend('characters once expanded', text.length)
   if (!/^~(?:\/|$)/.test(word.text)) return readings
   const home = literal(variable('HOME', scope))
   return readings.map(({text, glob}) => ({text: home.text + text.slice(1), glob: home.glob + glob.slice(1)}))
@@ -90,22 +73,41 @@ function readingsOf(word: Word, scope: Scope, {splits}: {readonly splits: boolea
 function readingsOfPart(part: WordPart, scope: Scope, splits: boolean): Reading[] {
   switch (part.type) {
     case 'Glob':
-      return [{text: part.value, glob: part.value}]
+      return [/[$`]/.test(part.text) ? literal(UNKNOWN) : {text: part.value, glob: part.value}]
     case 'BraceExpansion': {
-      if (/[$`]/.test(part.text)) return [literal(UNKNOWN)]
-      const alternatives = expandBraces(part.text.replace(/["']/g, ''), MOST_SPELLED_OUT + 1)
+      // Quotes can be dropped where they hide nothing special.
+      const bare = part.text.replace(/(["'])([^"'{},*?[]*)\1/g, '$2')
+      if (bare.length > MAX_BRACE_LENGTH || /[$`"'\\]/.test(bare)) return [literal(UNKNOWN)]
+      const alternatives = expandBraces(bare, MOST_SPELLED_OUT + 1)
+      scope.budget.spend('steps', alternatives.length + 10)
       return alternatives.map((text) => ({text, glob: text}))
     }
     case 'SimpleExpansion':
     case 'ParameterExpansion':
-    case 'CommandExpansion':
-      return [literal(textOf(part, scope).replace(/\s+/g, splits ? BREAK : '$&'))]
+    case 'CommandExpansion': {
+      const text = splits ? fieldsOf(textOf(part, scope), scope) : textOf(part, scope)
+      return [{text, glob: text}]
+    }
     default:
       return [literal(textOf(part, scope))]
   }
 }
 
-function textOf(part: WordPart, scope: Scope): string {
+/** Marks where an unquoted value falls apart. */
+function fieldsOf(text: string, {variables}: Scope): string {
+  const separators = variables.get('IFS')
+  if (separators === undefined) return text.replace(/[ \t\n]+/g, BREAK)
+  if (separators.includes(UNKNOWN)) return UNKNOWN
+  return [...new Set(separators)].reduce((split, separator) => split.replaceAll(separator, BREAK), text)
+}
+
+export function textOf(part: WordPart, scope: Scope): string {
+  const text = expansionOf(part, scope)
+  scope.budget.spend('characters once expanded', text.length)
+  return text
+}
+
+function expansionOf(part: WordPart, scope: Scope): string {
   switch (part.type) {
     case 'Literal':
     case 'SingleQuoted':
@@ -121,10 +123,11 @@ function textOf(part: WordPart, scope: Scope): string {
     case 'CommandExpansion': {
       // The lines are those that it may print, so even in quotes each counts by itself.
       const [only, ...more] = part.script?.commands ?? []
-      return (more.length === 0 ? linesOf(only?.command, scope)?.join(BREAK) : undefined) ?? UNKNOWN
+      if (only === undefined || more.length > 0) return UNKNOWN
+      return linesOf(only.command, scope)?.join(BREAK) ?? withoutLastNewlines(scope.printedBy(only, scope) ?? UNKNOWN)
     }
     case 'ProcessSubstitution':
-      return '/dev/fd/63'
+      return SUBSTITUTED
     default:
       return UNKNOWN
   }
@@ -135,24 +138,25 @@ function parameterOf({parameter, prefix, index, operation}: ParameterExpansionPa
   const value = variable(parameter, scope)
   const text = (word: Word): string => expandValue(word, scope)
   if (operation === undefined) return value
-  if (operation.type === 'Remove') return trimmed(value, operation.operator, text(operation.operand))
+  if (operation.type === 'Remove') {
+    const pattern = readingsOf(operation.operand, scope, {splits: false})[0]?.glob ?? ''
+    return trimmed(value, operation.operator, pattern, scope)
+  }
   if (operation.type === 'Replace')
     return replaced(value, operation.operator, text(operation.pattern), text(operation.replacement))
   if (operation.type !== 'Default' || operation.operator.endsWith('+')) return UNKNOWN
-  const isUnset = value === '' || (value === UNKNOWN && !scope.variables.has(parameter))
+  const isUnset =
+    (value === '' && (operation.operator.startsWith(':') || /^\d/.test(parameter))) ||
+    (value === UNKNOWN && !scope.variables.has(parameter))
   return isUnset && !operation.operator.endsWith('?') ? text(operation.operand) : value
 }
 
-function matchFiles(pattern: string, cwd: string): string[] {
-  if (pattern.includes(UNKNOWN) || !(isAbsolute(pattern) || isFolder(cwd))) return []
-  // Unless told otherwise, a shell reads ** as *.
-  return globSync(pattern.replace(/\*+/g, '*'), {cwd: isAbsolute(pattern) ? '/' : cwd}).toSorted()
+function withoutLastNewlines(text: string): string {
+  let end = text.length
+  while (text[end - 1] === '\n') end -= 1
+  return text.slice(0, end)
 }
 
 function literal(text: string): Reading {
   return {text, glob: quoteGlob(text)}
-}
-
-function quoteGlob(text: string): string {
-  return text.replace(/[*?[(]/g, '[$&]')
 }

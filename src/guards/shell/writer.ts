@@ -1,3 +1,4 @@
+import {dirname} from 'node:path'
 import type {Disk} from './disk.ts'
 import {type Arguments, type OptionSyntax, readArguments} from './options.ts'
 
@@ -10,12 +11,14 @@ export function writer(syntax: OptionSyntax, act: (args: Arguments, disk: Disk) 
 
 export function copy(args: Arguments, disk: Disk): void {
   const {sources, destination, into} = endsOf(args)
-  disk.copy(sources, destination, {into})
+  const recursive = args.option('r', 'R', 'a', 'recursive', 'archive') !== undefined
+  if (args.option('parents') === undefined) disk.copy(sources, destination, {into, recursive})
+  else for (const source of sources) disk.copy([source], `${destination}/${dirname(source)}`, {into: true, recursive})
 }
 
 export function move(args: Arguments, disk: Disk): void {
-  for (const source of endsOf(args).sources) disk.remove(source, {recursive: true})
   copy(args, disk)
+  for (const source of endsOf(args).sources) disk.remove(source, {recursive: true})
 }
 
 /** The two ends of `cp`, `mv` and `ln`. `into` is undefined where only the disk can tell. */

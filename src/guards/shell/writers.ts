@@ -6,12 +6,15 @@ import type {Arguments} from './options.ts'
 import {copy, endsOf, move, type Writer, writer} from './writer.ts'
 
 const COPY_OPTIONS = 't target-directory S suffix'
+// The modes of chmod that take nothing from the owner.
+const KEEPS_ACCESS = /^(?:0?7[0-7]{2}|(?:(?:[ugoa]*\+|[go]+[-=])[rwxXst]*(?:,|$))+)$/
 
 const sed = writer({valued: 'e expression f file l line-length', glued: 'iI'}, ({option, operands}, disk) => {
   if (option('i', 'I', 'in-place') === undefined) return
   // BSD sed takes the suffix as a word of its own, mostly an empty one.
   const words = operands.filter((word, index) => index > 0 || !/^(?:|\.bak|\.orig)$/.test(word))
-  disk.note('write', words.slice(option('e', 'expression', 'f', 'file') === undefined ? 1 : 0))
+  const files = words.slice(option('e', 'expression', 'f', 'file') === undefined ? 1 : 0)
+  editInPlace(files, option('i', 'I', 'in-place'), disk)
 })
 
 const awk = writer({valued: 'i f v F'}, ({option, operands}, disk) => {
@@ -37,7 +40,8 @@ export const WRITERS: ReadonlyMap<string, Writer> = new Map(
     awk,
     gawk: awk,
     perl: writer({valued: 'e E', glued: 'iIMmFx'}, ({option, operands}, disk) => {
-      if (option('i') !== undefined) disk.note('write', operands.slice(option('e', 'E') === undefined ? 1 : 0))
+      if (option('i') !== undefined)
+        editInPlace(operands.slice(option('e', 'E') === undefined ? 1 : 0), option('i'), disk)
     }),
     mkdir: writer({valued: 'm mode'}, ({operands}, disk) => disk.note('make-folder', operands)),
     rmdir: writer({}, ({operands}, disk) => disk.note('remove-folder', operands)),
@@ -57,13 +61,30 @@ export const WRITERS: ReadonlyMap<string, Writer> = new Map(
       disk.copy(
         operands.slice(0, -1).map((source) => source.replace(/\/$/, '/.')),
         destination,
-        {into: undefined},
+        {into: undefined, recursive: true},
       )
     }),
     ln: writer({valued: COPY_OPTIONS}, link),
+    chmod: (args, disk) => {
+      // A mode may look like an option: `chmod -r file`.
+      const [mode = '', ...paths] = args.filter((arg) => !/^-(?:[Rcfv]+|-|-(?!reference).+)$/.test(arg))
+      if (!KEEPS_ACCESS.test(mode)) disk.note('lock', paths)
+    },
+    chown: writer({}, ({operands}, disk) => disk.note('lock', operands.slice(1))),
+    setfacl: writer({valued: 'm M x X'}, ({operands}, disk) => disk.note('lock', operands)),
     git,
+    werk: writer({valued: 'out'}, ({option, operands}, disk) => {
+      const out = option('out')
+      if (out && option('help', 'h') === undefined)
+        disk.note('write', [operands.includes('matrix') ? `${out}/sweep.json` : out])
+    }),
   } satisfies Record<string, Writer>),
 )
+
+/** With a suffix, each file's old content is kept beside it. */
+function editInPlace(files: readonly string[], suffix: string | undefined, disk: Disk): void {
+  disk.note('write', suffix ? files.flatMap((file) => [file, file + suffix]) : files)
+}
 
 function writesOperands(valued: string): Writer {
   return writer({valued}, ({operands}, disk) => disk.note('write', operands))
@@ -79,6 +100,11 @@ function writesOption(names: string, otherValued: string): Writer {
 function link(args: Arguments, disk: Disk): void {
   const isHere = args.operands.length === 1 && args.option('t') === undefined
   const {sources, destination, into} = endsOf(isHere ? {...args, operands: [...args.operands, '.']} : args)
-  const isInto = into ?? (args.option('n') === undefined && disk.isFolder(destination))
-  disk.note('write', isInto ? sources.map((source) => `${destination}/${basename(source)}`) : [destination])
+  const isInto = into ?? (args.option('n') === undefined ? disk.folderAt(destination) : false)
+  if (isInto !== false)
+    disk.note(
+      'write',
+      sources.map((source) => `${destination}/${basename(source)}`),
+    )
+  if (isInto !== true) disk.note('write', [destination])
 }

@@ -1,6 +1,7 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import type {Project} from '../../project/project.ts'
+import {mayExist} from '../../store/links.ts'
 
 /** All worktrees share it. It turns on the agent hook's refusal of pushes. */
 export function markerOf({stateDir}: Project): string {
@@ -9,5 +10,5 @@ export function markerOf({stateDir}: Project): string {
 
 /** The gate belongs to a whole checkout, and not to the folders in it. */
 export function isGateInstalled(project: Project): boolean {
-  return existsSync(markerOf(project)) && existsSync(join(project.root, '.git'))
+  return mayExist(markerOf(project)) && existsSync(join(project.root, '.git'))
 }
