@@ -140,13 +140,11 @@ test('no damaged line of a pre-push hook is passed over', PATIENT, () => {
   fc.assert(
     fc.property(splices, (edits) => {
       const input = spliced(line.repeat(2), edits)
-      let updates
       try {
-        updates = updatesFromHook(input)
+        return updatesFromHook(input).length === input.split('\n').filter((each) => each.trim() !== '').length
       } catch (error) {
         return error instanceof WerkError
       }
-      return updates.length === input.split('\n').filter((each) => each.trim() !== '').length
     }),
     runs(300),
   )

@@ -18,7 +18,7 @@ export function trimmed(
     return UNKNOWN
   const isPrefix = operator.startsWith('#')
   for (let step = 0; step <= value.length; step += 1) {
-    budget.spend('steps', 1 + ((value.length * (pattern.length + 16)) >> 9))
+    budget.spend('steps', 1 + ((value.length * (pattern.length + 16)) >> 7))
     const length = operator.length === 1 ? step : value.length - step
     const cut = isPrefix ? length : value.length - length
     const [start, end] = [value.slice(0, cut), value.slice(cut)]
