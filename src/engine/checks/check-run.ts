@@ -1,9 +1,10 @@
 import {stripVTControlCharacters} from 'node:util'
 import * as z from 'zod'
 import type {ProcessResult} from '../process/run-process.ts'
+import type {SetupFailure} from '../slots/setup.ts'
 import {lastLines} from '../words.ts'
 import {failedTestsIn} from './failed-tests.ts'
-import {FINDINGS, type Reading} from './finding.ts'
+import {FINDINGS, type Reading, readFailedPreparation} from './finding.ts'
 
 const TAIL_LINES = 30
 
@@ -27,4 +28,9 @@ export function checkRunOf(command: string, reading: Reading, result: ProcessRes
   const tail = stripVTControlCharacters(lastLines(output, TAIL_LINES))
   const failedTests = reading.finding === 'failed' ? failedTestsIn(output) : []
   return {command, ...reading, exit, ms, log, tail, ...(failedTests.length > 0 && {failedTests}), stdoutSha256}
+}
+
+/** What stands for a command that never ran, because its slot could not be set up. */
+export function unpreparedRun(command: string, failure: SetupFailure): CheckRun {
+  return checkRunOf(command, readFailedPreparation(failure.command, failure.output), failure, failure.log)
 }
