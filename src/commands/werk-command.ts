@@ -1,6 +1,6 @@
 import {Command, Flags} from '@oclif/core'
 import {EXIT, type ExitCode} from '../engine/errors.ts'
-import {plain, wrapToTerminal} from '../ui/text.ts'
+import {jsonText, plain, print, wrapToTerminal} from '../ui/text.ts'
 import {interruptible} from './interruptible.ts'
 
 /** What every command shares. Errors are left to `main`, which has the one renderer for them. */
@@ -14,14 +14,14 @@ export abstract class AttachedCommand extends Command {
 
   /** Prints one value as text or as JSON, and sets the exit code. */
   protected report<T extends object>(value: T, render: (value: T) => string, exit: ExitCode = EXIT.done): void {
-    const text = this.jsonEnabled() ? JSON.stringify(value, null, 2) : render(value)
-    process.stdout.write(`${this.jsonEnabled() || this.isVerbatim ? text : wrapToTerminal(text)}\n`)
+    const text = this.jsonEnabled() ? jsonText(value) : render(value)
+    print(`${this.jsonEnabled() || this.isVerbatim ? text : wrapToTerminal(text)}\n`)
     process.exitCode = exit
   }
 
   /** Says what is happening, on stderr. */
   protected readonly narrate = (line: string): void => {
-    process.stderr.write(`${wrapToTerminal(plain(line), process.stderr)}\n`)
+    print(`${wrapToTerminal(plain(line), process.stderr)}\n`, process.stderr)
   }
 
   protected readonly interruptible = interruptible

@@ -1,3 +1,6 @@
+/** Control characters and the marks that reorder text: everything but tab and newline that a terminal would act on. */
+export const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu
+
 /** "1 file", "2 files". */
 export function count(amount: number, one: string, many = `${one}s`): string {
   return `${amount} ${amount === 1 ? one : many}`
@@ -27,6 +30,25 @@ export function lastLines(output: string, most: number): string {
 /** One word that a POSIX shell reads back as it is. */
 export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`
+}
+
+/** `shellQuote` for a command that a person pastes: what would not survive being shown is spelled out, as `ls` does. */
+export function hintQuote(word: string): string {
+  if (!/[\t\n]/.test(word) && word.search(UNPRINTABLE) < 0) return shellQuote(word)
+  const octal = (char: string): string =>
+    [...Buffer.from(char)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')
+  const escaped = word.replace(/['\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\t', '\\t')
+  return `$'${escaped.replace(UNPRINTABLE, octal)}'`
+}
+
+/** A relative path that no program takes for an option. */
+export function asOperand(path: string): string {
+  return path.startsWith('-') ? `./${path}` : path
+}
+
+/** A shell command that runs in a folder below the current one. */
+export function inFolder(folder: string, command: string): string {
+  return folder === '.' ? command : `cd ${shellQuote(asOperand(folder))} && ${command}`
 }
 
 export function dollars(usd: number): string {

@@ -2,7 +2,7 @@ import type {Job} from '../engine/jobs/jobs.ts'
 import type {Watched} from '../engine/jobs/watch.ts'
 import {duration} from '../engine/words.ts'
 import {absent, bad, good, type Mark, show, unsure} from './marks.ts'
-import {fitToTerminal, oneLine, paint, plain, table} from './text.ts'
+import {fitToTerminal, oneLine, paint, print, table} from './text.ts'
 
 // An agent's shell call ends after two minutes.
 const SAFE_SECONDS = 100
@@ -49,7 +49,7 @@ export function renderCancelled({job}: Watched): string {
 
 /** A job's output goes to the stream that it was written to. */
 export function relay(text: string, stream: 'stdout' | 'stderr'): void {
-  process[stream].write(plain(text))
+  print(text, process[stream])
 }
 
 function markOf({state, exit}: Job): Mark {

@@ -1,13 +1,29 @@
-import {stripVTControlCharacters, styleText} from 'node:util'
-import {clip} from '../engine/words.ts'
+import {inspect, stripVTControlCharacters} from 'node:util'
+import {clip, UNPRINTABLE} from '../engine/words.ts'
 
 export type Tone = 'green' | 'red' | 'yellow' | 'cyan' | 'dim' | 'bold'
 
-// Control characters and the marks that reorder text: everything but tab and newline that a terminal would act on.
-const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu
+// werk's own colours carry a number that no text from outside can know, and so they alone get past `printable`.
+const OWN_COLOUR = `[${Math.random().toFixed(15).slice(2).match(/.../g)?.join(';')};`
 
 const COMMAND = /(?<=run: )|(?<=^| {2}|: )(?:\$ |werk (?:andon|gate|hook|job|plan|roadmap|takt) )/
 const NARROWEST_CELL = 24
+
+/** The one way in which text gets to stdout or stderr. */
+export function print(text: string, stream: NodeJS.WriteStream = process.stdout): void {
+  stream.write(printable(text))
+}
+
+/** `plain`, but for the colours that `paint` gave it. */
+export function printable(text: string): string {
+  return plain(text).replaceAll(plain(`\x1b${OWN_COLOUR}`), '\x1b[')
+}
+
+/** JSON that is safe to print. `JSON.stringify` leaves some of what a terminal would obey as it is. */
+export function jsonText(value: unknown): string {
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return JSON.stringify(value, null, 2).replace(UNPRINTABLE, escaped)
+}
 
 /** Makes text from a user, a repository or a model safe to print: what a terminal would obey is shown instead. */
 export function plain(text: string): string {
@@ -27,9 +43,11 @@ export function shortPath(path: string): string {
   return oneLine(path.startsWith(here) ? path.slice(here.length) : path)
 }
 
-/** Colours text when it goes to a terminal that wants colour. */
+/** Colours text when it goes to a terminal that wants colour. It has to get there through `printable`. */
 export function paint(tone: Tone, text: string, stream: NodeJS.WriteStream = process.stdout): string {
-  return wantsColour(stream) ? styleText(tone, text, {validateStream: false}) : text
+  if (!wantsColour(stream)) return text
+  const [on, off] = inspect.colors[tone] ?? []
+  return `\x1b${OWN_COLOUR}${on}m${text}\x1b${OWN_COLOUR}${off}m`
 }
 
 function wantsColour({isTTY}: NodeJS.WriteStream): boolean {

@@ -1,6 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises'
 import {asWerkError} from '../engine/errors.ts'
-import {paint, warningLine} from './text.ts'
+import {paint, printable, warningLine} from './text.ts'
 
 const LEAST_REST_MS = 1000
 // In a large checkout a look takes a while, and watching should not keep a core busy.
@@ -17,10 +17,10 @@ export async function watchBoard(draw: () => Promise<string>, signal: AbortSigna
   using screen = new DisposableStack()
   if (isLive) {
     stdout.write(SCREEN.enter)
-    screen.defer(() => stdout.write(`${SCREEN.leave}${text}\n`))
+    screen.defer(() => stdout.write(`${SCREEN.leave}${printable(text)}\n`))
   }
   while (!signal.aborted) {
-    const frame = isLive ? SCREEN.home + fitted(text, stdout.rows) : `${text}\n\n`
+    const frame = isLive ? SCREEN.home + printable(fitted(text, stdout.rows)) : `${printable(text)}\n\n`
     if (frame !== shown) stdout.write(frame)
     shown = frame
     const started = performance.now()

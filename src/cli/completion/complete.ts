@@ -3,7 +3,7 @@ import type {Command} from '@oclif/core'
 import manifest from '../../../oclif.manifest.json' with {type: 'json'}
 import {oclif} from '../../../package.json' with {type: 'json'}
 import {FILES_DIRECTIVE} from '../../ui/completion-scripts.ts'
-import {oneLine} from '../../ui/text.ts'
+import {oneLine, print} from '../../ui/text.ts'
 import {type Suggestion, type Suggestions, valuesOf} from './values.ts'
 
 // Bash inserts a suggestion unquoted, and names come from the repository.
@@ -21,7 +21,7 @@ export async function answerCompletion(words: readonly string[]): Promise<void> 
     found === 'files'
       ? [FILES_DIRECTIVE]
       : found.map(({value, description}) => (description ? `${value}\t${oneLine(description)}` : value))
-  process.stdout.write(lines.map((line) => `${line}\n`).join(''))
+  print(lines.map((line) => `${line}\n`).join(''))
 }
 
 export async function complete(words: readonly string[], cwd: string): Promise<Suggestions> {

@@ -7,6 +7,7 @@ import {exitOfVerdict} from '../../engine/gate/verdict.ts'
 import {openRepo} from '../../engine/git/repo.ts'
 import {reportError} from '../../ui/error.ts'
 import {renderPush, stageLines} from '../../ui/gate/verify.ts'
+import {print} from '../../ui/text.ts'
 import {interruptible} from '../interruptible.ts'
 
 const REFUSED = 2
@@ -21,7 +22,7 @@ export async function answerPrePush(remote = 'origin'): Promise<void> {
     const judgement = await interruptible((signal) =>
       judgePush(openRepo(process.cwd()), {remote, updates}, {...options, signal}),
     )
-    process.stderr.write(`${renderPush(judgement)}\n`)
+    print(`${renderPush(judgement)}\n`, process.stderr)
     if (exitOfVerdict(judgement.verdict) !== 0) process.exitCode = REFUSED
   } catch (error) {
     reportError(error, {json: false})

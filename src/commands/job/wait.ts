@@ -1,6 +1,7 @@
 import {findJob} from '../../engine/jobs/jobs.ts'
 import {exitOfJob, watchJob} from '../../engine/jobs/watch.ts'
 import {describeEnding, relay} from '../../ui/jobs.ts'
+import {jsonText} from '../../ui/text.ts'
 import {AttachedCommand} from '../werk-command.ts'
 import {jobArg, secondsFlag} from './args.ts'
 
@@ -19,7 +20,7 @@ export default class Wait extends AttachedCommand {
     if (this.jsonEnabled()) this.report(watched, String)
     else {
       if (progress !== '') this.narrate(progress)
-      if (result !== null) relay(typeof result === 'string' ? result : `${JSON.stringify(result, null, 2)}\n`, 'stdout')
+      if (result !== null) relay(typeof result === 'string' ? result : `${jsonText(result)}\n`, 'stdout')
       const ending = describeEnding(job)
       if (ending !== undefined) this.narrate(ending)
     }

@@ -3,7 +3,7 @@ import type {JudgedRef, PushJudgement} from '../../engine/gate/push/judge.ts'
 import {WORK_IN_PROGRESS} from '../../engine/gate/push/updates.ts'
 import type {CommandResult, Listener, StageResult, Verification} from '../../engine/gate/verdict.ts'
 import {clip, count, duration, someOf} from '../../engine/words.ts'
-import {oneLine, paint, plain, shortPath, type Tone, table} from '../text.ts'
+import {oneLine, paint, plain, print, shortPath, type Tone, table} from '../text.ts'
 
 const NAME_WIDTH = 10
 const LONGEST_COMMAND = 80
@@ -19,7 +19,7 @@ const TONES: Record<StageResult['status'], Tone> = {
 
 /** Prints each stage's line to `results` as it ends, and what is running to stderr. */
 export function stageLines(results: 'stdout' | 'stderr'): Listener {
-  const say = (stream: typeof results, line: string): void => void process[stream].write(`${line}\n`)
+  const say = (stream: typeof results, line: string): void => print(`${line}\n`, process[stream])
   return {
     onStart: ({directory, commit}) =>
       say(results, `verify: gate for ${oneLine(directory)}${commit ? ` at ${commit.slice(0, 7)}` : ''}\n`),

@@ -5,7 +5,7 @@ import type {Progress} from '../../engine/plan/session/session.ts'
 import type {CandidateView, RunView} from '../../engine/plan/view/view.ts'
 import {duration} from '../../engine/words.ts'
 import {absent, type Mark} from '../marks.ts'
-import {oneLine, paint, warningLine} from '../text.ts'
+import {oneLine, paint, print, printable, warningLine} from '../text.ts'
 import {candidateMark, costOf, STAGE_WORDS} from './marks.ts'
 import {renderSpending} from './run.ts'
 
@@ -42,7 +42,7 @@ export function openLiveView(): {readonly show: (progress: Progress) => void} & 
 function update(scene: Scene, progress: Progress): void {
   if (progress.kind === 'note') scene.note = progress.text
   // A warning comes before anything is drawn, and stays on the screen.
-  else if (progress.kind === 'warning') process.stderr.write(`${warningLine(progress.text)}\n`)
+  else if (progress.kind === 'warning') print(`${warningLine(progress.text)}\n`, process.stderr)
   else if (progress.kind === 'view') Object.assign(scene, {view: progress.view, viewedAt: performance.now()})
   else if (progress.stage === undefined) scene.activities.delete(progress.who)
   else {
@@ -61,18 +61,16 @@ function Board({scene: {view, viewedAt, note, activities}}: {readonly scene: Sce
   )
   return (
     <Box flexDirection="column">
-      <Text wrap="truncate">
-        {paint('bold', `Run ${view.runId}`)} {oneLine(view.statement)}
-      </Text>
+      <Line text={`${paint('bold', `Run ${view.runId}`)} ${oneLine(view.statement)}`} />
       <Box flexDirection="column" marginY={1} marginLeft={2}>
         {view.candidates.map((candidate) => (
           <Row key={candidate.id} {...{candidate, view, angleWidth}} activity={activities.get(candidate.id)} />
         ))}
       </Box>
       {note !== '' && (
-        <Text wrap="truncate">{`${spinner()} ${oneLine([note, ...others.map(([, {action}]) => action)].join(': '))}`}</Text>
+        <Line text={`${spinner()} ${oneLine([note, ...others.map(([, {action}]) => action)].join(': '))}`} />
       )}
-      <Text wrap="truncate">{paint('dim', renderSpending(view, view.spent.ms + performance.now() - viewedAt))}</Text>
+      <Line text={paint('dim', renderSpending(view, view.spent.ms + performance.now() - viewedAt))} />
     </Box>
   )
 }
@@ -97,7 +95,7 @@ function Row({candidate, view, activity, angleWidth}: RowProps): ReactElement {
       <Cell width={12} text={paint(mark.tone, `${mark.glyph} ${mark.word}`)} />
       <Cell width={6} text={duration(elapsedMs)} />
       <Cell width={7} text={costOf(candidate, view.spent)} />
-      <Text wrap="truncate">{paint('dim', oneLine(last))}</Text>
+      <Line text={paint('dim', oneLine(last))} />
     </Box>
   )
 }
@@ -105,9 +103,13 @@ function Row({candidate, view, activity, angleWidth}: RowProps): ReactElement {
 function Cell({width, text}: {readonly width: number; readonly text: string}): ReactElement {
   return (
     <Box width={width} flexShrink={0}>
-      <Text wrap="truncate">{text}</Text>
+      <Line text={text} />
     </Box>
   )
+}
+
+function Line({text}: {readonly text: string}): ReactElement {
+  return <Text wrap="truncate">{printable(text)}</Text>
 }
 
 function spinner(): string {

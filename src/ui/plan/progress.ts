@@ -1,5 +1,5 @@
 import type {Progress} from '../../engine/plan/session/session.ts'
-import {oneLine, plain, warningLine} from '../text.ts'
+import {oneLine, print, warningLine} from '../text.ts'
 import {candidateMark, STAGE_WORDS} from './marks.ts'
 
 export interface ProgressView extends Disposable {
@@ -15,12 +15,12 @@ export async function openProgress({json}: {readonly json: boolean}): Promise<Pr
 
 /** A line when a candidate begins a step, and one when it comes to rest. */
 export function plainLines(): ProgressView {
-  const say = (line: string): void => void process.stderr.write(`${line}\n`)
+  const say = (line: string): void => print(`${line}\n`, process.stderr)
   // The view that follows the end of a step shows how it went.
   let justEnded: string | undefined
 
   const show = (progress: Progress): void => {
-    if (progress.kind === 'note') say(plain(progress.text))
+    if (progress.kind === 'note') say(progress.text)
     else if (progress.kind === 'warning') say(warningLine(progress.text))
     else if (progress.kind === 'activity') {
       if (progress.stage === undefined) justEnded = progress.who
