@@ -41,14 +41,14 @@ export function hintQuote(word: string): string {
   return `$'${escaped.replace(UNPRINTABLE, octal)}'`
 }
 
-/** A relative path that no program takes for an option. */
+/** A path as a word of a shell command, which no program takes for an option. */
 export function asOperand(path: string): string {
-  return path.startsWith('-') ? `./${path}` : path
+  return shellQuote(path.startsWith('-') ? `./${path}` : path)
 }
 
 /** A shell command that runs in a folder below the current one. */
 export function inFolder(folder: string, command: string): string {
-  return folder === '.' ? command : `cd ${shellQuote(asOperand(folder))} && ${command}`
+  return folder === '.' ? command : `cd ${asOperand(folder)} && ${command}`
 }
 
 export function dollars(usd: number): string {

@@ -16,7 +16,7 @@ import {UNKNOWN} from '../engine/globs.ts'
 import {rootProject} from '../engine/project/project.ts'
 import {wayOut} from '../engine/project/switches.ts'
 import {isFolder} from '../engine/store/links.ts'
-import {shellQuote} from '../engine/words.ts'
+import {hintQuote} from '../engine/words.ts'
 import {answerOfGit} from './ask-git.ts'
 import type {Objection} from './case.ts'
 import type {Publication} from './publications.ts'
@@ -49,7 +49,7 @@ export async function guardPublication(publication: Publication): Promise<Object
       )
         continue
       return deny(
-        `is refused: its body lacks the VERIFICATION section of this tree. Put the output of "werk gate report --commit ${shellQuote(update.source)}" into the body, unchanged.`,
+        `is refused: its body lacks the VERIFICATION section of this tree. Put the output of "werk gate report --commit ${hintQuote(update.source)}" into the body, unchanged.`,
       )
     }
     const exempt = await exemptAt(tree || 'HEAD', ask)
@@ -102,5 +102,5 @@ async function commandFor(repo: Repo, {source}: Update, tree: string, ask: AskGi
     (await ask(['--no-optional-locks', 'status', '--porcelain', '--untracked-files=normal'])) === ''
   return isCheckedOut && receiptsFor(repo, tree).every(({coversPush}) => coversPush)
     ? 'werk gate verify'
-    : `werk gate verify --commit ${shellQuote(source)}`
+    : `werk gate verify --commit ${hintQuote(source)}`
 }

@@ -38,9 +38,14 @@ export function oneLine(text: string): string {
 }
 
 /** A path from the current folder, if it is below that. */
-export function shortPath(path: string): string {
+export function fromHere(path: string): string {
   const here = `${process.cwd()}/`
-  return oneLine(path.startsWith(here) ? path.slice(here.length) : path)
+  return path.startsWith(here) ? path.slice(here.length) : path
+}
+
+/** `fromHere`, on one line. */
+export function shortPath(path: string): string {
+  return oneLine(fromHere(path))
 }
 
 /** Colours text when it goes to a terminal that wants colour. It has to get there through `printable`. */

@@ -3,7 +3,7 @@ import {join} from 'node:path'
 import {WerkError} from '../errors.ts'
 import {findRepo} from '../git/repo.ts'
 import {RUNS_FOLDER} from '../plan/record/folder.ts'
-import {shellQuote} from '../words.ts'
+import {hintQuote} from '../words.ts'
 import {fitsOf} from './fit.ts'
 import {type Missing, missingOf} from './needs.ts'
 import {type Step, WORKFLOWS, type Workflow} from './workflows.ts'
@@ -38,7 +38,7 @@ export function adviseOnStart(task: string, folder: string, chosen?: string): Re
 
   const {permissionMode, modeAdvice, needs, steps} = workflow
   // A task that starts with a dash would be taken for a flag.
-  const argument = shellQuote(task.replace(/^[\s-]+/, '').trimEnd())
+  const argument = hintQuote(task.replace(/^[\s-]+/, '').trimEnd())
   return {
     workflow: named(workflow),
     because: best.because,

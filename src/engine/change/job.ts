@@ -5,7 +5,7 @@ import type {Task} from '../contest/task.ts'
 import type {Listener} from '../gate/verdict.ts'
 import type {MutationRequest} from '../mutation/mutate.ts'
 import type {TestCommand} from '../mutation/trials/trial.ts'
-import {shellQuote} from '../words.ts'
+import {inFolder} from '../words.ts'
 import type {State} from './state.ts'
 
 export interface Watcher extends Pick<MutationRequest, 'onTried'> {
@@ -32,9 +32,7 @@ export function stateFile(dir: string): string {
 }
 
 export function taskOf(statement: string, tests: readonly TestCommand[]): Task {
-  const checks = tests.map(({folder, command}) =>
-    folder === '.' ? command : `cd ${shellQuote(`./${folder}`)} && ${command}`,
-  )
+  const checks = tests.map(({folder, command}) => inFolder(folder, command))
   return {
     statement,
     criteria: [{id: 'tests', criterion: 'The tests pass', checks}],

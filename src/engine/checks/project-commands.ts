@@ -4,7 +4,7 @@ import {pathsIn} from '../git/trees.ts'
 import type {Slot} from '../slots/pool.ts'
 import {detect} from '../toolchains/detect.ts'
 import type {Listing} from '../toolchains/folder.ts'
-import {shellQuote} from '../words.ts'
+import {inFolder} from '../words.ts'
 import {planStages} from './stages.ts'
 
 /** The gate's commands for the tree that a slot holds, as they are typed at its root. */
@@ -17,7 +17,7 @@ export function gateCommands(listing: Listing, {gate}: Settings): string[] {
   try {
     return planStages(detect(listing), gate)
       .flatMap(({jobs}) => jobs.filter(({settled}) => settled === undefined))
-      .map(({folder, command}) => (folder === '.' ? command : `cd ${shellQuote(folder)} && ${command}`))
+      .map(({folder, command}) => inFolder(folder, command))
   } catch (error) {
     if (error instanceof WerkError) return []
     throw error

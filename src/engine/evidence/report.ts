@@ -5,7 +5,7 @@ import {readWorkingTree, scratchFor} from '../gate/working-tree.ts'
 import {git} from '../git/git.ts'
 import type {Repo} from '../git/repo.ts'
 import {readText, writeAtomically} from '../store/files.ts'
-import {shellQuote} from '../words.ts'
+import {hintQuote} from '../words.ts'
 import {sectionFile} from './folder.ts'
 import {type Evidence, evidenceOf} from './records.ts'
 import {sectionOf} from './section.ts'
@@ -43,7 +43,7 @@ export async function reportOn(
     throw new WerkError(`Nothing is on record for ${commit ?? 'the working tree'} (tree ${tree.slice(0, 7)})`, {
       code: 'no-records',
       reason: 'A record is about exact files, so any edit since the last run leaves it behind.',
-      hint: `To make one, run: werk gate verify${commit === undefined ? '' : ` --commit ${shellQuote(commit)}`}`,
+      hint: `To make one, run: werk gate verify${commit === undefined ? '' : ` --commit ${hintQuote(commit)}`}`,
       exit: EXIT.refused,
     })
   }

@@ -47,9 +47,14 @@ export function borrowObjects(store: ObjectStore): ObjectStore {
   const file = join(store.objects, 'info/alternates')
   const borrowed = readText(file) ?? ''
   // Relative, so that the repository can be moved.
-  const line = relative(store.objects, join(store.repo.commonDir, 'objects'))
+  const line = alternateLine(relative(store.objects, join(store.repo.commonDir, 'objects')))
   if (!borrowed.split('\n').includes(line)) writeAtomically(file, `${borrowed}${line}\n`)
   return store
+}
+
+/** An object folder as a line of `info/alternates`. Other readers than git know no quotes, so only a newline gets them. */
+export function alternateLine(folder: string): string {
+  return folder.includes('\n') ? `"${folder.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"` : folder
 }
 
 export type StoreGitOptions = Workspace & Omit<GitOptions, 'cwd'>

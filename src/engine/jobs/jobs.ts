@@ -8,7 +8,7 @@ import {cacheDir} from '../slots/cache.ts'
 import {namesIn} from '../store/files.ts'
 import {isLocked} from '../store/lock.ts'
 import {readStored} from '../store/stored.ts'
-import {shellQuote} from '../words.ts'
+import {hintQuote} from '../words.ts'
 
 export const FILES = {
   record: 'job.json',
@@ -88,7 +88,7 @@ export function readJob(jobsDir: string, id: string): Job | undefined {
   if (stored === undefined) return undefined
 
   const {version: _version, ...record} = stored
-  const command = ['werk', ...record.args].map(shellQuote).join(' ')
+  const command = ['werk', ...record.args].map(hintQuote).join(' ')
   return {id, state: isRunning ? 'running' : endingOf(record.exit, dir), command, ...record, dir}
 }
 

@@ -1,7 +1,7 @@
 // The andon rule: what stops the line, given the ledger and what a person has decided.
 import {globMatcher, type PathMatcher} from '../globs.ts'
 import {isText, listOf, tryJson} from '../values.ts'
-import {shellQuote} from '../words.ts'
+import {hintQuote} from '../words.ts'
 import type {Evidence, Gap} from './docs.ts'
 import type {Ledger} from './ledger.ts'
 import type {Decision} from './log.ts'
@@ -55,11 +55,11 @@ export function gapTarget({slug}: Pick<Gap, 'slug'>): string {
 
 /** A `werk andon` command that can be pasted. */
 export function andonCommand(...words: readonly string[]): string {
-  return ['werk', 'andon', ...words.map(shellQuote)].join(' ')
+  return ['werk', 'andon', ...words.map(hintQuote)].join(' ')
 }
 
 export function decisionCommand(verb: string, target: string): string {
-  return `${andonCommand(verb, target.replace(/^gaps\//, ''))} --reason WHY`
+  return `${andonCommand(verb, target.replace(/^gaps\/(?!-)/, ''))} --reason WHY`
 }
 
 export function todayInUtc(): string {

@@ -4,6 +4,7 @@ import {tmpdir} from 'node:os'
 import {basename, join} from 'node:path'
 import {createRepo} from '../git/create-repo.ts'
 import {runGit, splitNul} from '../git/git.ts'
+import {alternateLine} from '../git/object-store.ts'
 import {TOOL_DROPPINGS} from '../git/snapshot.ts'
 import {killStraysIn} from '../process/strays.ts'
 import {removeStubborn} from '../slots/checkout.ts'
@@ -49,7 +50,7 @@ export async function fillTemplate({root}: Workspace, {fixture}: Case): Promise<
 export async function workOf({root, scratch}: Workspace, template: string): Promise<Work> {
   killStraysIn(root)
   const [gitDir, objects, excludes] = [join(template, '.git'), join(scratch, 'objects'), join(scratch, 'excludes')]
-  writeAtomically(join(objects, 'info/alternates'), `${gitDir}/objects\n`)
+  writeAtomically(join(objects, 'info/alternates'), `${alternateLine(join(gitDir, 'objects'))}\n`)
   writeAtomically(excludes, TOOL_DROPPINGS.join('\n'))
   const env = {
     ...{GIT_DIR: gitDir, GIT_WORK_TREE: root, GIT_INDEX_FILE: join(scratch, 'index'), GIT_OBJECT_DIRECTORY: objects},

@@ -1,6 +1,7 @@
 import {copyFileSync, existsSync, mkdirSync, writeFileSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {git, splitNul} from '../git/git.ts'
+import {alternateLine} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
 import {copyIndex} from '../git/snapshot.ts'
 import {remove} from '../store/files.ts'
@@ -61,7 +62,7 @@ export function writeOwnRepo({root, source, traits, objects, head, index}: OwnRe
     HEAD: `${head}\n`,
     config: traits.config,
     'packed-refs': traits.packedRefs,
-    'objects/info/alternates': `${objects}\n`,
+    'objects/info/alternates': `${alternateLine(objects)}\n`,
   }
   for (const [path, content] of Object.entries(files)) writeFileSync(join(gitDir, path), content)
   for (const path of CARRIED_FILES.filter((each) => existsSync(join(source.commonDir, each)))) {

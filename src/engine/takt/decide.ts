@@ -1,6 +1,6 @@
 import {type GlobOptions, globMatcher, mayMatch, UNKNOWN} from '../globs.ts'
 import {isWithin} from '../store/links.ts'
-import {clip, shellQuote} from '../words.ts'
+import {clip, hintQuote} from '../words.ts'
 import {type Beat, DISPATCH_TOOLS, EDIT_TOOLS, isOneOf, MARKER_FOLDER, type Tool} from './beat.ts'
 import {commandMatches} from './command-pattern.ts'
 import type {BeatState} from './state.ts'
@@ -63,7 +63,7 @@ export function howToMeet(beat: Beat): string {
 }
 
 export function markCommand({id}: Beat): string {
-  return `werk takt mark ${shellQuote(id)}`
+  return `werk takt mark ${id.startsWith('-') ? '-- ' : ''}${hintQuote(id)}`
 }
 
 function covers(beat: Beat, target: Target): boolean {

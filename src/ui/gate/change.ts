@@ -1,7 +1,7 @@
 import {describeInspection, type Inspection} from '../../engine/browser/inspection.ts'
 import type {GaveUp, Landed} from '../../engine/change/change.ts'
 import type {Proof} from '../../engine/evidence/proof.ts'
-import {count, shellQuote, someOf} from '../../engine/words.ts'
+import {count, hintQuote, someOf} from '../../engine/words.ts'
 import {bad, good, show, unsure} from '../marks.ts'
 import {costOf} from '../plan/marks.ts'
 import {oneLine, plain, shortPath} from '../text.ts'
@@ -34,7 +34,7 @@ function landed({
     browser ? renderInspection(browser) : '',
     [
       `Landed, uncommitted: ${oneLine(someOf(paths))} (${count(spent.dispatches, 'dispatch', 'dispatches')}${cost})`,
-      `To take it back, run at the root: git apply -R ${shellQuote(oneLine(patch))}`,
+      `To take it back, run at the root: git apply -R ${hintQuote(patch)}`,
       'For the pull request, run: werk gate report',
     ].join('\n'),
   ]

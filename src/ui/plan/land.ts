@@ -1,7 +1,7 @@
 import type {Landed} from '../../engine/plan/land/land.ts'
 import type {Undone} from '../../engine/plan/land/undo.ts'
 import type {Opened} from '../../engine/plan/session/amend.ts'
-import {count, shellQuote} from '../../engine/words.ts'
+import {count, hintQuote} from '../../engine/words.ts'
 import {oneLine, paint, plain} from '../text.ts'
 
 const MOST_PATHS_SHOWN = 20
@@ -31,7 +31,7 @@ export function renderUndone({runId, candidate, paths, commit, redo}: Undone): s
 export function renderOpened({candidate, path, next}: Opened): string {
   return [
     paint('bold', `${candidate} is open, with its change unstaged`),
-    `  cd ${plain(shellQuote(path))}`,
+    `  cd ${hintQuote(path)}`,
     `Amend it there. To have it measured again, run: ${paint('cyan', next)}`,
   ].join('\n')
 }

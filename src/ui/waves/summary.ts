@@ -3,16 +3,16 @@ import type {CompiledDesign} from '../../engine/waves/compile.ts'
 import type {Outline} from '../../engine/waves/design/outline.ts'
 import type {ToolchainProbe} from '../../engine/waves/design/toolchains.ts'
 import type {Saved} from '../../engine/waves/save/save.ts'
-import {count, dollars, shellQuote, someOf} from '../../engine/words.ts'
+import {count, dollars, hintQuote, someOf} from '../../engine/words.ts'
 import {absent, bad, good, show} from '../marks.ts'
 import {renderRejection} from '../plan/compile.ts'
 import {costOf} from '../plan/marks.ts'
-import {oneLine, paint, plain, shortPath, table, warningLine} from '../text.ts'
+import {fromHere, oneLine, paint, plain, shortPath, table, warningLine} from '../text.ts'
 
 export function renderDesign(design: CompiledDesign): string {
   if ('problems' in design) {
     if (design.draft === undefined) return renderRejection(design)
-    const again = `werk plan compile --spec ${shellQuote(shortPath(design.draft))}`
+    const again = `werk plan compile --spec ${hintQuote(fromHere(design.draft))}`
     return renderRejection(design, `The draft is kept. Mend it, then run: ${again}`)
   }
   const {integration, budget, drafting} = design

@@ -10,7 +10,7 @@ import {globMatcher} from '../../globs.ts'
 import {findConfiner} from '../../process/confine.ts'
 import {findProgram} from '../../process/environment.ts'
 import {installsOfCheckout} from '../../slots/setup.ts'
-import {shellQuote, someOf} from '../../words.ts'
+import {hintQuote, someOf} from '../../words.ts'
 import type {Run} from '../record/runs.ts'
 import type {Cast} from '../workflow/cast.ts'
 import {anglesOf, contestsOf} from '../workflow/course.ts'
@@ -113,7 +113,7 @@ export async function summarize(
 
 function proposeChangesTests(tests: readonly string[]): string[] {
   if (tests.length === 0) return []
-  const flags = tests.map((path) => `--changes-tests ${shellQuote(path)}`).join(' ')
+  const flags = tests.map((path) => `--changes-tests ${hintQuote(path)}`).join(' ')
   return [
     `The description seems to alter tests, and a candidate that has to do so cannot win by itself. To allow it, compile again with: ${flags}`,
   ]

@@ -8,7 +8,7 @@ import {pick} from '../../contest/pick.ts'
 import {standingOf} from '../../contest/standing.ts'
 import {commandsOf} from '../../contest/task.ts'
 import {testCommandsOf} from '../../mutation/trials/trial.ts'
-import {shellQuote, someOf} from '../../words.ts'
+import {inFolder, someOf} from '../../words.ts'
 import type {Built} from '../record/candidates.ts'
 import {journal, phaseId} from '../record/journal.ts'
 import {recordResults} from '../record/record.ts'
@@ -129,10 +129,7 @@ export class Finals {
     const checksMs = msOf(probe.results)
     const affordable = runs * (checksMs + msOf(suite)) <= CHEAP_MS ? suite : []
     if (runs === 0 || runs * checksMs > CHEAP_MS) return false
-    const commands = [
-      ...commandsOf(task),
-      ...affordable.map(({folder, command}) => (folder === '.' ? command : `cd ${shellQuote(folder)} && ${command}`)),
-    ]
+    const commands = [...commandsOf(task), ...affordable.map(({folder, command}) => inFolder(folder, command))]
 
     onProgress({kind: 'note', text: `Running the tests of ${someOf(authors.map(({id}) => id))} against the others`})
     const failing = await Promise.all(

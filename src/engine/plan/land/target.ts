@@ -9,7 +9,7 @@ import type {Transition} from '../../git/transition.ts'
 import {carryOver, changesBetween, commitTree, treeOf} from '../../git/trees.ts'
 import {obeyLine} from '../../ledger/landing.ts'
 import {beatsGating} from '../../takt/unmet.ts'
-import {clip, shellQuote} from '../../words.ts'
+import {clip, hintQuote} from '../../words.ts'
 import type {Built} from '../record/candidates.ts'
 import {baseOf, recordResults} from '../record/record.ts'
 import type {Run} from '../record/runs.ts'
@@ -35,7 +35,7 @@ export async function provenTransition(
   const {candidate, now} = attempt
   const {id} = candidate
   const diff = {from: baseOf(run).tree, to: candidate.build.tree}
-  const again = `Take your own changes there back, or plan the change anew: werk plan compile ${shellQuote(clip(run.plan.task.statement, 100))}`
+  const again = `Take your own changes there back, or plan the change anew: werk plan compile ${hintQuote(clip(run.plan.task.statement, 100))}`
   const to = merged(
     await carryOver(store, {...diff, onto: now.tree}),
     (paths) => `${id} conflicts with what changed since in ${paths}`,

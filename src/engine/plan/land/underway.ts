@@ -4,7 +4,7 @@ import {currentRef} from '../../git/head.ts'
 import type {ObjectStore} from '../../git/object-store.ts'
 import {applyTransition, checkGitLocks, type Survey, surveyFiles, type Transition} from '../../git/transition.ts'
 import type {Merge} from '../../git/trees.ts'
-import {shellQuote, someOf} from '../../words.ts'
+import {hintQuote, someOf} from '../../words.ts'
 import {type Run, saveState} from '../record/runs.ts'
 import type {State} from '../record/state.ts'
 
@@ -60,7 +60,7 @@ export async function requireRef({repo}: Run, {ref, head}: Transition): Promise<
   if (ref === undefined || head === undefined || ref === (await currentRef(repo))) return
   const branch = ref.replace('refs/heads/', '')
   const [where, target] =
-    ref === 'HEAD' ? ['a detached HEAD', `--detach ${head.to.slice(0, 12)}`] : [branch, shellQuote(branch)]
+    ref === 'HEAD' ? ['a detached HEAD', `--detach ${head.to.slice(0, 12)}`] : [branch, hintQuote(branch)]
   throw refusal('other-branch', `The commit landed on ${where}, which is not checked out`, {
     reason: 'Nothing was changed.',
     hint: `To go back there first, run: git switch ${target}`,

@@ -1,6 +1,6 @@
 import {EXIT, WerkError} from '../../errors.ts'
 import {runStoreGit, storeAt} from '../../git/object-store.ts'
-import {shellQuote} from '../../words.ts'
+import {hintQuote} from '../../words.ts'
 import {leaderOf} from './candidates.ts'
 import {patchFile, recordName} from './record.ts'
 import type {Run} from './runs.ts'
@@ -20,7 +20,7 @@ export async function requireBase(run: Run, cause?: unknown): Promise<void> {
   if (!(await isPruned(run))) return
   const {candidates, landing, pick} = run.state
   const chosen = candidates.find(({id}) => id === (landing?.candidate ?? pick?.winner)) ?? leaderOf(run)
-  const apply = `git apply ${landing ? '--reverse ' : ''}${chosen && shellQuote(patchFile(run, recordName(chosen)))}`
+  const apply = `git apply ${landing ? '--reverse ' : ''}${chosen && hintQuote(patchFile(run, recordName(chosen)))}`
   throw new WerkError(`Git no longer has what run ${run.id} started from`, {
     code: 'base-pruned',
     reason: 'That commit or staged work was rewritten, and "git gc" has dropped it since. Nothing was changed.',

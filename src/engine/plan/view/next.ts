@@ -1,7 +1,7 @@
 import type {Limits, Spent} from '../../agents/budget.ts'
 import type {Halt} from '../../contest/conclusion.ts'
 import type {Standing} from '../../contest/standing.ts'
-import {shellQuote} from '../../words.ts'
+import {hintQuote} from '../../words.ts'
 import type {State} from '../record/state.ts'
 import {BY_HAND} from '../workflow/cast.ts'
 
@@ -23,7 +23,7 @@ interface Facts {
 /** The one command that takes a run further. Null if it is finished. */
 export function nextCommand(facts: Facts, underway: State['underway']): string | null {
   const {state, halt, candidates} = facts
-  const werk = (verb: string, ...rest: string[]): string => ['werk', 'plan', verb, ...rest].map(shellQuote).join(' ')
+  const werk = (verb: string, ...rest: string[]): string => ['werk', 'plan', verb, ...rest].map(hintQuote).join(' ')
   const {runId} = facts
   if (underway !== undefined) return werk(underway.action, runId)
   if (state === 'done' || state === 'landed' || state === 'undone') return null

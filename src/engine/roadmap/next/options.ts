@@ -1,5 +1,5 @@
 // A stop is never bare: these are the ways on from each.
-import {shellQuote} from '../../words.ts'
+import {hintQuote} from '../../words.ts'
 import {checksOf, isClosed, type Node, testsToChange} from '../tree/node.ts'
 import type {Tree} from '../tree/tree.ts'
 import type {Need} from './standing.ts'
@@ -35,7 +35,7 @@ export function optionsFor(tree: Tree, node: Node, need: Need): Option[] {
     }
     case 'decision': {
       const named = node.options.map((each, at) =>
-        option('answer', each, (each.startsWith('-') ? '-- ' : '') + shellQuote(each), `answer-${at + 1}`),
+        option('answer', each, (each.startsWith('-') ? '-- ' : '') + hintQuote(each), `answer-${at + 1}`),
       )
       return [...named, option('answer', 'Give your own answer', "'ANSWER'"), drop]
     }

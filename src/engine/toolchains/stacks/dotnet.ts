@@ -1,4 +1,4 @@
-import {shellQuote} from '../../words.ts'
+import {asOperand} from '../../words.ts'
 import {type Proposals, type Stack, when} from '../stack.ts'
 
 const SOLUTION = /\.slnx?$/
@@ -20,7 +20,7 @@ export const dotnet: Stack = {
     const solution = folder.find(SOLUTION)
     const target = solution ?? folder.find(PROJECT)
     const isTestProject = (file: string): boolean => folder.mentions(TEST_PROJECT, file) !== undefined
-    const command = (verb: string, file = ''): string => `dotnet ${verb} ${shellQuote(file)}`
+    const command = (verb: string, file = ''): string => `dotnet ${verb} ${asOperand(file)}`
     // Without a solution nothing leads to the projects in tests/, where no others are looked for.
     const hasSolution = [folder, ...nested].some((each) => each.find(SOLUTION))
     const inTests = folder.files.filter((file) => !hasSolution && /^tests?\//i.test(file) && PROJECT.test(file))

@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs'
 import {join, posix} from 'node:path'
 import {findProgram} from '../../process/environment.ts'
-import {shellQuote} from '../../words.ts'
+import {asOperand, shellQuote} from '../../words.ts'
 import {dig, type Folder} from '../folder.ts'
 import {isOwnCode} from '../layout.ts'
 import {VENV_NAMES, venvIn} from '../python.ts'
@@ -95,7 +95,7 @@ function testRunner(folder: Folder, nested: readonly Folder[], pytestConfig: str
   if (isDjango) return when('manage.py', 'unit', `${python} manage.py test --noinput`)
 
   const [home = '.'] = homes
-  const start = home === '.' || folder.has(`${home}/__init__.py`) ? '' : ` -s ${shellQuote(home)}`
+  const start = home === '.' || folder.has(`${home}/__init__.py`) ? '' : ` -s ${asOperand(home)}`
   return when(tests[0], 'unit', `${python} -m unittest discover${start}`)
 }
 

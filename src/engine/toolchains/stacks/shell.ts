@@ -1,5 +1,5 @@
 import {posix} from 'node:path'
-import {shellQuote} from '../../words.ts'
+import {asOperand} from '../../words.ts'
 import type {Folder} from '../folder.ts'
 import {isOwnCode, isProgram} from '../layout.ts'
 import {type Proposals, type Stack, when} from '../stack.ts'
@@ -47,8 +47,4 @@ function scriptsIn(folder: Folder): string[] {
     const shebang = /^#!.*/.exec(folder.text(file))?.[0]
     return shebang === undefined ? file.includes('.') : /\b(?:ba|da)?sh\b/.test(shebang)
   })
-}
-
-function asOperand(path: string): string {
-  return shellQuote(path.startsWith('-') ? `./${path}` : path)
 }

@@ -9,7 +9,7 @@ import {writeAtomically} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {readStored} from '../../store/stored.ts'
 import {isObject} from '../../values.ts'
-import {shellQuote} from '../../words.ts'
+import {hintQuote} from '../../words.ts'
 import {type Design, hasWaves, type WaveDesign} from '../design/design.ts'
 import {digestOf, keysOf} from '../design/digest.ts'
 import {validateDesign} from '../rules/validate.ts'
@@ -58,7 +58,7 @@ export function invalid(file: string, [first]: readonly Problem[]): WerkError {
   return new WerkError(`${file} is no longer a valid design`, {
     code: 'invalid-design',
     reason: first && `${first.where}: ${first.message}`,
-    hint: `To see all that is wrong, run: werk plan compile --spec ${shellQuote(file)}`,
+    hint: `To see all that is wrong, run: werk plan compile --spec ${hintQuote(file)}`,
     exit: EXIT.refused,
   })
 }

@@ -1,5 +1,5 @@
 import {fenced, fillBrief} from '../../agents/brief.ts'
-import {shellQuote} from '../../words.ts'
+import {hintQuote} from '../../words.ts'
 import type {WaveDesign} from '../design/design.ts'
 import {outlinesOf} from '../design/outline.ts'
 import type {DesignRun} from '../record/runs.ts'
@@ -21,7 +21,7 @@ export function runbookOf({id, design, sha256}: DesignRun<WaveDesign>, file: str
     statement: asText(design.statement ?? `The problem is described in ${design.problemRef}.`),
     start: fenced(
       [
-        `werk plan compile --spec ${shellQuote(file)}`,
+        `werk plan compile --spec ${hintQuote(file)}`,
         `werk plan approve ${id} --sha256 ${sha256.slice(0, 12)}`,
         `werk plan run ${id}`,
       ].join('\n'),

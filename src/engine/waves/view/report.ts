@@ -7,7 +7,7 @@ import {type Graph, graphOf} from '../../graph.ts'
 import {readSpec} from '../../plan/compile/read-spec.ts'
 import {isBusy, runDir} from '../../plan/record/runs.ts'
 import {type Problem, repeated} from '../../problems.ts'
-import {shellQuote} from '../../words.ts'
+import {hintQuote} from '../../words.ts'
 import {type Design, designSchema, type Node, stepsOf, tidied} from '../design/design.ts'
 import {digestOf, keysOf} from '../design/digest.ts'
 import {type Outline, outlinesOf} from '../design/outline.ts'
@@ -57,7 +57,7 @@ export function designReportOf(repo: Repo, id: string): Promise<DesignReport> {
 export async function draftReportOf(repo: Repo, file: string, typed = readSpec(file)): Promise<DesignReport> {
   const validation = validateDesign(typed)
   const {problems = [], warnings = []} = {problems: undefined, warnings: undefined, ...validation}
-  const compile = `werk plan compile --spec ${shellQuote(file)}`
+  const compile = `werk plan compile --spec ${hintQuote(file)}`
   const design = 'design' in validation ? validation.design : drawable(typed, problems)
   if (design === undefined) {
     throw new WerkError(`${file} is no design that can be drawn`, {
