@@ -1,11 +1,6 @@
 const argv = process.argv.slice(2)
 const [topic, event] = argv
 
-// A reader that has gone, as `head` does, stops no work and changes no exit code.
-const ignoreClosedPipe = (error: NodeJS.ErrnoException): void => {
-  if (error.code !== 'EPIPE') throw error
-}
-
 // An agent waits for these two before every tool call, so they do not wait for oclif.
 if (topic === 'hook' && (event === 'pretooluse' || event === 'stop') && argv.length === 2) {
   const {answerHook} = await import('../src/commands/hook/answer.ts')
@@ -18,6 +13,5 @@ if (topic === 'hook' && (event === 'pretooluse' || event === 'stop') && argv.len
   await answerCompletion(argv.slice(1))
 } else {
   const {main} = await import('../src/cli/main.ts')
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', ignoreClosedPipe)
   await main(argv)
 }

@@ -5,10 +5,12 @@ import {WerkError} from '../engine/errors.ts'
 import {JOB_VARIABLE} from '../engine/jobs/variable.ts'
 import {didYouMean} from '../engine/suggest.ts'
 import {reportError} from '../ui/error.ts'
+import {surviveFailedWrites} from '../ui/failed-writes.ts'
 import {WerkPlugin} from './plugin.ts'
 
 /** Runs one command line, and turns whatever is thrown into one error message and an exit code. */
 export async function main(argv: readonly string[]): Promise<void> {
+  surviveFailedWrites()
   const options = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv
   try {
     await becomeJob(argv)

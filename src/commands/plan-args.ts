@@ -3,6 +3,9 @@ import {PLACEHOLDER_VALUE} from '../engine/scripts/command.ts'
 
 // Arguments and flags that several `plan` commands share.
 
+/** For a budget. It is stored, so it has to stay a number that JSON holds exactly. */
+export const COUNT = {helpValue: 'N', min: 1, max: 1_000_000}
+
 export const runArg = Args.string({
   description: 'Run id, or its last part. Defaults to the newest run',
   ignoreStdin: true,
@@ -17,11 +20,7 @@ export const agentFlag = Flags.string({
 
 export const refereeFlag = Flags.string({summary: 'Agent that judges each passing diff, or "none"', helpValue: 'NAME'})
 
-export const minutesFlag = Flags.integer({
-  summary: 'Most minutes that the run may be awake for',
-  helpValue: 'N',
-  min: 1,
-})
+export const minutesFlag = Flags.integer({summary: 'Most minutes that the run may be awake for', ...COUNT})
 
 export const budgetUsdFlag = Flags.custom<number>({
   parse: async (typed) => {

@@ -1,5 +1,4 @@
-import {mkdtempSync, statSync} from 'node:fs'
-import {tmpdir} from 'node:os'
+import {statSync} from 'node:fs'
 import {join, resolve} from 'node:path'
 import {pathToFileURL} from 'node:url'
 import {Flags} from '@oclif/core'
@@ -7,6 +6,7 @@ import {WerkError} from '../engine/errors.ts'
 import {findRepo, werkDir} from '../engine/git/repo.ts'
 import {withSecretsMasked} from '../engine/secrets.ts'
 import {writeAtomically} from '../engine/store/files.ts'
+import {makeTempDir} from '../engine/store/temp.ts'
 import {type Page, renderPage} from '../ui/report/kit/page.ts'
 import {oneLine, paint} from '../ui/text.ts'
 import {WerkCommand} from './werk-command.ts'
@@ -30,7 +30,7 @@ export abstract class ReportCommand extends WerkCommand {
   /** Outside the working tree, where a new file would cost the gate its receipt. */
   protected usualFile(name: string): string {
     const repo = findRepo(process.cwd())
-    return join(repo ? join(werkDir(repo), 'reports') : mkdtempSync(join(tmpdir(), 'werk-report-')), `${name}.html`)
+    return join(repo ? join(werkDir(repo), 'reports') : makeTempDir('werk-report-'), `${name}.html`)
   }
 }
 

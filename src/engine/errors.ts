@@ -1,3 +1,5 @@
+import {clip} from './words.ts'
+
 /** The exit codes of every command but the hooks. */
 export const EXIT = {done: 0, refused: 1, usage: 2, unmeasured: 3, waiting: 4, running: 124, interrupted: 130} as const
 export type ExitCode = (typeof EXIT)[keyof typeof EXIT]
@@ -44,6 +46,10 @@ export function asWerkError(thrown: unknown): WerkError {
   if (thrown instanceof Error && thrown.name === 'AbortError') {
     const hint = 'Run the same command again to go on.'
     return new WerkError('Interrupted', {code: 'interrupted', hint, exit: EXIT.interrupted})
+  }
+  if (hasCode(thrown, 'ENAMETOOLONG')) {
+    const hint = 'Check that a path was given where one is expected, and not the text of the file.'
+    return new WerkError('A path is too long', {code: 'unreadable', reason: clip(messageOf(thrown), 200), hint})
   }
   const details = {reason: messageOf(thrown), exit: EXIT.unmeasured, cause: thrown}
   if ((thrown instanceof Error && 'syscall' in thrown) || hasCode(thrown, 'ERR_SQLITE_ERROR')) {

@@ -156,7 +156,13 @@ function readingsOf(typed: string, options: GlobOptions): string[] {
     throw new WerkError(`The glob ${clip(typed, 60)} ${problem}`, {code: 'bad-glob', hint: 'Use simpler globs.'})
   }
   const glob = fold(normalizeGlob(typed), options)
-  return glob.includes('{') ? [glob, ...alternativesOf(glob).map(normalizeGlob)] : [glob]
+  const readings = glob.includes('{') ? [glob, ...alternativesOf(glob).map(normalizeGlob)] : [glob]
+  return glob.includes('[') ? [...new Set([...readings, ...readings.map(withPlainFolders)])] : readings
+}
+
+/** Reads the brackets in `app/[id]/**` as part of the folder's name. */
+function withPlainFolders(glob: string): string {
+  return glob.replace(/^.*\//s, (folders) => folders.replaceAll('[', '[[]'))
 }
 
 function matcherOf(glob: string): PathMatcher {

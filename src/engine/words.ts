@@ -41,6 +41,11 @@ export function hintQuote(word: string): string {
   return `$'${escaped.replace(UNPRINTABLE, octal)}'`
 }
 
+/** `shellQuote` for a hook's command. Gemini CLI fills in each `$NAME` in its settings, whatever the quotes. */
+export function hookQuote(word: string): string {
+  return shellQuote(word).replaceAll('$', () => "$''")
+}
+
 /** A path as a word of a shell command, which no program takes for an option. */
 export function asOperand(path: string): string {
   return shellQuote(path.startsWith('-') ? `./${path}` : path)

@@ -1,8 +1,10 @@
 // Tab completion, worked out from the manifest. It does not load oclif, since a person is waiting.
+
 import type {Command} from '@oclif/core'
 import manifest from '../../../oclif.manifest.json' with {type: 'json'}
 import {oclif} from '../../../package.json' with {type: 'json'}
 import {FILES_DIRECTIVE} from '../../ui/completion-scripts.ts'
+import {surviveFailedWrites} from '../../ui/failed-writes.ts'
 import {oneLine, print} from '../../ui/text.ts'
 import {type Suggestion, type Suggestions, valuesOf} from './values.ts'
 
@@ -16,6 +18,7 @@ const COMMANDS = Object.values(manifest.commands as Record<string, unknown> as R
 
 /** Answers `werk __complete WORD…`. The last word is the one under the cursor. */
 export async function answerCompletion(words: readonly string[]): Promise<void> {
+  surviveFailedWrites()
   const found = await complete(words, process.cwd())
   const lines =
     found === 'files'

@@ -6,7 +6,7 @@ import {EXIT} from '../../engine/errors.ts'
 import {renderLoop} from '../../ui/andon/loop.ts'
 import {openProgress} from '../../ui/plan/progress.ts'
 import {hasPerson} from '../../ui/prompt.ts'
-import {agentFlag, budgetUsdFlag, minutesFlag, refereeFlag} from '../plan-args.ts'
+import {agentFlag, budgetUsdFlag, COUNT, minutesFlag, refereeFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 import {stageFlag} from './args.ts'
 import {askPerson} from './ask-person.ts'
@@ -42,7 +42,7 @@ export default class Loop extends WerkCommand {
     }),
     'budget-usd': budgetUsdFlag,
     minutes: minutesFlag,
-    dispatches: Flags.integer({summary: 'Most agents that the cycle may start', helpValue: 'N', min: 1}),
+    dispatches: Flags.integer({summary: 'Most agents that the cycle may start', ...COUNT}),
   }
 
   async run(): Promise<void> {

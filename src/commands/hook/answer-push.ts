@@ -1,4 +1,5 @@
 // Git's side of `werk hook`. A push with a receipt should cost next to nothing, so oclif stays out of this.
+
 import {readFileSync} from 'node:fs'
 import {judgePush} from '../../engine/gate/push/judge.ts'
 import {updatesFromHook} from '../../engine/gate/push/updates.ts'
@@ -6,6 +7,7 @@ import {refuseReEntry} from '../../engine/gate/re-entry.ts'
 import {exitOfVerdict} from '../../engine/gate/verdict.ts'
 import {openRepo} from '../../engine/git/repo.ts'
 import {reportError} from '../../ui/error.ts'
+import {surviveFailedWrites} from '../../ui/failed-writes.ts'
 import {renderPush, stageLines} from '../../ui/gate/verify.ts'
 import {print} from '../../ui/text.ts'
 import {interruptible} from '../interruptible.ts'
@@ -14,6 +16,7 @@ const REFUSED = 2
 
 /** Judges the refs on stdin. Whatever keeps werk from judging them refuses the push too. */
 export async function answerPrePush(remote = 'origin'): Promise<void> {
+  surviveFailedWrites()
   try {
     const updates = updatesFromHook(process.stdin.isTTY ? '' : readFileSync(0, 'utf8'))
     if (updates.length === 0) return

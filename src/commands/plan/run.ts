@@ -11,7 +11,7 @@ import {renderLanded} from '../../ui/plan/land.ts'
 import {openProgress, plainLines} from '../../ui/plan/progress.ts'
 import {renderRun} from '../../ui/plan/run.ts'
 import {progressLine, renderDesignRun} from '../../ui/waves/run.ts'
-import {agentFlag, budgetUsdFlag, minutesFlag, refereeFlag, runArg, scriptArgFlag} from '../plan-args.ts'
+import {agentFlag, budgetUsdFlag, COUNT, minutesFlag, refereeFlag, runArg, scriptArgFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
 export default class Run extends WerkCommand {
@@ -39,7 +39,7 @@ export default class Run extends WerkCommand {
     'budget-usd': budgetUsdFlag,
     minutes: minutesFlag,
     arg: scriptArgFlag,
-    dispatches: Flags.integer({summary: 'Most agents that the run may start', helpValue: 'N', min: 1}),
+    dispatches: Flags.integer({summary: 'Most agents that the run may start', ...COUNT}),
   }
 
   async run(): Promise<void> {

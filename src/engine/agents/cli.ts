@@ -1,7 +1,7 @@
 import {execa} from 'execa'
 import type {Confiner} from '../process/confine.ts'
 import {childEnv, type Env, withoutModelCredentials} from '../process/environment.ts'
-import {shellQuote} from '../words.ts'
+import {hookQuote} from '../words.ts'
 import {type Assignment, jsonSchemaOf, type Role, type Tuning} from './role.ts'
 import type {Transcript} from './transcript.ts'
 
@@ -52,7 +52,7 @@ export interface Launch {
 
 /** The run guard, for a CLI that starts its hooks through a shell. */
 export function guardCommand(): string {
-  return [process.execPath, ...GUARD_ARGUMENTS].map(shellQuote).join(' ')
+  return [process.execPath, ...GUARD_ARGUMENTS].map(hookQuote).join(' ')
 }
 
 /** The names of the variables that the CLI may need and its shell must not have. */

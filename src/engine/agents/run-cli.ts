@@ -2,6 +2,7 @@ import {mkdtempSync} from 'node:fs'
 import {join} from 'node:path'
 import {stripVTControlCharacters} from 'node:util'
 import {AwakeClock} from '../process/awake-clock.ts'
+import type {Env} from '../process/environment.ts'
 import {eachLine} from '../process/lines.ts'
 import {type ProcessResult, runProcess} from '../process/run-process.ts'
 import {slotEnv} from '../slots/shell.ts'
@@ -64,7 +65,7 @@ export async function supervise(supervision: Supervision, {args, env, input, tra
   const readers = {stdout: readerOf('stdout'), stderr: readerOf('stderr')}
 
   const result = await runProcess({
-    ...{argv: [program, ...args], cwd, env, input, log, timeoutMs},
+    ...{argv: [program, ...args], cwd, env: withPlainTempDir(env), input, log, timeoutMs},
     signal: AbortSignal.any([signal, giveUp.signal]),
     stopWith: 'SIGINT', // On this one Claude Code still reports what it has spent.
     onOutput: (chunk, stream) => readers[stream](chunk),
@@ -104,4 +105,9 @@ function watchQuiet(transcript: Transcript, onQuiet: (ms: number) => void): Disp
     if (signs !== last.signs || hasResult !== last.hasResult) last = {signs, hasResult, ms}
     onQuiet(ms - last.ms)
   })
+}
+
+/** Claude Code's sandbox keeps sockets there. It does not start if their paths are long, or mean something to socat. */
+function withPlainTempDir(env: Env): Env {
+  return /^\/[\w./-]{0,64}$/.test(env.TMPDIR ?? '/tmp') ? env : {...env, TMPDIR: '/tmp'}
 }

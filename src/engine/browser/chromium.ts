@@ -1,10 +1,8 @@
-import {mkdtempSync} from 'node:fs'
-import {tmpdir} from 'node:os'
-import {join} from 'node:path'
 import {childEnv, findProgram} from '../process/environment.ts'
 import {runProcess} from '../process/run-process.ts'
 import {killStraysIn, markFor} from '../process/strays.ts'
 import {remove} from '../store/files.ts'
+import {makeTempDir} from '../store/temp.ts'
 import {lastLines} from '../words.ts'
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
@@ -33,7 +31,7 @@ export function findChromium(configured: string | undefined): string | undefined
 
 /** Starts a browser with an empty profile, which ends when it is disposed of or when werk does. */
 export function launchChromium(program: string, log: string, signal: AbortSignal): Chromium {
-  const profile = mkdtempSync(join(tmpdir(), 'werk-chromium-'))
+  const profile = makeTempDir('werk-chromium-')
   const stop = new AbortController()
   const listening = Promise.withResolvers<string>()
   // Chromium refuses to start as root with its sandbox on.

@@ -1,15 +1,13 @@
 import {once} from 'node:events'
-import {mkdtempSync} from 'node:fs'
 import {type AddressInfo, createServer} from 'node:net'
-import {tmpdir} from 'node:os'
-import {join} from 'node:path'
 import type {Settings} from '../config/settings.ts'
 import type {Env} from '../process/environment.ts'
 import type {ProcessResult} from '../process/run-process.ts'
 import {killStraysIn} from '../process/strays.ts'
-import {removeStubborn} from '../slots/checkout.ts'
 import type {Slot} from '../slots/pool.ts'
 import {runInSlot, type ShellRequest} from '../slots/shell.ts'
+import {remove} from '../store/files.ts'
+import {makeTempDir} from '../store/temp.ts'
 import {type CheckRun, checkRunOf} from './check-run.ts'
 import {type Reading, readEnding, readFailedPreparation} from './finding.ts'
 
@@ -42,7 +40,7 @@ export function runCheck(slot: Slot, request: CheckRequest): Promise<CheckRun> {
 export async function runCheckAt(venue: Venue, request: CheckRequest): Promise<CheckRun> {
   const {command, log, folder, signal} = request
   const {before, after, checks} = venue.settings
-  const env = {...request.env, WERK_PORT: String(await freePort()), TMPDIR: mkdtempSync(join(tmpdir(), 'werk-'))}
+  const env = {...request.env, WERK_PORT: String(await freePort()), TMPDIR: makeTempDir()}
   const shared = {env, timeoutMs: checks.timeoutSeconds * 1000}
   const logOf = (hook: string): string => log.replace(/\.log$/, `.${hook}.log`)
   const finished = (result: ProcessResult, reading: Reading, at: string): CheckRun => {
@@ -75,7 +73,7 @@ export async function runCheckAt(venue: Venue, request: CheckRequest): Promise<C
     // Also after Ctrl-C: it is what drops the slot's database. It may have to signal what `before` started.
     if (after !== undefined) await venue.run({...shared, command: after, log: logOf('after'), leavesServices: true})
     venue.sweep?.()
-    await removeStubborn(env.TMPDIR)
+    remove(env.TMPDIR)
   }
 }
 

@@ -79,7 +79,7 @@ export function removesNewTest({path, after}: Change): boolean {
 export async function importersOf(store: ObjectStore, tree: string, path: string): Promise<string[]> {
   const {name, dir, ext} = posix.parse(path)
   const stem = /^(?:index|__init__|mod)$/.test(name) && dir !== '' ? posix.basename(dir) : name
-  const word = `[^[:alnum:]_-]${stem.replace(/[^\w-]/g, '.')}([^[:alnum:]_-]|$)`
+  const word = `[^[:alnum:]_-]${stem.replace(/[^\w\P{ASCII}-]/gu, '.')}([^[:alnum:]_-]|$)`
   const pattern = `(^|[^[:alnum:]_])(import|require|require_relative|from|use|mod)(${word}|[^[:alnum:]_].*${word})`
   const kin = /^\.[cm]?[jt]sx?$/.test(ext) ? ['*js', '*jsx', '*ts', '*tsx', '*.vue', '*.svelte'] : [`*${ext}`]
   return (await pathsMatching(store, tree, pattern, kin)).filter((each) => each !== path)

@@ -1,11 +1,12 @@
 // Runs the gate on one directory alone.
-import {mkdtempSync, readdirSync, realpathSync} from 'node:fs'
-import {tmpdir} from 'node:os'
+
+import {readdirSync, realpathSync} from 'node:fs'
 import {join} from 'node:path'
 import {WerkError} from '../errors.ts'
 import {findRepo} from '../git/repo.ts'
 import {remove} from '../store/files.ts'
 import {isFolder} from '../store/links.ts'
+import {makeTempDir} from '../store/temp.ts'
 import type {Listing} from '../toolchains/folder.ts'
 import {gateOf} from './gate.ts'
 import {shellIn} from './in-place.ts'
@@ -20,7 +21,7 @@ export async function verifyDirectory(directory: string, options: VerifyOptions)
   options.listener.onStart({directory})
   const gate = gateOf(listDirectory(directory))
   const repo = findRepo(directory)
-  const logDir = repo === undefined ? mkdtempSync(join(tmpdir(), 'werk-gate-')) : newLogDir(repo)
+  const logDir = repo === undefined ? makeTempDir('werk-gate-') : newLogDir(repo)
   const stages = await runStages(gate, {...options, run: shellIn(directory, gate), logDir, remembered: new Set()})
   const verdict = verdictOf(stages)
   if (repo === undefined && verdict === 'nothing-to-verify') remove(logDir)

@@ -12,7 +12,7 @@ import {STACKS} from '../toolchains/stacks.ts'
 
 const RELATIVE_PATH = String.raw`(\.\./)+[[:alnum:]@_./-]*`
 /** The same path as the arguments of `join`. */
-const JOINED_PATH = String.raw`(['"]\.\.['"], *)+['"][[:alnum:]@_./-]+['"](, *['"][[:alnum:]@_./-]+['"])*`
+const JOINED_PATH = String.raw`(['"]\.\.['"], *)+['"][^'"]+['"](, *['"][^'"]+['"])*`
 const SHARED_CODE = [
   '*.js',
   '*.[cm]js',
@@ -25,6 +25,7 @@ const SHARED_CODE = [
   '.babelrc*',
   '.mocharc*',
 ]
+const ODD = /[^\w@./-]/
 const TEST_FILE = /[.-](?:test|spec)\.\w+$/
 const SYMLINK = '120000 '
 
@@ -42,7 +43,7 @@ export async function mentionsIn(store: ObjectStore, tree: string, members: read
   if (members.length === 0) return []
   const names = members
     .flatMap(({names, folder}) => [...names, folder, `./${folder}`])
-    .map((name) => name.replace(/[^\w@/-]/g, '.'))
+    .map((name) => name.replace(/[\\^$.*+?()[{|]/g, '\\$&').replaceAll('\n', '.'))
     .join('|')
   const pattern = `['"\`](${names})['"\`/]|${RELATIVE_PATH}|${JOINED_PATH}`
   const folders = [...members.map(({folder}) => `:(literal)${folder}`), ...SHARED_CODE]
@@ -58,13 +59,16 @@ export function reachOf(members: readonly Member[], mentions: readonly Mention[]
   const folderByName = new Map(
     members.flatMap(({names, folder}) => [...names, folder, `./${folder}`].map((name) => [name, folder])),
   )
+  const oddFolders = [...direct.keys()].filter((folder) => ODD.test(folder))
   const usedBy = ({file, text}: Mention): string[] => {
     if (!/^['"]?\.\.[/'"]/.test(text)) return [folderByName.get(text.slice(1, -1)) ?? []].flat()
     const path = posix.join(posix.dirname(file), text.replace(/['"], *['"]/g, '/').replace(/['"]/g, ''), '.')
     const owner = ownerOf(path, direct)
-    if (owner !== undefined) return [owner]
+    // The search for a path ends at a space or a quote, where the name of a folder may go on.
+    const cutShort = oddFolders.filter((folder) => folder.startsWith(path) && ODD.test(folder.charAt(path.length)))
+    if (owner !== undefined) return [owner, ...cutShort]
     // A path that stops short of the packages is completed when the code runs, and may lead to any of them.
-    return [...direct.keys()].filter((folder) => path === '.' || folder.startsWith(`${path}/`))
+    return [...cutShort, ...[...direct.keys()].filter((folder) => path === '.' || folder.startsWith(`${path}/`))]
   }
   for (const mention of mentions) {
     const owner = ownerOf(mention.file, direct)

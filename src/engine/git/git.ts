@@ -1,7 +1,7 @@
 import {execa} from 'execa'
 import {EXIT, WerkError} from '../errors.ts'
 import {childEnv, type Env} from '../process/environment.ts'
-import {lastLines} from '../words.ts'
+import {hintQuote, lastLines} from '../words.ts'
 
 /** The oldest git that has `merge-tree --write-tree`. */
 export const OLDEST_GIT = '2.38'
@@ -47,10 +47,19 @@ export async function runGit(args: readonly string[], options: GitOptions): Prom
   }
   const exit = result.exitCode ?? -1
   if (exit === 0 || answers.includes(exit)) return {exit, stdout: Buffer.from(result.stdout)}
+  const complaint = Buffer.from(result.stderr).toString()
+  if (complaint.includes('detected dubious ownership')) {
+    throw new WerkError(`${cwd} belongs to another user`, {
+      code: 'foreign-repository',
+      reason: 'Git refuses such a repository, since its settings can run programs.',
+      hint: `Work in a clone of your own. Or, if you trust its owner, run: git config --global --add safe.directory ${hintQuote(cwd)}`,
+      exit: EXIT.unmeasured,
+    })
+  }
   const verb = args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c')
   throw new WerkError(`git ${verb} failed in ${cwd}`, {
     code: 'git-failed',
-    reason: lastLines(Buffer.from(result.stderr).toString(), 6) || result.shortMessage,
+    reason: lastLines(complaint, 6) || result.shortMessage,
     hint: 'Put right what git complains of, then run the same command again. To check the set-up, run: werk doctor',
     exit: EXIT.unmeasured,
   })

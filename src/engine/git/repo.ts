@@ -29,6 +29,12 @@ export function findRepo(folder: string): Repo | undefined {
 export function openRepo(folder: string): Repo {
   const repo = findRepo(folder)
   if (repo !== undefined) return repo
+  if (['HEAD', 'objects', 'refs'].every((name) => existsSync(join(folder, name)))) {
+    throw new WerkError(`${folder} is a bare repository, and has no files to work on`, {
+      code: 'no-repository',
+      hint: 'Change to a clone or a worktree of it.',
+    })
+  }
   throw new WerkError(`${folder} is not inside a git repository`, {
     code: 'no-repository',
     hint: 'Change to your project, or make this folder a repository with: git init',

@@ -1,14 +1,14 @@
 // The folder that a cell works in: empty, or a fresh repository that holds its case's fixture.
-import {constants, cpSync, mkdirSync, mkdtempSync, realpathSync} from 'node:fs'
-import {tmpdir} from 'node:os'
+
+import {constants, cpSync, mkdirSync} from 'node:fs'
 import {basename, join} from 'node:path'
 import {createRepo} from '../git/create-repo.ts'
 import {runGit, splitNul} from '../git/git.ts'
 import {alternateLine} from '../git/object-store.ts'
 import {TOOL_DROPPINGS} from '../git/snapshot.ts'
 import {killStraysIn} from '../process/strays.ts'
-import {removeStubborn} from '../slots/checkout.ts'
-import {writeAtomically} from '../store/files.ts'
+import {remove, writeAtomically} from '../store/files.ts'
+import {makeTempDir} from '../store/temp.ts'
 import {holdsResults} from './fingerprint.ts'
 import type {Case} from './matrix.ts'
 
@@ -25,13 +25,13 @@ export interface Work {
 
 /** Its name tells the model nothing of its arm. It starts as a copy of `template`, if there is one. */
 export function openWorkspace(template?: string): Workspace {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'werk-')))
+  const scratch = makeTempDir()
   const root = join(scratch, 'project')
   mkdirSync(root)
   if (template !== undefined) copy(template, root)
   const close = async (): Promise<void> => {
     killStraysIn(root)
-    await removeStubborn(scratch)
+    remove(scratch)
   }
   return {root, scratch, [Symbol.asyncDispose]: close}
 }

@@ -47,7 +47,7 @@ export async function sweep(repo: Repo, request: SweepRequest, others: Iterable<
     for (const {kind, path} of found) {
       if (!existsSync(path) || removed.some((each) => each.path === path)) continue
       const bytes = await diskUse([path])
-      if (request.apply && kind === 'slot' && !(await freeSlot(path))) continue
+      if (request.apply && kind === 'slot' && !freeSlot(path)) continue
       if (request.apply && kind !== 'slot') removeFolder({kind, path})
       removed.push({kind, path, bytes})
     }

@@ -1,7 +1,7 @@
-import {mkdirSync, realpathSync} from 'node:fs'
+import {accessSync, constants, mkdirSync, realpathSync} from 'node:fs'
 import {homedir} from 'node:os'
-import {basename, dirname, join, resolve} from 'node:path'
-import {WerkError} from '../errors.ts'
+import {basename, delimiter, dirname, join, resolve} from 'node:path'
+import {EXIT, type ExitCode, messageOf, WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
 import {sha256} from '../store/hash.ts'
 
@@ -34,13 +34,20 @@ export function poolDirOf(repo: Repo): string {
 export function makePoolDir(repo: Repo): string {
   const dir = poolDirOf(repo)
   // Test runners would crawl slots inside the repository, and Claude Code refuses to write below these two names.
-  if (dir.startsWith(`${repo.root}/`) || /\/\.(?:git|claude)\//.test(dir)) {
-    throw new WerkError(`werk cannot keep its slots in ${cacheDir()}`, {
-      code: 'bad-cache-dir',
-      reason: 'That folder is inside the repository, or below a .git or .claude folder.',
-      hint: 'Set WERK_CACHE_DIR to a folder somewhere else.',
-    })
+  if (dir.startsWith(`${repo.root}/`) || /\/\.(?:git|claude)\//.test(dir))
+    throw unfitCache('That folder is inside the repository, or below a .git or .claude folder.')
+  // A slot's tools and modules would be passed over for the user's, and checks would measure the wrong code.
+  if (dir.includes(delimiter)) throw unfitCache(`A folder with "${delimiter}" in its path cannot be on PATH.`)
+  try {
+    mkdirSync(dir, {recursive: true, mode: 0o700})
+    accessSync(dir, constants.W_OK)
+  } catch (error) {
+    throw unfitCache(messageOf(error), EXIT.unmeasured)
   }
-  mkdirSync(dir, {recursive: true, mode: 0o700})
   return realpathSync(dir)
+}
+
+function unfitCache(reason: string, exit: ExitCode = EXIT.usage): WerkError {
+  const hint = 'Set WERK_CACHE_DIR to a folder somewhere else.'
+  return new WerkError(`werk cannot keep its slots in ${cacheDir()}`, {code: 'bad-cache-dir', reason, hint, exit})
 }

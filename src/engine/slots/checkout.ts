@@ -1,6 +1,5 @@
 import {lstatSync, mkdirSync} from 'node:fs'
 import {join} from 'node:path'
-import {execa} from 'execa'
 import {splitNul} from '../git/git.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
 import {submodulesIn} from '../git/submodules.ts'
@@ -49,16 +48,6 @@ export async function removeUntracked(
   for (const folder of splitNul(folders).filter((entry) => entry.startsWith(FOLDER_MODE))) {
     const dotGit = join(workTree, folder.slice(folder.indexOf('\t') + 1), '.git')
     if (lstatSync(dotGit, {throwIfNoEntry: false})) remove(dotGit)
-  }
-}
-
-/** Removes a folder even if something made parts of it read-only, as Go does with its modules. */
-export async function removeStubborn(folder: string): Promise<void> {
-  try {
-    remove(folder)
-  } catch {
-    await execa('chmod', ['-R', 'u+rwX', folder], {reject: false}) // -R follows no link.
-    remove(folder)
   }
 }
 

@@ -12,7 +12,10 @@ export async function includedFiles({root}: Repo): Promise<string[]> {
   const named = await git(['ls-files', '-z', '--others', '--ignored', `--exclude-from=${INCLUDE_FILE}`], {cwd: root})
   // A pattern such as `.env` also finds files of that name inside installed packages.
   const files = splitNul(named).filter((path) => !/\/$|(?:^|\/)(?:node_modules|site-packages)\//.test(path))
-  return splitNul(await git(['check-ignore', '-z', '--stdin'], {cwd: root, input: joinNul(files), answers: [1]}))
+  // This command has no literal pathspecs, and would take a leading colon for magic.
+  const input = joinNul(files.map((path) => `./${path}`))
+  const ignored = await git(['check-ignore', '-z', '--stdin'], {cwd: root, input, answers: [1]})
+  return splitNul(ignored).map((path) => path.slice('./'.length))
 }
 
 export function copyIncludedFiles(files: readonly string[], from: string, to: string): void {

@@ -1,10 +1,9 @@
 import {statSync} from 'node:fs'
 import {basename, dirname, join} from 'node:path'
 import {execa} from 'execa'
-import {namesIn} from '../store/files.ts'
+import {namesIn, remove} from '../store/files.ts'
 import {isLocked, tryLock} from '../store/lock.ts'
 import {allPoolsDir} from './cache.ts'
-import {removeStubborn} from './checkout.ts'
 import {holderOf} from './holds.ts'
 import {slotLock} from './pool.ts'
 
@@ -24,20 +23,20 @@ export function isInUse(slotDir: string): boolean {
 }
 
 /** Removes a slot unless it is leased. Says whether it did. */
-export async function freeSlot(slotDir: string): Promise<boolean> {
+export function freeSlot(slotDir: string): boolean {
   using lock = tryLock(lockOf(slotDir))
   if (lock === undefined) return false
   // The record of what is installed goes first: a half-removed slot must not look warm.
-  await removeStubborn(join(slotDir, '.control'))
-  await removeStubborn(slotDir)
+  remove(join(slotDir, '.control'))
+  remove(slotDir)
   return true
 }
 
 /** Removes the slots, of any repository, that nothing has used for `IDLE_DAYS`. */
-export async function expireIdleSlots(): Promise<void> {
+export function expireIdleSlots(): void {
   for (const slotDir of namesIn(allPoolsDir()).flatMap((pool) => pooledSlots(join(allPoolsDir(), pool)))) {
     const lastUsed = statSync(join(slotDir, '.control'), {throwIfNoEntry: false})?.mtimeMs ?? 0
-    if (Date.now() - lastUsed > IDLE_DAYS * DAY_MS) await freeSlot(slotDir)
+    if (Date.now() - lastUsed > IDLE_DAYS * DAY_MS) freeSlot(slotDir)
   }
 }
 

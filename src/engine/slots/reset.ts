@@ -2,7 +2,7 @@ import {join} from 'node:path'
 import {git} from '../git/git.ts'
 import type {Revision} from '../git/trees.ts'
 import {remove} from '../store/files.ts'
-import {type Checkout, checkOut, removeStubborn, removeUntracked} from './checkout.ts'
+import {type Checkout, checkOut, removeUntracked} from './checkout.ts'
 import {type Installed, intactInstall} from './dependencies.ts'
 import {copyIncludedFiles} from './included-files.ts'
 import type {Slot} from './pool.ts'
@@ -27,7 +27,7 @@ export async function reset(slot: Slot, target: Target): Promise<Reset> {
     return await resetInPlace(slot, target)
   } catch {
     // Whatever was left there that git cannot reset, a new folder has none of it.
-    await removeStubborn(slot.root)
+    remove(slot.root)
     remove(checkoutOf(slot).index)
     return resetInPlace(slot, target)
   }

@@ -1,8 +1,20 @@
-import {linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync} from 'node:fs'
+import {
+  chmodSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import {dirname} from 'node:path'
 import {hasCode, WerkError} from '../errors.ts'
 
 const MEGABYTE = 1024 * 1024
+const OWNERS_RIGHTS = 0o700
 
 /** Reads a UTF-8 text file, without its byte order mark. Undefined if there is no such file. */
 export function readText(path: string, {maxMegabytes = 16} = {}): string | undefined {
@@ -48,9 +60,22 @@ export function writeOnce(path: string, content: string | Uint8Array, {mode}: {r
   }
 }
 
-/** Removes a file or a folder, if it is there. Links are removed, never followed. */
+/** Removes a file or a folder, if it is there, even one as read-only as Go's modules. Links are never followed. */
 export function remove(path: string): void {
-  rmSync(path, {recursive: true, force: true})
+  try {
+    rmSync(path, {recursive: true, force: true})
+  } catch {
+    openFolders(path)
+    rmSync(path, {recursive: true, force: true})
+  }
+}
+
+/** Only a folder's mode stands in the way of removing what it holds. A file's may be shared with a hard link. */
+function openFolders(path: string): void {
+  const stats = lstatSync(path, {throwIfNoEntry: false})
+  if (!stats?.isDirectory()) return
+  if ((stats.mode & OWNERS_RIGHTS) !== OWNERS_RIGHTS) chmodSync(path, stats.mode | OWNERS_RIGHTS)
+  for (const name of namesIn(path)) openFolders(`${path}/${name}`)
 }
 
 function withDraft(

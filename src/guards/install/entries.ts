@@ -1,6 +1,6 @@
 // What werk puts in an agent's settings.
 import {isObject, type JsonObject, listOf} from '../../engine/values.ts'
-import {shellQuote} from '../../engine/words.ts'
+import {hookQuote, shellQuote} from '../../engine/words.ts'
 import type {Agent} from '../payload.ts'
 
 export type HookName = 'pretooluse' | 'stop'
@@ -55,13 +55,15 @@ export function hookGroup(agent: Agent, name: HookName, executable: string | und
 export function isWerkHandler(handler: unknown): handler is JsonObject {
   const program = isObject(handler) && /^(.*) hook (?:pretooluse|stop)$/.exec(commandLineOf(handler))?.[1]
   return (
-    typeof program === 'string' && (/\bwerk[\w.-]*['"]?$/.test(program) || program === shellQuote(process.execPath))
+    typeof program === 'string' &&
+    (/\bwerk[\w.-]*['"]?$/.test(program) ||
+      [shellQuote, hookQuote].some((quote) => program === quote(process.execPath)))
   )
 }
 
 /** Whether a command starts werk, from PATH or by an absolute path, and does nothing else. */
 export function isPlainHookCommand(agent: Agent, command: string): boolean {
-  const isDirect = /^(?:werk|\/[\w@%+=:,./-]+|'\/(?:[^']|'\\'')+') hook pretooluse$/.test(command)
+  const isDirect = /^(?:werk|\/[\w@%+=:,./-]+|'\/(?:[^']|'\\''|'')+') hook pretooluse$/.test(command)
   return isDirect || command === commandOf(agent, 'pretooluse', undefined).command
 }
 
@@ -79,5 +81,5 @@ function commandOf(agent: Agent, name: HookName, executable: string | undefined)
   // Only Claude Code can start a hook without a shell.
   return agent === 'claude'
     ? {command: executable, args: ['hook', name]}
-    : {command: `${shellQuote(executable)} hook ${name}`}
+    : {command: `${hookQuote(executable)} hook ${name}`}
 }

@@ -1,5 +1,3 @@
-import {mkdtempSync, realpathSync} from 'node:fs'
-import {tmpdir} from 'node:os'
 import {join} from 'node:path'
 import {messageOf} from '../../engine/errors.ts'
 import {findRepo} from '../../engine/git/repo.ts'
@@ -8,6 +6,7 @@ import {runProcess} from '../../engine/process/run-process.ts'
 import {rootProject} from '../../engine/project/project.ts'
 import {BUILDER_VARIABLE, pausedUntil, SWITCHES} from '../../engine/project/switches.ts'
 import {readText, remove, writeAtomically} from '../../engine/store/files.ts'
+import {makeTempDir} from '../../engine/store/temp.ts'
 import {DECLARATION} from '../../engine/takt/declaration.ts'
 import {isObject, isText, type JsonObject, listOf} from '../../engine/values.ts'
 import {lastLines} from '../../engine/words.ts'
@@ -122,7 +121,7 @@ async function groupProblem(agent: Agent, {matcher, hooks}: JsonObject): Promise
   // The file may have come with a clone, and looking at a repository must not run its code.
   if (!isPlainHookCommand(agent, command))
     return `Its command is not one that werk writes, so it was not run. ${reinstall}`
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'werk-probe-')))
+  const root = makeTempDir('werk-probe-')
   try {
     writeAtomically(join(root, DECLARATION), JSON.stringify({beats: [PROBE_BEAT]}))
     const gated = await call(agent, command, root, 'gated')

@@ -26,12 +26,14 @@ export function permissionsConfig({role, shell, slot, program}: Job): object {
   const login = [join(codexHome(), 'auth.json')].filter(
     (file) => existsSync(file) && holdsCodex(realpathSync(codexHome())),
   )
-  const filesystem = Object.fromEntries([
+  const rules = [
     // A builder may write to the temp folders, and these could be in one.
     ...[repo.root, repo.commonDir, slot.pool.dir].flatMap((path) => (writes ? [[path, 'read']] : [])),
     ...[...secret.filter((path) => !holdsCodex(path)), ...login].map((path) => [path, 'deny']),
     [slot.root, writes ? 'write' : 'read'],
-  ])
+  ]
+  // As a key on its own, a path with `[` or `*` in it would be read as a glob.
+  const filesystem = Object.fromEntries(rules.map(([path, access]) => [path, {'.': access}]))
   return {default_permissions: 'werk', permissions: {werk: {extends: writes ? ':workspace' : ':read-only', filesystem}}}
 }
 

@@ -33,6 +33,8 @@ export async function gateLinkedWorktrees(repo: Repo): Promise<void> {
 }
 
 export async function releaseLinkedWorktrees(repo: Repo): Promise<void> {
+  // Of a repository that it refuses, `git config` says only that there is none.
+  await git(['rev-parse', '--git-dir'], {cwd: repo.root})
   await git(['config', '--local', '--unset-all', '--fixed-value', INCLUDE, CONFIG], {cwd: repo.root, answers: [5]})
   remove(join(gateDir(repo), 'worktrees'))
 }

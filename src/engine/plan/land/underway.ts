@@ -20,7 +20,7 @@ export async function changeCheckout(run: Run, store: ObjectStore, underway: Und
       `Cannot ${underway.action} ${underway.candidate} without losing what is in ${someOf(survey.obstacles)}`,
       {
         reason:
-          'Git does not show these as changed: they are ignored, assumed unchanged, outside a sparse checkout or a submodule. Nothing was changed.',
+          'Git does not show these as changed: they are ignored, assumed unchanged, outside a sparse checkout, a submodule, or have a name that is not UTF-8. Nothing was changed.',
         hint: 'Move them aside, or have git look at them again, then run the same command again.',
       },
     )

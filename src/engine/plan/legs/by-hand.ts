@@ -49,7 +49,7 @@ export async function closeUnusedSlots(run: Run): Promise<void> {
     const {[id]: slot, ...opened} = run.state.opened
     if (slot === undefined || build !== undefined) continue
     saveState(run, {opened})
-    if (existsSync(slot.path)) await freeSlot(dirname(slot.path))
+    if (existsSync(slot.path)) freeSlot(dirname(slot.path))
   }
 }
 

@@ -67,7 +67,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
   forgetStaleFailures(session, request.remeasure ?? false)
   request.onProgress({kind: 'view', view: viewOf(run, true)})
   await finish(session, await play(session, crew))
-  await expireIdleSlots()
+  expireIdleSlots()
   return viewOf(run, false)
 }
 

@@ -1,12 +1,10 @@
-import {mkdtempSync} from 'node:fs'
-import {tmpdir} from 'node:os'
-import {join} from 'node:path'
 import {commitTree, type Revision, withChanges, writeBlob} from '../../../git/trees.ts'
 import {diffOf} from '../../../mutation/describe.ts'
 import {applyEdit} from '../../../mutation/mutant.ts'
 import type {Specimen} from '../../../mutation/survey.ts'
 import {maskSecrets} from '../../../secrets.ts'
 import {remove} from '../../../store/files.ts'
+import {makeTempDir} from '../../../store/temp.ts'
 import {clip, count, someOf} from '../../../words.ts'
 import type {Contract} from '../../contract/contract.ts'
 import {type Outcome, outcomeOf, type Run, type Verdict} from '../proof.ts'
@@ -33,7 +31,7 @@ export async function proveProperty(
     return found && clip(found, LONGEST_COUNTEREXAMPLE)
   }
   using cleanup = new DisposableStack()
-  const folder = cleanup.adopt(mkdtempSync(join(tmpdir(), 'werk-cases-')), remove)
+  const folder = cleanup.adopt(makeTempDir('werk-cases-'), remove)
   const env = Object.assign({}, ...libraries.map((library) => library.listen(folder)))
   const names = libraries.map(({name}) => name).join(' or ')
 
