@@ -1,6 +1,11 @@
 /** Control characters and the marks that reorder text: everything but tab and newline that a terminal would act on. */
 export const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu
 
+/** Makes text from a user, a repository or a model safe to print: what a terminal would obey is shown instead. */
+export function plain(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, (char) => `\\u{${char.charCodeAt(0).toString(16)}}`)
+}
+
 /** "1 file", "2 files". */
 export function count(amount: number, one: string, many = `${one}s`): string {
   return `${amount} ${amount === 1 ? one : many}`

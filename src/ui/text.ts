@@ -1,5 +1,5 @@
 import {inspect, stripVTControlCharacters} from 'node:util'
-import {clip, UNPRINTABLE} from '../engine/words.ts'
+import {plain, clip, UNPRINTABLE} from '../engine/words.ts'
 
 export type Tone = 'green' | 'red' | 'yellow' | 'cyan' | 'dim' | 'bold'
 
@@ -23,11 +23,6 @@ export function printable(text: string): string {
 export function jsonText(value: unknown): string {
   const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
   return JSON.stringify(value, null, 2).replace(UNPRINTABLE, escaped)
-}
-
-/** Makes text from a user, a repository or a model safe to print: what a terminal would obey is shown instead. */
-export function plain(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, (char) => `\\u{${char.charCodeAt(0).toString(16)}}`)
 }
 
 /** `plain`, on one line. */
