@@ -2,10 +2,10 @@ import type {Preview} from '../engine/matrix/preview.ts'
 import type {CellRecord} from '../engine/matrix/record.ts'
 import type {SweepResult} from '../engine/matrix/run.ts'
 import type {Comparison, Row} from '../engine/matrix/summary.ts'
-import {plain, clip, count, dollars, duration, shellQuote} from '../engine/words.ts'
+import {clip, count, dollars, duration, shellQuote} from '../engine/words.ts'
 import {absent, bad, good, type Mark, show, unsure} from './marks.ts'
 import {costOf} from './plan/marks.ts'
-import {oneLine, paint, shortPath, table, warningLine} from './text.ts'
+import {oneLine, paint, plain, shortPath, table, warningLine} from './text.ts'
 
 const MOST_REASONS = 3
 const MARKS: Record<Row['outcome'], (word: string) => Mark> = {

@@ -3,9 +3,9 @@ import type {Validation} from '../engine/takt/declaration.ts'
 import {DECLARATION} from '../engine/takt/declaration.ts'
 import type {Marking} from '../engine/takt/mark.ts'
 import type {BeatStatus, TaktStatus} from '../engine/takt/status.ts'
-import {plain, count, duration, someOf} from '../engine/words.ts'
+import {count, duration, someOf} from '../engine/words.ts'
 import type {Answer} from '../guards/what-if.ts'
-import {oneLine, paint, type Tone, table} from './text.ts'
+import {oneLine, paint, plain, type Tone, table} from './text.ts'
 
 const STATES = {
   blocked: ['red', 'blocked'],

@@ -1,5 +1,7 @@
 import {inspect, stripVTControlCharacters} from 'node:util'
-import {plain, clip, UNPRINTABLE} from '../engine/words.ts'
+import {clip, plain, UNPRINTABLE} from '../engine/words.ts'
+
+export {plain}
 
 export type Tone = 'green' | 'red' | 'yellow' | 'cyan' | 'dim' | 'bold'
 

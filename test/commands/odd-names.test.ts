@@ -32,7 +32,9 @@ const FILES = {
   'check.sh': `${says(ESCAPES)}; ${READ_ONLY}; cat ./*.env && grep -qx 42 src/*/*.txt`,
   'werk.yaml': JSON.stringify({
     agents: {
-      right: {command: `echo 42 > ${shellQuote(VALUE)}; rm src/*/old; ${says(ESCAPES)} > ${shellQuote(`${FOLDER}/new`)}`},
+      right: {
+        command: `echo 42 > ${shellQuote(VALUE)}; rm src/*/old; ${says(ESCAPES)} > ${shellQuote(`${FOLDER}/new`)}`,
+      },
       no: {command: `${READ_ONLY}; ${says(JSON.stringify({impossible: ESCAPES}))}`},
       judge: {command: says(JSON.stringify(verdict))},
       row: {command: `mkdir w; echo w | tee w/out > ${shellQuote(`w/${ODD}`)}`},
@@ -115,20 +117,23 @@ test('every topic works, and nothing that it prints or reports would be obeyed',
   expect(await run('gate verify', 3, {cwd: join(dir, 'project')})).toContain('belongs to another user')
 }, 240_000)
 
-test.runIf(findProgram('tmux'))('on a terminal, the live view, a diff and a watched board show escapes as text', async () => {
-  const files = ledgerFiles({'gaps/g': gap({title: JSON.stringify(ESCAPES), stage: 'c'})})
-  const waits = 'until [ -e "$HOME/go" ]; do sleep 0.1; done'
-  const repo = project({right: `${waits}; ${RIGHT}; ${says(ESCAPES)} > src/new`}, {files})
-  await repo.compile({statement: ESCAPES})
-  const commands = ['plan run', 'plan diff', 'andon status --watch'].map((args) => `${WERK} ${args}; read _; clear`)
-  using terminal = openTerminal(repo, commands.join(';'), {columns: 200, env: {TERM: 'xterm'}})
-  const shown = String.raw`\\u\{1b\}\[2J\\u\{1b\}\[31m.*\\u\{9b\}2J\\u\{d\}over\\u\{202e\}back`
-  await terminal.shows(new RegExp(`${shown}[^]*building`))
-  repo.write({[repo.inHome('go')]: ''})
-  await terminal.shows(/c1 wins/)
-  terminal.type('Enter')
-  await terminal.shows(new RegExp(`\\+${shown}`))
-  expect(terminal.screen('-e')).toContain('\x1b[32m+42')
-  terminal.type('Enter')
-  await terminal.shows(new RegExp(`${shown}[^]*Watching`))
-})
+test.runIf(findProgram('tmux'))(
+  'on a terminal, the live view, a diff and a watched board show escapes as text',
+  async () => {
+    const files = ledgerFiles({'gaps/g': gap({title: JSON.stringify(ESCAPES), stage: 'c'})})
+    const waits = 'until [ -e "$HOME/go" ]; do sleep 0.1; done'
+    const repo = project({right: `${waits}; ${RIGHT}; ${says(ESCAPES)} > src/new`}, {files})
+    await repo.compile({statement: ESCAPES})
+    const commands = ['plan run', 'plan diff', 'andon status --watch'].map((args) => `${WERK} ${args}; read _; clear`)
+    using terminal = openTerminal(repo, commands.join(';'), {columns: 200, env: {TERM: 'xterm'}})
+    const shown = String.raw`\\u\{1b\}\[2J\\u\{1b\}\[31m.*\\u\{9b\}2J\\u\{d\}over\\u\{202e\}back`
+    await terminal.shows(new RegExp(`${shown}[^]*building`))
+    repo.write({[repo.inHome('go')]: ''})
+    await terminal.shows(/c1 wins/)
+    terminal.type('Enter')
+    await terminal.shows(new RegExp(`\\+${shown}`))
+    expect(terminal.screen('-e')).toContain('\x1b[32m+42')
+    terminal.type('Enter')
+    await terminal.shows(new RegExp(`${shown}[^]*Watching`))
+  },
+)

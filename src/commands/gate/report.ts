@@ -3,7 +3,7 @@ import {Flags} from '@oclif/core'
 import {reportOn} from '../../engine/evidence/report.ts'
 import {openRepo} from '../../engine/git/repo.ts'
 import {writeAtomically} from '../../engine/store/files.ts'
-import {plain, shortPath} from '../../ui/text.ts'
+import {shortPath} from '../../ui/text.ts'
 import {WerkCommand} from '../werk-command.ts'
 
 export default class Report extends WerkCommand {
@@ -26,7 +26,7 @@ export default class Report extends WerkCommand {
 
   async run(): Promise<void> {
     const {flags} = await this.parse(Report)
-    const report = await reportOn(openRepo(process.cwd()), flags.commit, plain)
+    const report = await reportOn(openRepo(process.cwd()), flags.commit)
     if (!report.isCommitted)
       this.narrate('This is about uncommitted work. It will hold for a commit of exactly these files.')
     if (flags.out === undefined) return this.report(report, ({markdown}) => markdown)

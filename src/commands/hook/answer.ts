@@ -16,7 +16,7 @@ export async function answerHook(event: keyof typeof JUDGES): Promise<void> {
 
 async function object({kind, reason}: Objection): Promise<void> {
   if (kind === 'deny') process.exitCode = DENIED
-  const text = /[^\n -~]/.test(reason) ? (await import('../../ui/text.ts')).plain(reason) : reason
+  const text = /[^\n -~]/.test(reason) ? (await import('../../engine/words.ts')).plain(reason) : reason
   const hookSpecificOutput = {hookEventName: 'PreToolUse', permissionDecision: 'ask', permissionDecisionReason: text}
   try {
     // Not process.stderr: setting that stream up takes a third as long as the whole hook.

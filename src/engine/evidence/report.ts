@@ -4,8 +4,9 @@ import {type Receipt, receiptsFor} from '../gate/receipts.ts'
 import {readWorkingTree, scratchFor} from '../gate/working-tree.ts'
 import {git} from '../git/git.ts'
 import type {Repo} from '../git/repo.ts'
+import {poolDirOf} from '../slots/cache.ts'
 import {readText, writeAtomically} from '../store/files.ts'
-import {hintQuote} from '../words.ts'
+import {hintQuote, plain} from '../words.ts'
 import {sectionFile} from './folder.ts'
 import {type Evidence, evidenceOf} from './records.ts'
 import {sectionOf} from './section.ts'
@@ -26,13 +27,9 @@ export interface Report {
 
 /**
  * Writes down what is on record for the working tree, or for a commit. It measures nothing itself.
- * The hook compares a body with the stored section, so that is stored as `printable` will show it.
+ * The hook compares a body with the stored section, so that is stored as it will be shown.
  */
-export async function reportOn(
-  repo: Repo,
-  commit: string | undefined,
-  printable: (text: string) => string,
-): Promise<Report> {
+export async function reportOn(repo: Repo, commit: string | undefined): Promise<Report> {
   const {tree, headTree} = await treeAsked(repo, commit)
   const [receipt] = receiptsFor(repo, tree)
   const records = evidenceOf(repo, tree)
@@ -48,7 +45,7 @@ export async function reportOn(
     })
   }
   const gate = receipt === undefined ? null : {mode: receipt.mode, at: receipt.at, stages: receipt.stages}
-  const markdown = printable(sectionOf({tree, root: repo.root, gate, records, tallyOf}))
+  const markdown = plain(sectionOf({tree, root: repo.root, slots: poolDirOf(repo), gate, records, tallyOf}))
   writeAtomically(sectionFile(repo, tree), markdown)
   return {tree, isCommitted: tree === headTree, gate, records, markdown}
 }

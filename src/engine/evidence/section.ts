@@ -15,15 +15,16 @@ const MOST_MARKS_SHOWN = 20
 
 export interface Facts {
   readonly tree: string
-  /** Paths below it are shortened, since they would name the user's home folder. */
+  /** Paths below these two are shortened, since they would name the user's home folder. */
   readonly root: string
+  readonly slots: string
   readonly gate: Pick<Receipt, 'mode' | 'stages'> | null
   readonly records: readonly Evidence[]
   /** The lines of a log in which the test runner counted its tests. */
   readonly tallyOf: (log: string) => readonly string[]
 }
 
-export function sectionOf({tree, root, gate, records, tallyOf}: Facts): string {
+export function sectionOf({tree, root, slots, gate, records, tallyOf}: Facts): string {
   const orElse = (parts: readonly string[], none: string): readonly string[] => (parts.length > 0 ? parts : [none])
   const paragraphs = [
     '## VERIFICATION',
@@ -44,6 +45,7 @@ export function sectionOf({tree, root, gate, records, tallyOf}: Facts): string {
   ]
   return maskSecrets(paragraphs.join('\n\n'))
     .replaceAll(`${root}/`, '')
+    .replace(new RegExp(`${RegExp.escape(slots)}/measure-\\d+/[^/]+/`, 'g'), '')
     .replace(/\/[^\s'"(]*\/slots\/[^/\s]+\/measure-\d+\/[^/\s]+\//g, '')
 }
 

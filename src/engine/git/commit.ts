@@ -1,4 +1,4 @@
-import {clip} from '../words.ts'
+import {clip, plain} from '../words.ts'
 import {git} from './git.ts'
 import {type ObjectStore, storeGit} from './object-store.ts'
 
@@ -16,7 +16,7 @@ export async function commitAsUser(
     ...parents.flatMap((parent) => ['-p', parent]),
     tree,
   ]
-  return storeGit(store, args, {input: message, interactive: true})
+  return storeGit(store, args, {input: plain(message), interactive: true})
 }
 
 /** A commit message that says what was asked for, and which run made it. */

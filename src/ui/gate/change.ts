@@ -1,10 +1,10 @@
 import {describeInspection, type Inspection} from '../../engine/browser/inspection.ts'
 import type {GaveUp, Landed} from '../../engine/change/change.ts'
 import type {Proof} from '../../engine/evidence/proof.ts'
-import {plain, count, hintQuote, someOf} from '../../engine/words.ts'
+import {count, hintQuote, someOf} from '../../engine/words.ts'
 import {bad, good, show, unsure} from '../marks.ts'
 import {costOf} from '../plan/marks.ts'
-import {oneLine, shortPath} from '../text.ts'
+import {oneLine, plain, shortPath} from '../text.ts'
 import {renderMutation} from './mutation.ts'
 
 export function renderChange(change: GaveUp | (Landed & {readonly browser?: Inspection | undefined})): string {

@@ -3,9 +3,9 @@ import {describeCounts, describeSurvivor, diffOf, groupSkipped} from '../../engi
 import type {Mutant} from '../../engine/mutation/mutant.ts'
 import type {Mutation, Tried} from '../../engine/mutation/mutate.ts'
 import type {Survey} from '../../engine/mutation/survey.ts'
-import {plain, count, duration, someOf} from '../../engine/words.ts'
+import {count, duration, someOf} from '../../engine/words.ts'
 import {absent, bad, good, show, unsure} from '../marks.ts'
-import {oneLine, paint} from '../text.ts'
+import {oneLine, paint, plain} from '../text.ts'
 
 type Leftovers = Pick<Survey, 'equivalent' | 'skipped'>
 

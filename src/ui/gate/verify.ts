@@ -2,8 +2,8 @@ import type {Explanation} from '../../engine/gate/explain.ts'
 import type {JudgedRef, PushJudgement} from '../../engine/gate/push/judge.ts'
 import {WORK_IN_PROGRESS} from '../../engine/gate/push/updates.ts'
 import type {CommandResult, Listener, StageResult, Verification} from '../../engine/gate/verdict.ts'
-import {plain, clip, count, duration, someOf} from '../../engine/words.ts'
-import {oneLine, paint, print, shortPath, type Tone, table} from '../text.ts'
+import {clip, count, duration, someOf} from '../../engine/words.ts'
+import {oneLine, paint, plain, print, shortPath, type Tone, table} from '../text.ts'
 
 const NAME_WIDTH = 10
 const LONGEST_COMMAND = 80

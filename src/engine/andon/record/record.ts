@@ -17,6 +17,7 @@ import {readText, writeAtomically, writeOnce} from '../../store/files.ts'
 import {isWithin, resolveLinks} from '../../store/links.ts'
 import {takeLock} from '../../store/lock.ts'
 import type {JsonObject} from '../../values.ts'
+import {plain} from '../../words.ts'
 import {evidenceSchema, gapSchema, type NewEvidence, type NewGap, type NewStage, stageSchema} from './schemas.ts'
 
 const LOG_HEADER = '# andon OKF log\n\nAppend-only. Never rewritten.\n'
@@ -189,7 +190,7 @@ function fieldsOf(change: GapChange): Fields {
 
 function docText(type: string, {title, ...fields}: Fields, body: string): string {
   const stamped = {type, title, ...fields, timestamp: fields.timestamp ?? timestamp(), werk_format: LEDGER_FORMAT}
-  return formatDoc(stamped, maskSecrets(body))
+  return formatDoc(stamped, plain(maskSecrets(body)))
 }
 
 function tagsOf(values: Fields): string[] {

@@ -1,5 +1,5 @@
 import {fenced, fillBrief} from '../../agents/brief.ts'
-import {hintQuote} from '../../words.ts'
+import {hintQuote, plain} from '../../words.ts'
 import type {WaveDesign} from '../design/design.ts'
 import {outlinesOf} from '../design/outline.ts'
 import type {DesignRun} from '../record/runs.ts'
@@ -15,7 +15,7 @@ export function runbookOf({id, design, sha256}: DesignRun<WaveDesign>, file: str
       `| ${[id, String(wave ?? ''), what, where, when, how].map(asText).join(' | ')} |`,
   )
   const commands = outlines.flatMap(({id, commands}) => commands.map((command) => `${id}: ${command}`))
-  return fillBrief(template, {
+  const page = fillBrief(template, {
     ...{stamp: RUNBOOK_STAMP, name: design.name, sha256, runId: id, nodes: rows.join('\n')},
     ...{branch: design.integration.branch, target: design.integration.target},
     statement: asText(design.statement ?? `The problem is described in ${design.problemRef}.`),
@@ -31,6 +31,7 @@ export function runbookOf({id, design, sha256}: DesignRun<WaveDesign>, file: str
     commands: fenced(commands.join('\n') || '(none)'),
     offLimits: fenced(design.offLimits.join('\n') || '(none)'),
   })
+  return plain(page)
 }
 
 function asText(text: string): string {

@@ -1,3 +1,4 @@
+import {plain} from '../../text.ts'
 
 /** Markup. Only `html` makes it, so a string can never be taken for it. */
 class Html {
