@@ -6,7 +6,8 @@ import {EXIT} from '../engine/errors.ts'
  */
 export function surviveFailedWrites(): void {
   process.stderr.on('error', () => {})
-  process.stdout.on('error', () => {})
+  // oclif's own listener would throw.
+  process.stdout.removeAllListeners('error').on('error', () => {})
   process.stdout.once('error', ({code, message}: NodeJS.ErrnoException) => {
     if (code === 'EPIPE') return
     process.stderr.write(`Error: The output is lost\nCause: ${message}\nHint: Check the free space where it goes.\n`)
