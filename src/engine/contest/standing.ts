@@ -45,7 +45,9 @@ export function standingOf(candidate: Candidate, rules: Rules): Standing {
     return {outcome: 'rejected', reason: `it measures no better than the winner on ${someOf(mustBeat)}`}
   if (held !== undefined) return {outcome: 'unmeasured', reason: held, needsPerson: true}
   if (gate?.propped !== undefined) {
-    const reason = `the gate's ${gate.propped.job.stage} stage passes only with its own changes to ${someOf(gate.propped.paths)}`
+    const {job, paths, shortfall} = gate.propped
+    const how = shortfall ? `exits 0, but ${shortfall}` : `passes only with its own changes to ${someOf(paths)}`
+    const reason = `the gate's ${job.stage} stage ${how}`
     return {outcome: 'rejected', reason, needsPerson: true}
   }
   const {isShown = true, neverPassed} = measurement.repeat ?? {}
@@ -67,8 +69,8 @@ export function describeResult(result: Result): string {
   return `${result.criterion} ${result.status === 'failed' ? 'failed' : 'is unmeasured'} (${describeReading(result, result.exit)})`
 }
 
-export function describeJob({stage, command, reason}: GateJob): string {
-  return `${stage} stage (${command}${reason ? `: ${reason}` : ''})`
+export function describeJob({stage, folder, command, reason}: GateJob): string {
+  return `${stage} stage${folder === '.' ? '' : ` in ${folder}`} (${command}${reason ? `: ${reason}` : ''})`
 }
 
 export type CriterionState = 'met' | 'unmet' | 'flaky' | 'unmeasured' | 'unjudged'
