@@ -10,7 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs'
-import {dirname} from 'node:path'
+import {dirname, join} from 'node:path'
 import {hasCode, WerkError} from '../errors.ts'
 
 const MEGABYTE = 1024 * 1024
@@ -60,6 +60,11 @@ export function writeOnce(path: string, content: string | Uint8Array, {mode}: {r
   }
 }
 
+/** Makes a folder that git does not see, whatever the repository ignores. */
+export function ignoreFolder(folder: string): void {
+  writeOnce(join(folder, '.gitignore'), '*\n')
+}
+
 /** Removes a file or a folder, if it is there, even one as read-only as Go's modules. Links are never followed. */
 export function remove(path: string): void {
   try {
@@ -75,7 +80,7 @@ function openFolders(path: string): void {
   const stats = lstatSync(path, {throwIfNoEntry: false})
   if (!stats?.isDirectory()) return
   if ((stats.mode & OWNERS_RIGHTS) !== OWNERS_RIGHTS) chmodSync(path, stats.mode | OWNERS_RIGHTS)
-  for (const name of namesIn(path)) openFolders(`${path}/${name}`)
+  for (const name of namesIn(path)) openFolders(join(path, name))
 }
 
 function withDraft(

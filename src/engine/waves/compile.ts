@@ -9,7 +9,7 @@ import type {Repo} from '../git/repo.ts'
 import {keepOutOfGit, runDir, takeRunLock} from '../plan/record/runs.ts'
 import type {Problem} from '../problems.ts'
 import {findConfiner} from '../process/confine.ts'
-import {writeOnce} from '../store/files.ts'
+import {ignoreFolder} from '../store/files.ts'
 import {commandsIn, type Design, hasWaves, type Step} from './design/design.ts'
 import {type Outline, outlinesOf} from './design/outline.ts'
 import {missingSkill, readSkill} from './design/skills.ts'
@@ -82,7 +82,7 @@ export async function compileDesign(repo: Repo, typed: unknown, origin: Origin):
 
   const run = designRun(repo, design, typed, state)
   keepOutOfGit(repo)
-  writeOnce(join(dir, '.gitignore'), '*\n')
+  ignoreFolder(dir)
   storeDesign(run)
   saveState(run, {source: sourceOf(run, origin.file), shown: commandsIn(design)})
   const approved = isApproved(run)
