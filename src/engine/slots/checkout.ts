@@ -4,7 +4,6 @@ import {splitNul} from '../git/git.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
 import {recallGit} from '../git/recall.ts'
 import {submodulesIn} from '../git/submodules.ts'
-import {capture} from '../process/capture.ts'
 import {remove} from '../store/files.ts'
 import {sha256} from '../store/hash.ts'
 import {type RepoTraits, traitsOf, writeOwnRepo} from './own-repo.ts'
@@ -50,16 +49,6 @@ export async function removeUntracked(
   for (const folder of splitNul(folders).filter((entry) => entry.startsWith(FOLDER_MODE))) {
     const dotGit = join(workTree, folder.slice(folder.indexOf('\t') + 1), '.git')
     if (lstatSync(dotGit, {throwIfNoEntry: false})) remove(dotGit)
-  }
-}
-
-/** Removes a folder even if something made parts of it read-only, as Go does with its modules. */
-export async function removeStubborn(folder: string): Promise<void> {
-  try {
-    remove(folder)
-  } catch {
-    await capture('chmod', ['-R', 'u+rwX', folder]) // -R follows no link.
-    remove(folder)
   }
 }
 
