@@ -2,9 +2,9 @@ import {fenced, fillBrief} from '../agents/brief.ts'
 import {commandsOf} from '../contest/task.ts'
 import {clip, someOf} from '../words.ts'
 import builderTemplate from './builder.md' with {type: 'text'}
-import type {Job} from './job.ts'
+import type {Job} from './session.ts'
 import {type Failure, MOST_ATTEMPTS, MOST_DRAFTS, type Work} from './state.ts'
-import testerTemplate from './tester.md' with {type: 'text'}
+import testerTemplate from './test-writer.md' with {type: 'text'}
 
 const ADVICE: Partial<Record<Failure['kind'], string>> = {
   survivors:

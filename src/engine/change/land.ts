@@ -9,7 +9,7 @@ import type {Mutation} from '../mutation/mutate.ts'
 import {ignoreFolder, remove} from '../store/files.ts'
 import {beatsGating} from '../takt/unmet.ts'
 import {someOf} from '../words.ts'
-import type {Job} from './job.ts'
+import type {Job} from './session.ts'
 import {measureChange} from './measure.ts'
 import type {Work} from './state.ts'
 

@@ -6,7 +6,7 @@ import {describeCounts, describeSurvivors} from '../mutation/describe.ts'
 import {type Mutation, type MutationRequest, mutate} from '../mutation/mutate.ts'
 import {surveyTargets} from '../mutation/survey.ts'
 import {changedTargets} from '../mutation/targets.ts'
-import type {Job} from './job.ts'
+import type {Job} from './session.ts'
 import type {Failure} from './state.ts'
 
 type GateResult = Pick<Verification, 'verdict' | 'stages' | 'note'>

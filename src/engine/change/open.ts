@@ -14,7 +14,7 @@ import {openPool} from '../slots/pool.ts'
 import {sha256} from '../store/hash.ts'
 import {takeLock} from '../store/lock.ts'
 import {readStored, writeStored} from '../store/stored.ts'
-import {type Job, stateFile, taskOf, type Watcher} from './job.ts'
+import {type Job, stateFile, taskOf, type Watcher} from './session.ts'
 import {failureOf} from './measure.ts'
 import {MOST_ATTEMPTS, MOST_DRAFTS, nextStep, type State, stateSchema} from './state.ts'
 

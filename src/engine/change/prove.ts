@@ -11,7 +11,7 @@ import {type Survey, surveyTargets} from '../mutation/survey.ts'
 import {namedTargets} from '../mutation/targets.ts'
 import {isTestFile} from '../toolchains/test-files.ts'
 import {someOf} from '../words.ts'
-import type {Job} from './job.ts'
+import type {Job} from './session.ts'
 import {mutateFor} from './measure.ts'
 import type {Failure, Work} from './state.ts'
 

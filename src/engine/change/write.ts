@@ -9,7 +9,7 @@ import {isBelow} from '../slots/prepare.ts'
 import {writeAtomically} from '../store/files.ts'
 import {isTestFile} from '../toolchains/test-files.ts'
 import {builderBrief, testerBrief} from './briefs.ts'
-import type {Job} from './job.ts'
+import type {Job} from './session.ts'
 import type {Work} from './state.ts'
 
 interface Turn {

@@ -11,7 +11,7 @@ import {remove} from '../store/files.ts'
 import {abandonedCompiles} from './compile/workspace.ts'
 import {hasOwnMarkers, markerFolder} from './record/markers.ts'
 import {lockRun, type Run, runDir, runIds} from './record/runs.ts'
-import {editedCheckout} from './session/amend.ts'
+import {editedCheckout} from './record/amend.ts'
 import {type RunView, viewOf} from './view/view.ts'
 
 export interface Leftover {

@@ -30,7 +30,7 @@ export async function guardBuilder(
       phase: rules.candidate,
       budget: rules.dispatches ?? Number.POSITIVE_INFINITY,
     }
-    problem = await (await import('./ledger.ts')).claimDispatch(ledger, call, {isDryRun})
+    problem = await (await import('./dispatch-log.ts')).claimDispatch(ledger, call, {isDryRun})
   }
   if (problem === undefined) return undefined
   // Nobody is there to ask, and the builder is not told of a switch that it has no business with.

@@ -2,7 +2,7 @@ import {join} from 'node:path'
 import {appendToJournal} from '../../engine/store/journal.ts'
 import type {Case} from '../case.ts'
 import {isDelegation, judgeDelegation, readRecords} from './delegation.ts'
-import {claimDispatch, signatureOf} from './ledger.ts'
+import {claimDispatch, signatureOf} from './dispatch-log.ts'
 import type {RunLock} from './run-lock.ts'
 
 /** Records a dispatch in an open run, or says why it may not happen. */

@@ -1,6 +1,6 @@
 import type {Landed} from '../../engine/plan/land/land.ts'
 import type {Undone} from '../../engine/plan/land/undo.ts'
-import type {Opened} from '../../engine/plan/session/amend.ts'
+import type {Opened} from '../../engine/plan/record/amend.ts'
 import {count, shellQuote} from '../../engine/words.ts'
 import {oneLine, paint, plain} from '../text.ts'
 

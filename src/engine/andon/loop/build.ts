@@ -18,7 +18,7 @@ import {maskSecrets} from '../../secrets.ts'
 import {describeAnswers, houseRulesOf} from '../propose/propose.ts'
 import {checksOf, fixOf, questionsOf} from '../record/proposal.ts'
 import {mayRunModelCommands} from '../verify/availability.ts'
-import {contractOf, describeContract, type Survey} from '../workshop.ts'
+import {contractOf, describeContract, type Survey} from '../site.ts'
 import {type Halt, setBack, waiting} from './halt.ts'
 import type {Session} from './session.ts'
 

@@ -16,7 +16,7 @@ import {ask} from '../verify/panel/ask.ts'
 import type {ProofRequest} from '../verify/proof.ts'
 import {Rig} from '../verify/rig.ts'
 import {TreeFiles} from '../verify/tree-files.ts'
-import {describeContract, requestFor, type Survey} from '../workshop.ts'
+import {describeContract, requestFor, type Survey} from '../site.ts'
 import {type Halt, setBack} from './halt.ts'
 import template from './scanner.md' with {type: 'text'}
 import type {Session} from './session.ts'

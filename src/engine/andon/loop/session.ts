@@ -11,7 +11,7 @@ import type {Pool} from '../../slots/pool.ts'
 import {defined} from '../../values.ts'
 import {LedgerWriter} from '../record/record.ts'
 import {proofAgent} from '../verify/availability.ts'
-import type {Workshop} from '../workshop.ts'
+import type {Workshop} from '../site.ts'
 import {type LoopState, storeState, type Terms} from './state.ts'
 
 const DEFAULT_LIMITS: Limits = {usd: 25, dispatches: 100, minutes: 120}

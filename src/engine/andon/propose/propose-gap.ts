@@ -17,7 +17,7 @@ import {type Andon, openAndon} from '../record/open.ts'
 import {type Ask, pendingAsk} from '../record/proposal.ts'
 import {LedgerWriter} from '../record/record.ts'
 import {proofAgent} from '../verify/availability.ts'
-import {checkSettings, survey, type Workshop} from '../workshop.ts'
+import {checkSettings, survey, type Workshop} from '../site.ts'
 import {type Proposal, proposeFix} from './propose.ts'
 
 // An answer that leans on a person is sent back once.

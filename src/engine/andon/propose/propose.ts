@@ -10,7 +10,7 @@ import {readText} from '../../store/files.ts'
 import {clip} from '../../words.ts'
 import {failuresOf, fixOf, type Question, questionsOf} from '../record/proposal.ts'
 import {ask} from '../verify/panel/ask.ts'
-import {describeContract, requestFor, type Survey, type Workshop, wireToProve} from '../workshop.ts'
+import {describeContract, requestFor, type Survey, type Workshop, wireToProve} from '../site.ts'
 import template from './proposer.md' with {type: 'text'}
 import {reachOfPaths, widest} from './radius.ts'
 

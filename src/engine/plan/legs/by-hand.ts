@@ -15,7 +15,7 @@ import {markPhase} from '../record/journal.ts'
 import {startOf} from '../record/record.ts'
 import {type Run, saveState} from '../record/runs.ts'
 import {rulesOf} from '../record/terms.ts'
-import {openSlot} from '../session/amend.ts'
+import {openSlot} from '../record/amend.ts'
 import type {Session} from '../session/session.ts'
 import {briefingFor} from './briefing.ts'
 

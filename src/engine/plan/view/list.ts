@@ -16,7 +16,7 @@ export async function statusOf(repo: Repo, typed?: string): Promise<RunView> {
   const view = viewOf(run, run.state.status === 'running' && isBusy(run))
   const {opened, landing, underway} = run.state
   if (Object.keys(opened).length === 0 || landing !== undefined || underway !== undefined || isBusy(run)) return view
-  const {editedCheckout} = await import('../session/amend.ts') // Most of the engine, which only an opened candidate needs.
+  const {editedCheckout} = await import('../record/amend.ts') // Most of the engine, which only an opened candidate needs.
   return (await editedCheckout(run)) === undefined ? view : {...view, next: `werk plan run ${run.id}`}
 }
 

@@ -12,7 +12,7 @@ import {isTestFile} from '../../toolchains/test-files.ts'
 import {someOf} from '../../words.ts'
 import {checksOf, isClosed, type Node} from '../tree/node.ts'
 import {readTree} from '../tree/read.ts'
-import type {Shift} from './shift.ts'
+import type {Shift} from './session.ts'
 
 /** How a candidate has lowered the bar for other nodes of its phase, if it has. */
 export async function loweredBar(shift: Shift, step: Node, run: Run, id: string): Promise<string | undefined> {

@@ -10,7 +10,7 @@ import {openPool} from '../../slots/pool.ts'
 import {count, lastLines, someOf} from '../../words.ts'
 import {close} from '../tree/edits.ts'
 import {checksOf, type Node} from '../tree/node.ts'
-import {type Deed, record, recordStop, type Shift} from './shift.ts'
+import {type Deed, record, recordStop, type Shift} from './session.ts'
 
 type Measured = {readonly tree: string} & (
   | {readonly status: 'passed'}

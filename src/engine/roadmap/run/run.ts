@@ -16,7 +16,7 @@ import {lockOf} from '../tree/place.ts'
 import {readTree} from '../tree/read.ts'
 import {refuseAgents} from '../tree/write.ts'
 import {closePhase} from './measure.ts'
-import {type Deed, type Shift, superseded} from './shift.ts'
+import {type Deed, type Shift, superseded} from './session.ts'
 import {workOnStep} from './step.ts'
 
 /** Errors that are about one node. Any other would be met at the next node too. */

@@ -17,7 +17,7 @@ import {writeTree} from '../tree/write.ts'
 import {backgroundOf} from './background.ts'
 import {loweredBar} from './exits.ts'
 import {closeIfMet} from './measure.ts'
-import {type Deed, isUnchanged, record, recordStop, type Shift, superseded} from './shift.ts'
+import {type Deed, isUnchanged, record, recordStop, type Shift, superseded} from './session.ts'
 
 const LEAST_USD_A_BUILDER = 1
 /** Refusals to land that are about the moment, and not about the diff. */

@@ -11,12 +11,12 @@ import {leaseNamedSlot} from '../../slots/pool.ts'
 import {captureSlot, prepareSlot} from '../../slots/prepare.ts'
 import type {LeftOut} from '../../slots/start.ts'
 import {sha256} from '../../store/hash.ts'
-import {contender, findCandidate} from '../record/candidates.ts'
-import {journal, phaseId} from '../record/journal.ts'
-import {explainingPrunedBase} from '../record/pruned.ts'
-import {baseOf, recordCandidate, recordName, savePatch, startOf} from '../record/record.ts'
-import {HOME_POINTER, type Run, saveState} from '../record/runs.ts'
-import {benchOf} from './session.ts'
+import {contender, findCandidate} from './candidates.ts'
+import {journal, phaseId} from './journal.ts'
+import {explainingPrunedBase} from './pruned.ts'
+import {baseOf, recordCandidate, recordName, savePatch, startOf} from './record.ts'
+import {HOME_POINTER, type Run, saveState} from './runs.ts'
+import {benchOf} from '../session/session.ts'
 
 export interface Opened {
   readonly runId: string
