@@ -52,7 +52,7 @@ export default class Loop extends WerkCommand {
     const loop = (mayArm: boolean): Promise<LoopResult> =>
       this.interruptible((signal) =>
         runLoop({
-          ...{cwd, stages: flags.stage ?? [], mayArm, fix, vouch, signal, say: this.narrate},
+          ...{cwd, stages: flags.stage ?? [], mayArm, fix, vouch, signal, onProgress: this.narrate},
           terms: {agents, referee, candidates, scan, usd, minutes, dispatches},
           watchContest: () => openProgress({json}),
         }),

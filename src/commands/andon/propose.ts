@@ -21,7 +21,7 @@ export default class Propose extends WerkCommand {
   async run(): Promise<void> {
     const {args, flags} = await this.parse(Propose)
     const cwd = process.cwd()
-    const request = {cwd, gap: args.gap, agent: flags.agent, record: flags.record ?? false, say: this.narrate}
+    const request = {cwd, gap: args.gap, agent: flags.agent, record: flags.record ?? false, onProgress: this.narrate}
     let proposed = await this.interruptible((signal) => proposeForGap({...request, signal}))
     const andon = openAndon(cwd)
     while (proposed.ask && hasPerson() && !this.jsonEnabled() && (await askPerson(andon, proposed.ask)))

@@ -67,7 +67,7 @@ export default class Change extends WerkCommand {
         ...{usd: flags['budget-usd'], minutes: flags.minutes, restart: flags.restart},
         signal,
         listener: stageLines('stderr'),
-        onNote: this.narrate,
+        onProgress: this.narrate,
         onTried: (...step) => this.narrate(describeProgress(...step)),
       })
       if (change.outcome === 'gave-up') return this.report(change, renderChange, EXIT.refused)

@@ -1,6 +1,6 @@
 import {Args} from '@oclif/core'
-import {lockRun, repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {openCandidate} from '../../engine/plan/record/amend.ts'
+import {lockRun, repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {refuseDesign} from '../../engine/waves/record/choose.ts'
 import {renderOpened} from '../../ui/plan/land.ts'
 import {runArg} from '../plan-args.ts'

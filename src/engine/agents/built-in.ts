@@ -1,5 +1,5 @@
 import {EXIT, WerkError} from '../errors.ts'
-import type {Confiner} from '../process/confine.ts'
+import type {Sandbox} from '../process/confine.ts'
 import {findProgram} from '../process/environment.ts'
 import {claude} from './claude/cli.ts'
 import {type AgentCli, CLI_NAMES, type CliName, type Shell} from './cli.ts'
@@ -23,8 +23,8 @@ export function installedClis(): CliName[] {
   return CLI_NAMES.filter((name) => findProgram(name) !== undefined)
 }
 
-export function shellOf(agent: BuiltInAgent, confiner: Confiner | undefined): Shell {
-  return agent.shell === 'unconfined' ? 'unconfined' : CLIS[agent.kind].confinedShell(confiner)
+export function shellOf(agent: BuiltInAgent, sandbox: Sandbox | undefined): Shell {
+  return agent.shell === 'unconfined' ? 'unconfined' : CLIS[agent.kind].confinedShell(sandbox)
 }
 
 export function installHint(name: CliName): string {

@@ -1,5 +1,5 @@
 import {capture} from '../process/capture.ts'
-import type {Confiner} from '../process/confine.ts'
+import type {Sandbox} from '../process/confine.ts'
 import {type Env, withoutModelCredentials} from '../process/environment.ts'
 import {shellQuote} from '../words.ts'
 import {type Assignment, jsonSchemaOf, type Role, type Tuning} from './role.ts'
@@ -26,7 +26,7 @@ export interface AgentCli {
   /** The kind of login, found without calling a model. Undefined only if there is clearly none. */
   login(program: string): Promise<string | undefined>
   /** What is left of a shell that has to be confined. */
-  confinedShell(confiner: Confiner | undefined): Shell
+  confinedShell(sandbox: Sandbox | undefined): Shell
   /** Throws if it can do no confined work on this machine. */
   checkSandbox?(program: string): Promise<void>
   launch(job: Job): Launch

@@ -36,7 +36,7 @@ export async function runCli(agent: BuiltInAgent, role: Role<unknown>, assignmen
   const scratch = cleanup.adopt(mkdtempSync(join(slot.control, 'agent-')), remove)
   const launch = cli.launch({
     ...assignment,
-    ...{program, role, scratch, model: agent.model, shell: shellOf(agent, slot.pool.confiner)},
+    ...{program, role, scratch, model: agent.model, shell: shellOf(agent, slot.pool.sandbox)},
     ...{effort: agent.effort, tools: agent.tools},
     env: slotEnv(slot, assignment.env),
   })

@@ -21,7 +21,7 @@ import {TreeContent} from './record/content.ts'
 import type {LedgerWriter} from './record/record.ts'
 import type {ProofRequest} from './verify/proof.ts'
 
-export interface Workshop {
+export interface Site {
   readonly repo: Repo
   readonly place: LedgerPlace
   readonly writer: LedgerWriter
@@ -31,7 +31,7 @@ export interface Workshop {
   readonly budget: Budget
   readonly logs: string
   readonly signal: AbortSignal
-  readonly say: (line: string) => void
+  readonly onProgress: (line: string) => void
 }
 
 /** The ledger and the checkout at one moment. */
@@ -43,7 +43,7 @@ export interface Survey {
   readonly stale: ReadonlySet<string>
 }
 
-export async function survey({place, pool}: Workshop): Promise<Survey> {
+export async function survey({place, pool}: Site): Promise<Survey> {
   const revision = await snapshot(pool.store)
   const content = await TreeContent.of(pool.store, revision.tree, place.settings)
   const ledger = readLedger(place)
@@ -74,7 +74,7 @@ export function wireToProve({stages, dir}: Ledger, gap: Gap): Wire {
 }
 
 /** Without a file, a handoff is held to what any handoff promises, and a lone stage to the project's own checks. */
-export function contractOf({place, repo, pool}: Workshop, {content}: Survey, {id, from, to}: Wire): Contract {
+export function contractOf({place, repo, pool}: Site, {content}: Survey, {id, from, to}: Wire): Contract {
   const written = findContract(contractsDir(place), id)
   if (written !== undefined || from !== to) return written ?? impliedContract(id)
   const checks = gateCommands({root: repo.root, files: content.filesOf(from)}, pool.settings)
@@ -83,14 +83,14 @@ export function contractOf({place, repo, pool}: Workshop, {content}: Survey, {id
 }
 
 /** To prove a wire on the checkout, or to ask a role about it. */
-export function requestFor(workshop: Workshop, seen: Survey, wire: Wire): ProofRequest {
-  const {pool, agent, budget, logs, signal, say} = workshop
+export function requestFor(site: Site, seen: Survey, wire: Wire): ProofRequest {
+  const {pool, agent, budget, logs, signal, onProgress} = site
   return {
-    ...{wire: wire.id, contract: contractOf(workshop, seen, wire), pool, agent, budget, logs, signal},
+    ...{wire: wire.id, contract: contractOf(site, seen, wire), pool, agent, budget, logs, signal},
     stages: Object.fromEntries(seen.ledger.stages.map((stage) => [stage.title, globsOf(stage)])),
     revision: seen.revision,
     usersOwn: seen.revision,
-    onProgress: (line) => say(`  ${line}`),
+    onProgress: (line) => onProgress(`  ${line}`),
   }
 }
 

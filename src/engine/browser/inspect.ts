@@ -23,7 +23,7 @@ export interface PageRequest {
   readonly selectors: readonly string[]
 }
 
-export interface Venue {
+export interface Bench {
   readonly pool: Pool
   readonly revision: Revision
   /** The folder for screenshots and logs. */
@@ -45,7 +45,7 @@ export function checkPageRequest({url = '/', start}: PageRequest): void {
 }
 
 /** Measures a page in a real Chromium. Whatever keeps it from doing so leaves the page unmeasured. */
-export async function inspectPage(venue: Venue, request: PageRequest): Promise<Inspection> {
+export async function inspectPage(bench: Bench, request: PageRequest): Promise<Inspection> {
   const subject = {page: maskSecrets(request.url ?? '/'), start: request.start && maskSecrets(request.start)}
   const unmeasured = (reason: string): Inspection => ({
     verdict: 'unmeasured',
@@ -53,17 +53,17 @@ export async function inspectPage(venue: Venue, request: PageRequest): Promise<I
     reason: maskSecrets(reason),
     views: [],
   })
-  const {browser} = venue.pool.settings
+  const {browser} = bench.pool.settings
   const program = findChromium(browser)
   if (program === undefined) {
     const missing = browser === undefined ? 'no Chromium is on PATH' : `there is no program ${browser}`
     return unmeasured(`${missing}. Install Chromium, or give its path as "browser" in ${SETTINGS_FILE}`)
   }
   try {
-    const views = await measureViews(venue, program, request)
+    const views = await measureViews(bench, program, request)
     return {verdict: verdictOf(views), ...subject, views}
   } catch (error) {
-    venue.signal.throwIfAborted()
+    bench.signal.throwIfAborted()
     const isSilence = error instanceof Error && error.name === 'AbortError'
     return unmeasured(
       isSilence ? `the browser closed, or the page took over ${PATIENCE_SECONDS} seconds` : messageOf(error),
@@ -72,18 +72,18 @@ export async function inspectPage(venue: Venue, request: PageRequest): Promise<I
 }
 
 async function measureViews(
-  venue: Venue,
+  bench: Bench,
   program: string,
   {url: page = '/', start, selectors}: PageRequest,
 ): Promise<View[]> {
-  const {pool, revision, dir} = venue
+  const {pool, revision, dir} = bench
   const file = (name: string): string => join(dir, `page-${sha256(page).slice(0, 6)}-${name}`)
   await using cleanup = new AsyncDisposableStack()
-  const patiently = (): AbortSignal => AbortSignal.any([venue.signal, AbortSignal.timeout(PATIENCE_SECONDS * 1000)])
+  const patiently = (): AbortSignal => AbortSignal.any([bench.signal, AbortSignal.timeout(PATIENCE_SECONDS * 1000)])
   let url = page
   if (start !== undefined) {
     const slot = cleanup.use(leaseSlot(pool, 'measure'))
-    const prepared = await prepareSlot(slot, {revision, setupLog: file('setup.log'), signal: venue.signal})
+    const prepared = await prepareSlot(slot, {revision, setupLog: file('setup.log'), signal: bench.signal})
     if ('failure' in prepared)
       throw new Error(`"${prepared.failure.command}" failed: ${lastLines(prepared.failure.output, 3)}`)
     url = cleanup.use(await serve(slot, {command: start, page, log: file('server.log'), signal: patiently()})).url

@@ -2,9 +2,9 @@ import {fenced, fillBrief} from '../agents/brief.ts'
 import {commandsOf} from '../contest/task.ts'
 import {clip, someOf} from '../words.ts'
 import builderTemplate from './builder.md' with {type: 'text'}
-import type {Job} from './session.ts'
+import type {Session} from './session.ts'
 import {type Failure, MOST_ATTEMPTS, MOST_DRAFTS, type Work} from './state.ts'
-import testerTemplate from './test-writer.md' with {type: 'text'}
+import testWriterTemplate from './test-writer.md' with {type: 'text'}
 
 const ADVICE: Partial<Record<Failure['kind'], string>> = {
   survivors:
@@ -12,15 +12,15 @@ const ADVICE: Partial<Record<Failure['kind'], string>> = {
     'cannot change any behaviour, comment its line with `werk-equivalent(kind): the reason`. A person reads each such comment.',
 }
 
-export function testerBrief(job: Job): string {
-  return fillBrief(testerTemplate, {...common(job), history: history(job.state.drafts, MOST_DRAFTS)})
+export function testWriterBrief(session: Session): string {
+  return fillBrief(testWriterTemplate, {...common(session), history: history(session.state.drafts, MOST_DRAFTS)})
 }
 
-export function builderBrief(job: Job): string {
-  const {proof, attempts} = job.state
+export function builderBrief(session: Session): string {
+  const {proof, attempts} = session.state
   const tests = fenced(proof?.tests.join('\n') || '(none: the tests that exist cover it)')
   const start = proof?.how === 'red' && attempts.length === 0 ? `\n## How they fail now\n\n${fenced(proof.output)}` : ''
-  return fillBrief(builderTemplate, {...common(job), tests, history: start + history(attempts, MOST_ATTEMPTS)})
+  return fillBrief(builderTemplate, {...common(session), tests, history: start + history(attempts, MOST_ATTEMPTS)})
 }
 
 /** For each try that failed, one line on what it was and how it ended. */
@@ -32,7 +32,7 @@ export function ruledOut(tries: readonly Work[]): string[] {
   })
 }
 
-function common({task}: Job): Record<string, string> {
+function common({task}: Session): Record<string, string> {
   return {statement: fenced(task.statement), commands: fenced(commandsOf(task).join('\n'))}
 }
 

@@ -10,11 +10,11 @@ import {maskSecrets} from '../secrets.ts'
 import {remove} from '../store/files.ts'
 import {clip} from '../words.ts'
 import {ruledOut} from './briefs.ts'
-import {type Job, stateFile} from './session.ts'
 import {land} from './land.ts'
 import {measureAttempt} from './measure.ts'
-import {type ChangeRequest, openJob} from './open.ts'
+import {type ChangeRequest, openSession} from './open.ts'
 import {proveTests} from './prove.ts'
+import {type Session, stateFile} from './session.ts'
 import {type Failure, MOST_ATTEMPTS, nextStep} from './state.ts'
 import {build, writeTests} from './write.ts'
 
@@ -46,34 +46,34 @@ export interface GaveUp extends Common {
 /** Makes a described change in slots, and lands it if it passes. The same request goes on from where one broke off. */
 export async function makeChange(request: ChangeRequest): Promise<Landed | GaveUp> {
   using cleanup = new DisposableStack()
-  const job = await openJob(openRepo(request.cwd), request, cleanup)
+  const session = await openSession(openRepo(request.cwd), request, cleanup)
   try {
-    return await takeSteps(job)
+    return await takeSteps(session)
   } catch (error) {
-    const reason = job.budget.outOfTime?.reason
+    const reason = session.budget.outOfTime?.reason
     if (reason === undefined || request.signal.aborted || asWerkError(error).code !== 'interrupted') throw error
     const hint = 'Raise --minutes, then run the same command again to go on.'
     throw new WerkError(`Stopped: ${reason}`, {code: 'out-of-time', hint, exit: EXIT.unmeasured})
   }
 }
 
-async function takeSteps(job: Job): Promise<Landed | GaveUp> {
-  const {state, agent, onNote} = job
+async function takeSteps(session: Session): Promise<Landed | GaveUp> {
+  const {state, agent, onProgress} = session
   for (;;) {
     const step = nextStep(state)
-    if (step === 'land' || step === 'give-up') return await conclude(job)
-    if (step === 'write-tests') onNote(`${agent.name} is writing the test`)
-    if (step === 'build') onNote(`${agent.name} is making attempt ${state.attempts.length + 1} of ${MOST_ATTEMPTS}`)
-    await {'write-tests': writeTests, 'prove-tests': proveTests, build, measure: measureAttempt}[step](job)
+    if (step === 'land' || step === 'give-up') return await conclude(session)
+    if (step === 'write-tests') onProgress(`${agent.name} is writing the test`)
+    if (step === 'build') onProgress(`${agent.name} is making attempt ${state.attempts.length + 1} of ${MOST_ATTEMPTS}`)
+    await {'write-tests': writeTests, 'prove-tests': proveTests, build, measure: measureAttempt}[step](session)
   }
 }
 
-async function conclude(job: Job): Promise<Landed | GaveUp> {
-  const {store} = job.pool
-  const {base, drafts, attempts, proof, mutation} = job.state
+async function conclude(session: Session): Promise<Landed | GaveUp> {
+  const {store} = session.pool
+  const {base, drafts, attempts, proof, mutation} = session.state
   const tries = proof === undefined ? drafts : attempts
   const last = tries.at(-1)
-  const common = {attempts: attempts.length, patch: last?.patch ?? '', spent: job.budget.spent}
+  const common = {attempts: attempts.length, patch: last?.patch ?? '', spent: session.budget.spent}
   if (last?.failure !== undefined) {
     const diff = clip(maskSecrets(await readablePatch(store, base.tree, last.revision.tree)), LONGEST_DIFF)
     // A repeat has no failure of its own.
@@ -84,8 +84,8 @@ async function conclude(job: Job): Promise<Landed | GaveUp> {
   if (last === undefined || proof === undefined || mutation === undefined)
     throw new Error('The change has not come to an end')
 
-  const tree = await land(job, last, mutation)
-  remove(stateFile(job.dir))
+  const tree = await land(session, last, mutation)
+  remove(stateFile(session.dir))
   remove(store.objects)
-  return {outcome: 'landed', ...common, tree, paths: last.paths, proof, mutation: job.state.mutation ?? mutation}
+  return {outcome: 'landed', ...common, tree, paths: last.paths, proof, mutation: session.state.mutation ?? mutation}
 }

@@ -9,26 +9,26 @@ import type {Mutation} from '../mutation/mutate.ts'
 import {ignoreFolder, remove} from '../store/files.ts'
 import {beatsGating} from '../takt/unmet.ts'
 import {someOf} from '../words.ts'
-import type {Job} from './session.ts'
 import {measureChange} from './measure.ts'
+import type {Session} from './session.ts'
 import type {Work} from './state.ts'
 
 const MOST_ROUNDS = 3
 
 /** Puts the attempt that passed into the checkout, and returns the tree that this makes. It commits nothing. */
-export async function land(job: Job, attempt: Work, passed: Mutation): Promise<string> {
-  const {store} = job.pool
+export async function land(session: Session, attempt: Work, passed: Mutation): Promise<string> {
+  const {store} = session.pool
   const {repo} = store
-  using _checkout = await lockCheckout(repo, job.signal)
+  using _checkout = await lockCheckout(repo, session.signal)
   // A landing that a crash cut short is finished as it was begun.
-  const begun = job.state.landing
+  const begun = session.state.landing
   const isBegun = begun !== undefined && (await surveyFiles(store, begun)).done > 0
-  const files = isBegun ? begun : await measuredMove(job, attempt, passed)
+  const files = isBegun ? begun : await measuredMove(session, attempt, passed)
 
   const {pending, obstacles} = await surveyFiles(store, files)
   if (obstacles.length > 0)
     throw refusal('conflict', `Landing the change would lose what is in ${someOf(obstacles)}`, attempt)
-  job.save({landing: files})
+  session.save({landing: files})
   // Inside the working tree, because a rename cannot cross file systems.
   const staging = join(repo.root, '.werk-staging')
   ignoreFolder(staging)
@@ -41,9 +41,9 @@ export async function land(job: Job, attempt: Work, passed: Mutation): Promise<s
 }
 
 /** People keep working. What lands is the attempt along with their edits, so that is what has to have passed. */
-async function measuredMove(job: Job, attempt: Work, passed: Mutation): Promise<Move> {
-  const {store} = job.pool
-  const {base, proof, attempts} = job.state
+async function measuredMove(session: Session, attempt: Work, passed: Mutation): Promise<Move> {
+  const {store} = session.pool
+  const {base, proof, attempts} = session.state
   let mutation = passed
   for (let round = 1; ; round++) {
     const now = await snapshot(store)
@@ -61,18 +61,18 @@ async function measuredMove(job: Job, attempt: Work, passed: Mutation): Promise<
       if (proof)
         saveEvidence(store.repo, tree, {
           kind: 'change',
-          description: job.task.statement,
+          description: session.task.statement,
           attempts: attempts.length,
           proof,
         })
-      job.save({mutation})
+      session.save({mutation})
       return {from: now.tree, to: tree}
     }
     if (round > MOST_ROUNDS)
       throw refusal('checkout-busy', 'The checkout keeps changing while werk measures it', attempt)
 
-    job.onNote('Your checkout has changed, so the change is measured again along with your edits')
-    const result = await measureChange(job, now.tree, await commitTree(store, tree, now.commit, 'To land'))
+    session.onProgress('Your checkout has changed, so the change is measured again along with your edits')
+    const result = await measureChange(session, now.tree, await commitTree(store, tree, now.commit, 'To land'))
     if ('kind' in result)
       throw refusal('landing-failed', `Along with your edits, ${result.summary}`, attempt, result.output)
     mutation = result

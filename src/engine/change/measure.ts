@@ -6,38 +6,38 @@ import {describeCounts, describeSurvivors} from '../mutation/describe.ts'
 import {type Mutation, type MutationRequest, mutate} from '../mutation/mutate.ts'
 import {surveyTargets} from '../mutation/survey.ts'
 import {changedTargets} from '../mutation/targets.ts'
-import type {Job} from './session.ts'
+import type {Session} from './session.ts'
 import type {Failure} from './state.ts'
 
 type GateResult = Pick<Verification, 'verdict' | 'stages' | 'note'>
 
 /** Measures the latest attempt. One that is the same as an earlier one is not measured again. */
-export async function measureAttempt(job: Job): Promise<void> {
-  const {attempts, base} = job.state
+export async function measureAttempt(session: Session): Promise<void> {
+  const {attempts, base} = session.state
   const attempt = attempts.at(-1)
   if (attempt === undefined) return
   const twin = attempts.findIndex(({revision, failure}) => failure && revision.tree === attempt.revision.tree)
   const output = attempts[twin]?.failure?.output
   const result: Failure | Mutation =
     output === undefined
-      ? await measureChange(job, base.tree, attempt.revision)
+      ? await measureChange(session, base.tree, attempt.revision)
       : {kind: 'repeat', summary: `it is the same as attempt ${twin + 1}`, output}
-  if (!('kind' in result)) return job.save({mutation: result})
-  job.onNote(`Attempt ${attempts.length} failed: ${result.summary}`)
-  job.save({attempts: attempts.with(-1, {...attempt, failure: result})})
+  if (!('kind' in result)) return session.save({mutation: result})
+  session.onProgress(`Attempt ${attempts.length} failed: ${result.summary}`)
+  session.save({attempts: attempts.with(-1, {...attempt, failure: result})})
 }
 
 /** Runs the gate on a revision, and then the mutants of what it has changed since the tree `from`. */
-export async function measureChange(job: Job, from: string, revision: Revision): Promise<Failure | Mutation> {
-  const {store, settings} = job.pool
-  const {listener, signal, state} = job
+export async function measureChange(session: Session, from: string, revision: Revision): Promise<Failure | Mutation> {
+  const {store, settings} = session.pool
+  const {listener, signal, state} = session
   if (revision.tree === from) return {kind: 'gate', summary: 'it changes nothing', output: ''}
   const gate = await verifyAgentsWork(store, revision, {listener, signal, settings, usersOwn: state.base})
   const failure = failureOf(gate, state.stages)
   if (failure !== undefined) return failure
 
   const survey = await surveyTargets(store, await changedTargets(store, from, revision.tree))
-  const mutation = await mutateFor(job, {revision, survey, scope: 'the lines of this change'})
+  const mutation = await mutateFor(session, {revision, survey, scope: 'the lines of this change'})
   if (mutation.verdict !== 'fail') return mutation
   return {
     kind: 'survivors',
@@ -47,7 +47,7 @@ export async function measureChange(job: Job, from: string, revision: Revision):
 }
 
 export function mutateFor(
-  {pool, logs, signal, onTried, tests, state}: Job,
+  {pool, logs, signal, onTried, tests, state}: Session,
   what: Pick<MutationRequest, 'revision' | 'survey' | 'scope'>,
 ): Promise<Mutation> {
   return mutate({pool, logs, signal, onTried, usersOwn: state.base, commands: async () => tests, ...what})

@@ -14,8 +14,8 @@ import {openPool} from '../slots/pool.ts'
 import {sha256} from '../store/hash.ts'
 import {takeLock} from '../store/lock.ts'
 import {readStored, writeStored} from '../store/stored.ts'
-import {type Job, stateFile, taskOf, type Watcher} from './session.ts'
 import {failureOf} from './measure.ts'
+import {type Session, stateFile, taskOf, type Watcher} from './session.ts'
 import {MOST_ATTEMPTS, MOST_DRAFTS, nextStep, type State, stateSchema} from './state.ts'
 
 const DEFAULT_USD = 10
@@ -33,8 +33,8 @@ export interface ChangeRequest extends Watcher {
   readonly restart?: boolean
 }
 
-/** Begins a change, or takes up the one with the same description in this checkout. `cleanup` ends the job. */
-export async function openJob(repo: Repo, request: ChangeRequest, cleanup: DisposableStack): Promise<Job> {
+/** Begins a change, or takes up the one with the same description in this checkout. `cleanup` ends the session. */
+export async function openSession(repo: Repo, request: ChangeRequest, cleanup: DisposableStack): Promise<Session> {
   const description = request.description.trim()
   if (description === '' || description.length > LONGEST_DESCRIPTION) {
     const hint = 'Say what is to change, as in: werk gate change "Ship orders of 50 or more for free"'
@@ -75,7 +75,7 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
     writeStored(stateFile(dir), Object.assign(state, change, {spent: budget.spent}))
   const {signal} = cleanup.use(startClock(budget, request.signal, {save: () => save({})}))
 
-  const {listener, onNote, onTried} = request
+  const {listener, onProgress, onTried} = request
   const site = {
     pool: await openPool(store, settings),
     task: taskOf(description, tests),
@@ -85,7 +85,7 @@ export async function openJob(repo: Repo, request: ChangeRequest, cleanup: Dispo
     runId,
     budget,
   }
-  return {...site, listener, onNote, onTried, agent, dir, tests, sources, state, save}
+  return {...site, listener, onProgress, onTried, agent, dir, tests, sources, state, save}
 }
 
 /** A gate that is red already is another change's business, and would hide whether this one works. */
@@ -93,10 +93,10 @@ async function begin(
   store: ObjectStore,
   settings: Settings,
   {commit, tree}: Snapshot,
-  {listener, signal, onNote}: Watcher,
+  {listener, signal, onProgress}: Watcher,
 ): Promise<State> {
   const base = {commit, tree}
-  onNote('Running the gate before anything is changed')
+  onProgress('Running the gate before anything is changed')
   const gate = await verifyAgentsWork(store, base, {listener, signal, settings, usersOwn: base})
   const failure = failureOf(gate, [])
   if (failure !== undefined) {

@@ -11,23 +11,23 @@ import {type Survey, surveyTargets} from '../mutation/survey.ts'
 import {namedTargets} from '../mutation/targets.ts'
 import {isTestFile} from '../toolchains/test-files.ts'
 import {someOf} from '../words.ts'
-import type {Job} from './session.ts'
 import {mutateFor} from './measure.ts'
+import type {Session} from './session.ts'
 import type {Failure, Work} from './state.ts'
 
-export async function proveTests(job: Job): Promise<void> {
-  const {drafts} = job.state
+export async function proveTests(session: Session): Promise<void> {
+  const {drafts} = session.state
   const draft = drafts.at(-1)
   if (draft === undefined) return
-  const found = await proofOf(job, draft)
-  job.save('how' in found ? {proof: found} : {drafts: drafts.with(-1, {...draft, failure: found})})
+  const found = await proofOf(session, draft)
+  session.save('how' in found ? {proof: found} : {drafts: drafts.with(-1, {...draft, failure: found})})
 }
 
-async function proofOf(job: Job, draft: Work): Promise<Proof | Failure> {
+async function proofOf(session: Session, draft: Work): Promise<Proof | Failure> {
   const tests = draft.paths
   if (tests.length > 0) {
-    const {results, byproducts} = await probeBase(job, 'tests', draft.revision)
-    job.save({byproducts: [...new Set([...job.state.byproducts, ...byproducts])]})
+    const {results, byproducts} = await probeBase(session, 'tests', draft.revision)
+    session.save({byproducts: [...new Set([...session.state.byproducts, ...byproducts])]})
     const red = results.find(({finding}) => finding !== 'passed')
     if (red?.finding === 'no-service' || red?.finding === 'not-prepared') {
       const hint = `Put that right, then run the same command again. The output is in ${red.log}`
@@ -40,10 +40,10 @@ async function proofOf(job: Job, draft: Work): Promise<Proof | Failure> {
     if (red?.finding === 'no-tests') return refusal(`with these files, "${red.command}" runs no test`, red.tail)
     if (red !== undefined) return {how: 'red', tests, command: red.command, output: red.tail}
   }
-  const sources = await sourcesOf(job, draft)
-  const {store} = job.pool
+  const sources = await sourcesOf(session, draft)
+  const {store} = session.pool
   const survey = await surveyTargets(store, await namedTargets(store, draft.revision.tree, sources))
-  if (survey.specimens.length > 0) return byMutation(job, draft, sources, survey)
+  if (survey.specimens.length > 0) return byMutation(session, draft, sources, survey)
   return refusal(
     tests.length === 0
       ? 'no test file was written'
@@ -53,20 +53,20 @@ async function proofOf(job: Job, draft: Work): Promise<Proof | Failure> {
 
 /** The new tests get credit only for a mutant that the earlier ones let through. */
 async function byMutation(
-  job: Job,
+  session: Session,
   {paths: tests, revision}: Work,
   sources: string[],
   survey: Survey,
 ): Promise<Proof | Failure> {
   const scope = sources.join(', ')
-  job.onNote(`The tests pass, so they are tried on mutants of ${someOf(sources)}`)
-  const {mutants, verdict} = await mutateFor(job, {revision: job.state.base, survey, scope})
+  session.onProgress(`The tests pass, so they are tried on mutants of ${someOf(sources)}`)
+  const {mutants, verdict} = await mutateFor(session, {revision: session.state.base, survey, scope})
   if (verdict === 'pass')
     return {how: 'covered', tests, sources, caught: mutants.filter(({status}) => status !== 'unviable').length}
 
   const specimens = survey.specimens.filter((_, at) => mutants[at]?.status === 'survived')
   const again =
-    tests.length > 0 ? (await mutateFor(job, {revision, survey: {...survey, specimens}, scope})).mutants : mutants
+    tests.length > 0 ? (await mutateFor(session, {revision, survey: {...survey, specimens}, scope})).mutants : mutants
   const caught = tests.length > 0 ? again.find(({status}) => status === 'caught') : undefined
   if (caught !== undefined)
     return {how: 'mutant', tests, mutant: mutantSchema.parse(caught), output: caught.output ?? ''}
@@ -74,7 +74,7 @@ async function byMutation(
 }
 
 /** The user's choice, or else the source files that the description and the test writer name. */
-async function sourcesOf({sources, task, pool}: Job, {said, revision}: Work): Promise<string[]> {
+async function sourcesOf({sources, task, pool}: Session, {said, revision}: Work): Promise<string[]> {
   if (sources.length > 0) return [...sources]
   const words = new Set(
     `${task.statement} ${said}`.split(/[\s"'`,;:()*]+/).map((word) => word.replace(/^\.\/|\.+$/g, '')),

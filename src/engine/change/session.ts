@@ -11,11 +11,11 @@ import type {State} from './state.ts'
 export interface Watcher extends Pick<MutationRequest, 'onTried'> {
   readonly signal: AbortSignal
   readonly listener: Listener
-  readonly onNote: (note: string) => void
+  readonly onProgress: (note: string) => void
 }
 
 /** One process's work on a change. */
-export interface Job extends Site, Watcher {
+export interface Session extends Site, Watcher {
   readonly agent: Agent
   /** Holds its state, patches and logs. */
   readonly dir: string

@@ -2,7 +2,7 @@ import {join} from 'node:path'
 import type {CheckRun} from '../checks/check-run.ts'
 import {runCheckAt, type Venue} from '../checks/run-check.ts'
 import type {Settings} from '../config/settings.ts'
-import type {Confiner} from '../process/confine.ts'
+import type {Sandbox} from '../process/confine.ts'
 import {childEnv, withoutModelCredentials} from '../process/environment.ts'
 import {runProcess} from '../process/run-process.ts'
 import {killStraysIn, markFor} from '../process/strays.ts'
@@ -12,7 +12,7 @@ import type {Workspace} from './workspace.ts'
 
 export interface CheckSite {
   readonly settings: Settings
-  readonly confiner: Confiner | undefined
+  readonly sandbox: Sandbox | undefined
   /** The checkout, the results, the plugins and the fixtures. */
   readonly readOnly: readonly string[]
   readonly signal: AbortSignal
@@ -27,7 +27,7 @@ export interface Checking {
 
 /** Runs a case's checks on what a model left: without model credentials, and confined where that is possible. */
 export async function runChecks(site: CheckSite, {root, scratch}: Workspace, checking: Checking): Promise<CheckRun[]> {
-  const {settings, confiner, readOnly, signal} = site
+  const {settings, sandbox, readOnly, signal} = site
   const own = {...markFor(root), CI: 'true', PWD: root, WERK_ANSWER: join(scratch, 'answer.txt')}
   writeAtomically(own.WERK_ANSWER, checking.answer)
   const walls = {readOnly, writable: [root], leavesServices: false}
@@ -35,7 +35,7 @@ export async function runChecks(site: CheckSite, {root, scratch}: Workspace, che
     // Those two prepare the project's own services, and a fixture is another project.
     settings: {...settings, before: undefined, after: undefined},
     run: ({command, env, ...request}) => {
-      const argv = shellWithin(confiner, settings, walls, command)
+      const argv = shellWithin(sandbox, settings, walls, command)
       const harmless = withoutModelCredentials({...childEnv(), ...own, ...env}, settings.checks.passEnv)
       return runProcess({...request, argv, cwd: root, env: harmless})
     },

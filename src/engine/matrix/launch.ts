@@ -4,7 +4,7 @@ import {headless} from '../agents/claude/cli.ts'
 import {shellSettings} from '../agents/claude/settings.ts'
 import type {Ending} from '../agents/role.ts'
 import {type Supervised, supervise} from '../agents/run-cli.ts'
-import type {Confiner} from '../process/confine.ts'
+import type {Sandbox} from '../process/confine.ts'
 import {childEnv} from '../process/environment.ts'
 import {markFor} from '../process/strays.ts'
 import type {Cell, Conditions, Matrix} from './matrix.ts'
@@ -45,11 +45,11 @@ export function launchCell(
   {conditions, timeoutSeconds}: Matrix,
   cell: Cell,
   workspace: Workspace,
-  {confiner, ...launching}: Launching & {readonly confiner: Confiner | undefined},
+  {sandbox, ...launching}: Launching & {readonly sandbox: Sandbox | undefined},
 ): Promise<Launched> {
   // A cell that may edit and has a shell gets a builder's: sandboxed, or else good for its checks only.
   const hasShell = MODES_THAT_EDIT.includes(conditions.permission_mode) && !conditions.disallowed_tools.includes('Bash')
-  const settings = hasShell ? shellSettings(CLIS.claude.confinedShell(confiner), cell.case.checks) : {}
+  const settings = hasShell ? shellSettings(CLIS.claude.confinedShell(sandbox), cell.case.checks) : {}
   const {
     model,
     case: {prompt},

@@ -35,11 +35,11 @@ export async function runCell(
   cell: Cell,
   {maxUsd, onPaid}: Allowance,
 ): Promise<{readonly record: CellRecord; readonly halt: string | undefined}> {
-  const {matrix, confiner, signal} = site
+  const {matrix, sandbox, signal} = site
   const fileOf = (ending: string): string => cellFile(site.dir, cell.label, ending)
   const template = site.templates.get(cell.case.id)
   await using workspace = openWorkspace(template)
-  const launched = await launchCell(matrix, cell, workspace, {confiner, maxUsd, log: fileOf('log'), signal})
+  const launched = await launchCell(matrix, cell, workspace, {sandbox, maxUsd, log: fileOf('log'), signal})
   const {ending, result, observed, argv} = launched
   onPaid(ending)
 

@@ -3,7 +3,7 @@ import type {Spent} from '../agents/budget.ts'
 import {programOf} from '../agents/built-in.ts'
 import {loadSettings} from '../config/settings.ts'
 import {findRepo} from '../git/repo.ts'
-import {findConfiner} from '../process/confine.ts'
+import {findSandbox} from '../process/confine.ts'
 import {writeAtomically} from '../store/files.ts'
 import {recordJson} from '../store/python-json.ts'
 import {fingerprintOf} from './fingerprint.ts'
@@ -136,8 +136,8 @@ async function runDue(plan: SweepPlan, purse: Purse, running: Running): Promise<
   ]
   const site: Site = {
     ...{matrix, dir, templates, signal: running.signal, settings: loadSettings({root})},
-    confiner:
-      templates.size > 0 || !matrix.conditions.disallowed_tools.includes('Bash') ? await findConfiner() : undefined,
+    sandbox:
+      templates.size > 0 || !matrix.conditions.disallowed_tools.includes('Bash') ? await findSandbox() : undefined,
     readOnly: [...(findRepo(root) ? [root] : []), dir, ...sources, ...templates.values()],
   }
 

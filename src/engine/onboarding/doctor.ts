@@ -6,7 +6,7 @@ import {filesIn} from '../git/files.ts'
 import {gitVersion, settledHead} from '../git/head.ts'
 import {findRepo, openRepo, type Repo} from '../git/repo.ts'
 import {isNoReferee} from '../plan/workflow/cast.ts'
-import {type Confiner, findConfiner} from '../process/confine.ts'
+import {findSandbox, type Sandbox} from '../process/confine.ts'
 import {makePoolDir} from '../slots/cache.ts'
 import {diskUse, IDLE_DAYS, pooledSlots} from '../slots/inventory.ts'
 import {installsOfCheckout} from '../slots/setup.ts'
@@ -26,7 +26,7 @@ const SANDBOX_HINT = 'Install bubblewrap and socat, and allow unprivileged user 
 /** Looks at everything that a run depends on. It calls no model and runs none of the project's commands. */
 export async function examine(folder: string): Promise<Diagnosis[]> {
   const repo = findRepo(folder)
-  const confiner = await findConfiner()
+  const sandbox = await findSandbox()
   let settings = parseSettings('')
   const settingsCheck = await diagnose('settings', async () => {
     if (repo !== undefined) settings = loadSettings(repo)
@@ -42,13 +42,13 @@ export async function examine(folder: string): Promise<Diagnosis[]> {
     ),
     settingsCheck,
     ...[...new Set([...used, ...installedClis(), ...Object.keys(settings.agents)])].map(async (name) => {
-      const diagnosis = await diagnose(`agent ${name}`, () => examineAgent(name, settings, confiner))
+      const diagnosis = await diagnose(`agent ${name}`, () => examineAgent(name, settings, sandbox))
       // An agent that nothing uses by default stops no run.
       return diagnosis.status === 'problem' && !used.includes(name)
         ? {...diagnosis, status: 'warning' as const}
         : diagnosis
     }),
-    diagnose('checks', async () => examineConfinement(settings, confiner)),
+    diagnose('checks', async () => examineConfinement(settings, sandbox)),
     ...(repo === undefined
       ? []
       : [diagnose('setup', () => examineSetup(repo, settings)), diagnose('slots', () => examineSlots(repo))]),
@@ -68,17 +68,17 @@ function ok(detail: string): Finding {
   return {status: 'ok', detail}
 }
 
-async function examineAgent(name: string, settings: Settings, confiner: Confiner | undefined): Promise<Finding> {
+async function examineAgent(name: string, settings: Settings, sandbox: Sandbox | undefined): Promise<Finding> {
   const agent = resolveAgent(name, settings)
   if (agent.kind === 'command') return ok(`command: ${agent.command}`)
   const detail = `${describeAgent(agent)}, login: ${await checkReady(agent)}${CLIS[agent.kind].countsDollars ? '' : ', cost: not reported'}`
-  const shell = shellOf(agent, confiner)
+  const shell = shellOf(agent, sandbox)
   if (shell !== 'checks-only') return ok(`${detail}, shell: ${shell}`)
   return {status: 'warning', detail: `${detail}. Without a sandbox it may run only the checks.`, hint: SANDBOX_HINT}
 }
 
-function examineConfinement({checks}: Settings, confiner: Confiner | undefined): Finding {
-  if (checks.confine && confiner !== undefined) return ok(`confined by ${confiner.name}`)
+function examineConfinement({checks}: Settings, sandbox: Sandbox | undefined): Finding {
+  if (checks.confine && sandbox !== undefined) return ok(`confined by ${sandbox.name}`)
   const hint = checks.confine ? SANDBOX_HINT : 'Remove "confine: false" from werk.yaml.'
   return {status: 'warning', detail: "they run a model's code with your rights", hint}
 }

@@ -9,9 +9,9 @@ import {holderOf} from '../slots/holds.ts'
 import {diskUse, freeSlot, isInUse, pooledSlots} from '../slots/inventory.ts'
 import {remove} from '../store/files.ts'
 import {abandonedCompiles} from './compile/workspace.ts'
+import {editedCheckout} from './record/amend.ts'
 import {hasOwnMarkers, markerFolder} from './record/markers.ts'
 import {lockRun, type Run, runDir, runIds} from './record/runs.ts'
-import {editedCheckout} from './record/amend.ts'
 import {type RunView, viewOf} from './view/view.ts'
 
 export interface Leftover {

@@ -6,7 +6,7 @@ import {findProgram} from './environment.ts'
 
 export type Argv = readonly [string, ...string[]]
 
-export interface Confiner {
+export interface Sandbox {
   readonly name: 'bubblewrap' | 'Seatbelt'
   readonly program: string
 }
@@ -41,18 +41,18 @@ const TOOL_CACHES = [
 ]
 
 /** The sandbox that works on this machine. bubblewrap is often installed where user namespaces are forbidden. */
-export async function findConfiner(): Promise<Confiner | undefined> {
+export async function findSandbox(): Promise<Sandbox | undefined> {
   const name = process.platform === 'darwin' ? 'Seatbelt' : 'bubblewrap'
   const program = findProgram(name === 'Seatbelt' ? 'sandbox-exec' : 'bwrap')
   if (program === undefined) return undefined
-  const confiner = {name, program} as const
+  const sandbox = {name, program} as const
   const walls = {alsoWritable: [], readOnly: [], writable: [], leavesServices: false}
-  const [file, ...args] = confine(confiner, walls, ['/bin/sh', '-c', ':'])
-  return (await capture(file, args)).exit === 0 ? confiner : undefined
+  const [file, ...args] = confine(sandbox, walls, ['/bin/sh', '-c', ':'])
+  return (await capture(file, args)).exit === 0 ? sandbox : undefined
 }
 
 /** The command line that runs `argv` within `walls`. The network stays open: tests need their services. */
-export function confine({name, program}: Confiner, walls: Walls, argv: Argv): Argv {
+export function confine({name, program}: Sandbox, walls: Walls, argv: Argv): Argv {
   const inHome = (paths: readonly string[]): string[] => paths.map((path) => join(homedir(), path))
   for (const cache of inHome(ALWAYS_MADE)) makeIfAllowed(cache)
   const layers: readonly Layer[] = [

@@ -4,7 +4,7 @@ import {basename, join} from 'node:path'
 import pLimit, {type LimitFunction} from 'p-limit'
 import type {Settings} from '../config/settings.ts'
 import type {ObjectStore} from '../git/object-store.ts'
-import {type Confiner, findConfiner} from '../process/confine.ts'
+import {findSandbox, type Sandbox} from '../process/confine.ts'
 import {killStraysIn} from '../process/strays.ts'
 import {learnSecretsIn} from '../secrets.ts'
 import {namesIn, readText, remove, writeAtomically} from '../store/files.ts'
@@ -24,7 +24,7 @@ export interface Pool {
   readonly store: ObjectStore
   readonly settings: Settings
   /** The sandbox of this machine, whether or not the settings let checks use it. */
-  readonly confiner: Confiner | undefined
+  readonly sandbox: Sandbox | undefined
   /** The setup is not the user's own, so it is confined on their tree too. */
   readonly hasForeignSetup?: boolean
   readonly traits: RepoTraits
@@ -55,9 +55,9 @@ export async function openPool(store: ObjectStore, settings: Settings): Promise<
   const pythonHook = join(dir, '.python')
   const hookFile = join(pythonHook, 'sitecustomize.py')
   if (readText(hookFile) !== sitecustomize) writeAtomically(hookFile, sitecustomize)
-  const [confiner, traits, included] = await Promise.all([findConfiner(), traitsOf(repo), includedFiles(repo)])
+  const [sandbox, traits, included] = await Promise.all([findSandbox(), traitsOf(repo), includedFiles(repo)])
   learnSecretsIn(included.map((path) => join(repo.root, path)))
-  return {dir, store, settings, confiner, traits, included, pythonHook, onACore: pLimit(availableParallelism())}
+  return {dir, store, settings, sandbox, traits, included, pythonHook, onACore: pLimit(availableParallelism())}
 }
 
 /** Takes the first free slot of a kind. The lowest numbers are the warmest. */

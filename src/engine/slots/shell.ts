@@ -2,7 +2,7 @@ import {existsSync} from 'node:fs'
 import {homedir} from 'node:os'
 import {delimiter, dirname, join, resolve} from 'node:path'
 import type {Settings} from '../config/settings.ts'
-import type {Confiner, Walls} from '../process/confine.ts'
+import type {Sandbox, Walls} from '../process/confine.ts'
 import {type Argv, confine} from '../process/confine.ts'
 import {childEnv, type Env, withoutModelCredentials} from '../process/environment.ts'
 import {type ProcessRequest, type ProcessResult, runProcess} from '../process/run-process.ts'
@@ -74,7 +74,7 @@ export interface ShellRequest
 
 /** Runs a command that may run a model's code: without model credentials, and confined where that is possible. */
 export function runInSlot(slot: Slot, {command, folder = '.', env, ...request}: ShellRequest): Promise<ProcessResult> {
-  const {settings, confiner, store} = slot.pool
+  const {settings, sandbox, store} = slot.pool
   const walls = {
     readOnly: [store.repo.root, store.repo.commonDir, cacheDir(), dirname(slot.pool.dir)],
     writable: [slot.root],
@@ -82,7 +82,7 @@ export function runInSlot(slot: Slot, {command, folder = '.', env, ...request}: 
   }
   return runProcess({
     ...request,
-    argv: shellWithin(request.isTrusted ? undefined : confiner, settings, walls, command),
+    argv: shellWithin(request.isTrusted ? undefined : sandbox, settings, walls, command),
     cwd: join(slot.root, folder),
     // With CI set, test runners neither watch nor write new snapshots.
     env: withoutModelCredentials(slotEnv(slot, {CI: 'true', ...env}), settings.checks.passEnv),
@@ -91,14 +91,14 @@ export function runInSlot(slot: Slot, {command, folder = '.', env, ...request}: 
 
 /** A shell for one command, confined unless there is no sandbox or werk.yaml turns it off. */
 export function shellWithin(
-  confiner: Confiner | undefined,
+  sandbox: Sandbox | undefined,
   settings: Settings,
   walls: Omit<Walls, 'alsoWritable'>,
   command: string,
 ): Argv {
   const shell: Argv = ['/bin/sh', '-c', command]
-  if (confiner === undefined || !settings.checks.confine) return shell
-  return confine(confiner, {...walls, alsoWritable: alsoWritable(settings)}, shell)
+  if (sandbox === undefined || !settings.checks.confine) return shell
+  return confine(sandbox, {...walls, alsoWritable: alsoWritable(settings)}, shell)
 }
 
 /** The further places that werk.yaml opens to a confined command. */

@@ -8,7 +8,7 @@ import {filesIn} from '../git/files.ts'
 import type {Repo} from '../git/repo.ts'
 import {keepOutOfGit, runDir, takeRunLock} from '../plan/record/runs.ts'
 import type {Problem} from '../problems.ts'
-import {findConfiner} from '../process/confine.ts'
+import {findSandbox} from '../process/confine.ts'
 import {ignoreFolder} from '../store/files.ts'
 import {commandsIn, type Design, hasWaves, type Step} from './design/design.ts'
 import {type Outline, outlinesOf} from './design/outline.ts'
@@ -86,7 +86,7 @@ export async function compileDesign(repo: Repo, typed: unknown, origin: Origin):
   storeDesign(run)
   saveState(run, {source: sourceOf(run, origin.file), shown: commandsIn(design)})
   const approved = isApproved(run)
-  const [toolchains, confiner] = await Promise.all([probeToolchains(repo, design), findConfiner()])
+  const [toolchains, sandbox] = await Promise.all([probeToolchains(repo, design), findSandbox()])
   return {
     ...{kind: 'design', runId: id, name: design.name, sha256: run.sha256, file: fileOf(run), approved},
     integration: design.integration ?? null,
@@ -95,7 +95,7 @@ export async function compileDesign(repo: Repo, typed: unknown, origin: Origin):
     nodes: outlinesOf(design, (node) => describeAgent(cast.agentOf(node))),
     toolchains,
     budget: limitsOf(run),
-    confinement: (settings.checks.confine && confiner?.name) || null,
+    confinement: (settings.checks.confine && sandbox?.name) || null,
     voided: Object.keys(state.results).filter((node) => resultOf(run, node) === undefined),
     warnings,
     next: hasWaves(design) ? `werk plan ${approved ? 'run' : 'approve'} ${id}` : null,

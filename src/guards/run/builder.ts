@@ -24,13 +24,13 @@ export async function guardBuilder(
   if (call.dispatch === undefined) problem = writeProblem(call, rules, resolveLinks(file).path, env)
   else {
     const folder = ledgerBeside(file)
-    const ledger = {
+    const log = {
       folder,
       lock: join(folder, 'lock'),
       phase: rules.candidate,
       budget: rules.dispatches ?? Number.POSITIVE_INFINITY,
     }
-    problem = await (await import('./dispatch-log.ts')).claimDispatch(ledger, call, {isDryRun})
+    problem = await (await import('./dispatch-log.ts')).claimDispatch(log, call, {isDryRun})
   }
   if (problem === undefined) return undefined
   // Nobody is there to ask, and the builder is not told of a switch that it has no business with.

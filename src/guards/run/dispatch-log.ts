@@ -10,7 +10,7 @@ import type {ToolCall} from '../tool-call.ts'
 const LOCK_PATIENCE_MS = 10_000
 
 /** One file for each dispatch, named by its signature. The number of files is the budget used. */
-export interface Ledger {
+export interface DispatchLog {
   readonly folder: string
   /** Held while counting, or two dispatches could both take the last place. */
   readonly lock: string
@@ -22,18 +22,18 @@ export function signatureOf(phase: string, toolName: string, input: unknown): st
   return sha256([phase, toolName, spacedJson(input)].join('\0')).slice(0, 32)
 }
 
-/** Enters a dispatch in the ledger, or says why it may not happen. */
+/** Enters a dispatch in the log, or says why it may not happen. */
 export async function claimDispatch(
-  ledger: Ledger,
+  log: DispatchLog,
   {tool, payload}: ToolCall,
   {isDryRun = false, onClaim = (): void => {}} = {},
 ): Promise<string | undefined> {
-  const {folder, phase, budget} = ledger
+  const {folder, phase, budget} = log
   const {toolName = tool, input, callId} = payload
   const fileOf = (name: string): string => join(folder, `${signatureOf(phase, name, input)}.json`)
   const repeat = `this is an identical re-dispatch: '${phase}' has made it already, and it would end the same way. Use that result, or try another angle.`
 
-  using _held = isDryRun ? undefined : await waitForLock(ledger.lock, AbortSignal.timeout(LOCK_PATIENCE_MS))
+  using _held = isDryRun ? undefined : await waitForLock(log.lock, AbortSignal.timeout(LOCK_PATIENCE_MS))
   // With both the plugin and "hook install", the hook is asked twice about one call.
   const earlier = tryJson(readText(fileOf(toolName)) ?? '')
   if (callId !== undefined && isObject(earlier) && earlier.callId === callId) return undefined

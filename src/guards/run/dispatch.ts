@@ -13,7 +13,7 @@ export async function dispatchProblem(
 ): Promise<string | undefined> {
   const {runId, phase, folder, budget} = lock
   if (budget === undefined) return 'the lock has no budget: "budget.totalDispatches" must be a whole number above 0.'
-  const ledger = {
+  const log = {
     folder: join(folder, 'dispatch'),
     lock: join(stateDir, 'guards/dispatch.lock'),
     phase,
@@ -24,7 +24,7 @@ export async function dispatchProblem(
     source: lock.delegationSource || lock.plugin || 'arbeitsplan',
     target: call.dispatch?.name ?? '',
   }
-  if (!isDelegation(handoff)) return claimDispatch(ledger, call, {isDryRun})
+  if (!isDelegation(handoff)) return claimDispatch(log, call, {isDryRun})
 
   const journal = join(folder, 'delegation.jsonl')
   const {depth, problem} = judgeDelegation(readRecords(journal), handoff)
@@ -44,7 +44,7 @@ export async function dispatchProblem(
       timestamp,
     })
   }
-  if (problem === undefined) return claimDispatch(ledger, call, {isDryRun, onClaim: record})
+  if (problem === undefined) return claimDispatch(log, call, {isDryRun, onClaim: record})
   // A delegation that is refused costs nothing of the budget.
   if (!isDryRun) record()
   return problem

@@ -2,11 +2,11 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {describe, expect, test} from 'vitest'
-import {findConfiner} from '../../../src/engine/process/confine.ts'
+import {findSandbox} from '../../../src/engine/process/confine.ts'
 import {startModel, steps, tool} from '../../support/scripted-model.ts'
 import {detailOf, verdictsOf, wiredRepo} from '../../support/wires.ts'
 
-const checks = {confine: (await findConfiner()) !== undefined}
+const checks = {confine: (await findSandbox()) !== undefined}
 const FILES = {'enrich/join.sh': '# joins\nfor try in 1 2 3; do echo "id=7"; done\n'}
 const CITED = {file: 'enrich/join.sh', quote: 'for try in 1 2 3;  do'}
 const INVENTED = {file: 'enrich/join.sh', quote: 'MAX_RETRIES = 3'}

@@ -3,12 +3,12 @@
 import {existsSync, mkdirSync, symlinkSync} from 'node:fs'
 import {join} from 'node:path'
 import {describe, expect, test} from 'vitest'
-import {findConfiner} from '../../../src/engine/process/confine.ts'
+import {findSandbox} from '../../../src/engine/process/confine.ts'
 import {CHECK, outcomes} from '../../support/plans.ts'
 import {createRepo, PROJECT} from '../../support/sandbox.ts'
 import {answers, creates, hang, httpError, runs, startModel, steps, tool} from '../../support/scripted-model.ts'
 
-const hasSandbox = (await findConfiner()) !== undefined
+const hasSandbox = (await findSandbox()) !== undefined
 /** Codex does not work without a sandbox. */
 const usable = (...agents) => agents.filter((agent) => hasSandbox || agent !== 'codex')
 

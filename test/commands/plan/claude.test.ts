@@ -2,14 +2,14 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {describe, expect, test} from 'vitest'
-import {findConfiner} from '../../../src/engine/process/confine.ts'
+import {findSandbox} from '../../../src/engine/process/confine.ts'
 import {findProgram} from '../../../src/engine/process/environment.ts'
 import {CHECK, outcomes} from '../../support/plans.ts'
 import {createRepo} from '../../support/sandbox.ts'
 import {hang, httpError, startModel, steps, tool, withUsage} from '../../support/scripted-model.ts'
 
 const hasSandbox =
-  (await findConfiner()) !== undefined && (process.platform === 'darwin' || findProgram('socat') !== undefined)
+  (await findSandbox()) !== undefined && (process.platform === 'darwin' || findProgram('socat') !== undefined)
 
 const write = (path, content) => (request) => tool('Write', {file_path: join(request.cwd, path), content})
 const accept = (...ids) =>

@@ -2,12 +2,12 @@ import {existsSync, readdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {execa} from 'execa'
 import {describe, expect, onTestFinished, test, vi} from 'vitest'
-import {findConfiner} from '../../../src/engine/process/confine.ts'
+import {findSandbox} from '../../../src/engine/process/confine.ts'
 import {findProgram} from '../../../src/engine/process/environment.ts'
 import {PORTABLE_TRACKER} from '../../../src/engine/process/marks.ts'
 import {CHECK, isAlive, outcomes, project, RIGHT, WRONG} from '../../support/plans.ts'
 
-const confiner = await findConfiner()
+const confinement = await findSandbox()
 const slotsOf = (repo) =>
   repo.sh('find "$HOME" -type d -name .control -exec dirname {} + | sort').split('\n').filter(Boolean)
 
@@ -119,7 +119,7 @@ describe('processes', () => {
   })
 })
 
-test.runIf(confiner)('a check writes only to its slot, temp and tool caches, and sees no credentials', async () => {
+test.runIf(confinement)('a check writes only to its slot, temp and tool caches, and sees no credentials', async () => {
   const repo = project({right: RIGHT})
   repo.write({'../home/.ssh/id': 'key', '../home/.claude.json': 'token', '../home/.bashrc': ''})
   repo.env.CHECKOUT = repo.root
@@ -137,7 +137,7 @@ test.runIf(confiner)('a check writes only to its slot, temp and tool caches, and
   expect(candidates[0].checks.filter(({status}) => status !== 'passed')).toEqual([])
 })
 
-test.runIf(confiner?.name === 'bubblewrap')(
+test.runIf(confinement?.name === 'bubblewrap')(
   'a write that the sandbox refuses is unmeasured, and can be allowed',
   async () => {
     const task = {checks: [`touch ~/data/x && ${CHECK}`]}
@@ -151,11 +151,14 @@ test.runIf(confiner?.name === 'bubblewrap')(
   },
 )
 
-test.runIf(confiner)("setup has the user's rights on the user's tree, and is confined on a candidate's", async () => {
-  const repo = project({right: RIGHT}, {settings: {setup: 'cat src/value.txt >> ~/setups || true'}})
-  expect(await repo.contest()).toMatchObject({winner: 'c1'})
-  expect(repo.read(repo.inHome('setups'))).toBe('1\n1\n')
-})
+test.runIf(confinement)(
+  "setup has the user's rights on the user's tree, and is confined on a candidate's",
+  async () => {
+    const repo = project({right: RIGHT}, {settings: {setup: 'cat src/value.txt >> ~/setups || true'}})
+    expect(await repo.contest()).toMatchObject({winner: 'c1'})
+    expect(repo.read(repo.inHome('setups'))).toBe('1\n1\n')
+  },
+)
 
 test('each check has a port and a temp folder of its own', async () => {
   const repo = project({right: RIGHT, wrong: WRONG}, {settings: {env: {PORT: '$WERK_PORT'}}})

@@ -179,9 +179,9 @@ test.each([
   ['no-tests', 'no-tests', 'environment', undefined],
   ['missing-tool', 'passed', 'environment', undefined],
 ])('a gate that is %s when clean and %s with local files stops with %s', (clean, primary, kind, source) => {
-  const stop = verdictOf([{gate: 'g', clean: {finding: clean}, primary: {finding: primary}}], {
+  const halt = verdictOf([{gate: 'g', clean: {finding: clean}, primary: {finding: primary}}], {
     branch: 'i',
     target: 'main',
   })
-  expect([stop?.kind, stop?.findings?.[0].source]).toEqual([kind, source])
+  expect([halt?.kind, halt?.findings?.[0].source]).toEqual([kind, source])
 })

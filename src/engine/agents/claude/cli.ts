@@ -24,8 +24,8 @@ export const claude: AgentCli = {
   loginHint: 'To log in, run: claude auth login (or set ANTHROPIC_API_KEY)',
   countsDollars: true,
   login,
-  confinedShell: (confiner) =>
-    confiner?.name === 'Seatbelt' || (confiner && findProgram('socat')) ? 'sandboxed' : 'checks-only',
+  confinedShell: (sandbox) =>
+    sandbox?.name === 'Seatbelt' || (sandbox && findProgram('socat')) ? 'sandboxed' : 'checks-only',
   launch,
 }
 

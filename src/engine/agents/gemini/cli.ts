@@ -21,7 +21,7 @@ export const gemini: AgentCli = {
   loginHint: 'To log in, run: gemini (or set GEMINI_API_KEY)',
   countsDollars: false,
   login: async () => loginKind(),
-  confinedShell: (confiner) => (confiner === undefined ? 'checks-only' : 'sandboxed'),
+  confinedShell: (sandbox) => (sandbox === undefined ? 'checks-only' : 'sandboxed'),
   launch,
 }
 

@@ -17,8 +17,8 @@ import {describeProblem} from '../../problems.ts'
 import {maskSecrets} from '../../secrets.ts'
 import {describeAnswers, houseRulesOf} from '../propose/propose.ts'
 import {checksOf, fixOf, questionsOf} from '../record/proposal.ts'
-import {mayRunModelCommands} from '../verify/availability.ts'
 import {contractOf, describeContract, type Survey} from '../site.ts'
+import {mayRunModelCommands} from '../verify/availability.ts'
 import {type Halt, setBack, waiting} from './halt.ts'
 import type {Session} from './session.ts'
 
@@ -33,7 +33,7 @@ export interface Contested {
 
 /** Returns the run's id. */
 export async function compileFix(session: Session, seen: Survey, gap: Gap, wire: Wire): Promise<string> {
-  const {repo, place, pool, agent, signal, say} = session
+  const {repo, place, pool, agent, signal, onProgress} = session
   const {agents, referee = pool.settings.plan.referee ?? agent?.name, candidates} = session.state.terms
   const contract = contractOf(session, seen, wire)
   const {stages} = seen.ledger
@@ -55,7 +55,7 @@ export async function compileFix(session: Session, seen: Survey, gap: Gap, wire:
       files.some(globMatcher([glob])),
     ),
     changesTests: [],
-    ...{builders: agents, candidates, referee: skipVerification ? NO_REFEREE : referee, signal, onProgress: say},
+    ...{builders: agents, candidates, referee: skipVerification ? NO_REFEREE : referee, signal, onProgress},
   })
   if (!('problems' in compiled)) return compiled.runId
   throw new WerkError(`The proposal of ${gap.slug} cannot be built`, {
@@ -92,10 +92,12 @@ export async function compete(session: Session, run: Run, gap: Gap): Promise<Con
 }
 
 /** A model wrote them, or whoever filed the gap. So they are shown, and run only where a verifier's commands would. */
-function proposedChecks({pool, say}: Session, gap: Gap): string[] {
+function proposedChecks({pool, onProgress}: Session, gap: Gap): string[] {
   const mayRun = mayRunModelCommands(pool)
   for (const check of checksOf(gap))
-    say(`${gap.slug}: ${mayRun ? 'its proposal adds the check' : 'there is no sandbox, so this is left out'}: ${check}`)
+    onProgress(
+      `${gap.slug}: ${mayRun ? 'its proposal adds the check' : 'there is no sandbox, so this is left out'}: ${check}`,
+    )
   return mayRun ? checksOf(gap) : []
 }
 
@@ -105,7 +107,7 @@ async function runWithinBudget(session: Session, run: Run, gap: Gap): Promise<Ru
   count()
   const {limits, spent, signal, request} = session
   const own = run.state.spent
-  if (run.state.pick === undefined) session.say(`${gap.slug}: building it, as run ${run.id}`)
+  if (run.state.pick === undefined) session.onProgress(`${gap.slug}: building it, as run ${run.id}`)
   using progress = run.state.pick === undefined ? await request.watchContest() : undefined
   try {
     return await runPlan(run, {

@@ -51,7 +51,7 @@ export async function fixGap(session: Session, seen: Survey, gap: Gap): Promise<
 }
 
 async function propose(session: Session, seen: Survey, gap: Gap): Promise<Halt | undefined> {
-  session.say(`${gap.slug}: proposing a fix`)
+  session.onProgress(`${gap.slug}: proposing a fix`)
   const proposed = await proposeFix(session, seen, gap)
   if ('setback' in proposed) return setBack(`No fix was proposed for ${gap.slug}`, proposed.setback)
   // A model's word closes no gap.
@@ -62,6 +62,8 @@ async function propose(session: Session, seen: Survey, gap: Gap): Promise<Halt |
     )
   const {proposal} = proposed
   session.writer.changeGap(gap.slug, {proposal, radius: proposal.blast_radius})
-  session.say(`${gap.slug}: ${proposal.blast_radius}: ${clip(proposal.fix_description.replace(/\s+/g, ' '), 200)}`)
+  session.onProgress(
+    `${gap.slug}: ${proposal.blast_radius}: ${clip(proposal.fix_description.replace(/\s+/g, ' '), 200)}`,
+  )
   return undefined
 }

@@ -12,17 +12,17 @@ import {landRun} from '../../plan/land/land.ts'
 import {builtCandidate} from '../../plan/record/candidates.ts'
 import {baseOf} from '../../plan/record/record.ts'
 import type {Run} from '../../plan/record/runs.ts'
-import {benchOf} from '../../plan/session/session.ts'
+import {benchOf} from '../../plan/record/terms.ts'
 import type {Pool} from '../../slots/pool.ts'
 import {clip, someOf} from '../../words.ts'
 import {isProduct, reachOfDiff} from '../propose/radius.ts'
 import {TreeContent} from '../record/content.ts'
 import {failuresOf, fixOf} from '../record/proposal.ts'
 import type {NewEvidence} from '../record/schemas.ts'
+import {requestFor, type Survey, survey} from '../site.ts'
 import {forgetAnswers} from '../verify/answers.ts'
 import {evidenceOf} from '../verify/describe.ts'
 import {proveWire} from '../verify/prove.ts'
-import {requestFor, type Survey, survey} from '../site.ts'
 import {type Contested, MOST_STAGES_BACK} from './build.ts'
 import {type Halt, setBack, stopped, waiting} from './halt.ts'
 import {closeGap, logFailure, logReopening} from './passes.ts'
@@ -58,7 +58,7 @@ export async function landProven(session: Session, fix: Fix): Promise<Halt | und
   const {stages} = seen.ledger
   const {radius, why} = await reachOfDiff(pool.store, changes, stages)
   if (isWider(radius, gap.radius ?? 'local+reversible')) {
-    session.say(`${gap.slug}: raised to ${radius}, because ${why}`)
+    session.onProgress(`${gap.slug}: raised to ${radius}, because ${why}`)
     const proposal = {
       ...gap.proposal,
       blast_radius: radius,
@@ -128,11 +128,11 @@ async function proveAll(
   )
   const evidence: NewEvidence[] = []
   for (const each of new Map([wire, ...reopened, ...atRisk].map((one) => [one.id, one])).values()) {
-    session.say(`${each.id}: proving it on ${id}`)
+    session.onProgress(`${each.id}: proving it on ${id}`)
     const proof = await proveWire({...requestFor(session, seen, each), pool, revision})
     session.signal.throwIfAborted()
     if (proof.setback !== undefined) return setBack(`${each.id} could not be proven`, proof.setback)
-    session.say(`${each.id}: ${proof.verdict} on ${id}: ${proof.summary}`)
+    session.onProgress(`${each.id}: ${proof.verdict} on ${id}: ${proof.summary}`)
     evidence.push({...evidenceOf(proof, content.fingerprint(each.from, each.to)), gap: gap.slug})
     if (proof.verdict !== 'green') break
   }
@@ -149,13 +149,13 @@ async function land(
   {run, gap}: Fix,
   {id, tree, evidence}: NonNullable<Job['proven']>,
 ): Promise<undefined> {
-  const {signal, writer, say, request} = session
+  const {signal, writer, onProgress, request} = session
   try {
     if (run.state.landing === undefined) {
       const landing = {candidate: id, provenTree: tree, vouch: request.vouch === id}
       const {paths} = await landRun(run, {...landing, signal, onProgress: () => {}})
       session.closed.push({gap: gap.slug, runId: run.id, paths})
-      say(`${gap.slug}: landed ${id}, which changes ${someOf(paths)}`)
+      onProgress(`${gap.slug}: landed ${id}, which changes ${someOf(paths)}`)
     }
   } catch (error) {
     if (!(error instanceof WerkError)) throw error

@@ -42,12 +42,12 @@ export function logFailure({place, writer}: Session, gap: Gap, finding: Finding)
 }
 
 /** `depth` is how many stages back from the gap's own wire. At the limit the wire becomes the constraint. */
-export function logReopening({place, writer, say}: Session, gap: Gap, wire: string, depth: number): void {
+export function logReopening({place, writer, onProgress}: Session, gap: Gap, wire: string, depth: number): void {
   const reopened = (readLedger(place).history.reopenCounts.get(wire) ?? 0) + 1
   const escalated = reopened >= REOPEN_LIMIT
   writer.log(`Sub-cycle: ${wire} reopened (count ${reopened})`, {depth, escalated, gap: gap.slug})
   if (escalated) writer.changeGap(gap.slug, {onConstraint: true})
-  say(`${wire}: reopened (${reopened} of ${REOPEN_LIMIT})`)
+  onProgress(`${wire}: reopened (${reopened} of ${REOPEN_LIMIT})`)
 }
 
 /** Logs a pass that found nothing to do. After the last stage, the cycle converges if no stage had anything. */

@@ -11,12 +11,12 @@ import {namesIn, readText} from '../../store/files.ts'
 import {count} from '../../words.ts'
 import {quotedOrNone} from '../propose/propose.ts'
 import type {NewGap} from '../record/schemas.ts'
+import {describeContract, requestFor, type Survey} from '../site.ts'
 import {readBrief} from '../topology/brief.ts'
 import {ask} from '../verify/panel/ask.ts'
 import type {ProofRequest} from '../verify/proof.ts'
 import {Rig} from '../verify/rig.ts'
 import {TreeFiles} from '../verify/tree-files.ts'
-import {describeContract, requestFor, type Survey} from '../site.ts'
 import {type Halt, setBack} from './halt.ts'
 import template from './scanner.md' with {type: 'text'}
 import type {Session} from './session.ts'
@@ -47,7 +47,7 @@ export function isScanDue(session: Session, seen: Survey, stage: Stage): boolean
 }
 
 export async function scan(session: Session, seen: Survey, stage: Stage): Promise<Halt | undefined> {
-  session.say(`${stage.title}: scanning`)
+  session.onProgress(`${stage.title}: scanning`)
   const found =
     session.place.settings.gapSource === 'befund-brief'
       ? fromBrief(session, stage)
@@ -56,7 +56,9 @@ export async function scan(session: Session, seen: Survey, stage: Stage): Promis
   const slugs = unfiled(session, seen, found).map((gap) => session.writer.addGap(gap))
   session.hasMeasured = true
   session.save({scanned: {...session.state.scanned, [stage.title]: seen.content.fingerprint(stage) ?? ''}})
-  session.say(`${stage.title}: ${count(slugs.length, 'new gap')}${slugs.length > 0 ? `: ${slugs.join(', ')}` : ''}`)
+  session.onProgress(
+    `${stage.title}: ${count(slugs.length, 'new gap')}${slugs.length > 0 ? `: ${slugs.join(', ')}` : ''}`,
+  )
   return undefined
 }
 

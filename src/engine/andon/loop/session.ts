@@ -10,8 +10,8 @@ import type {Watcher} from '../../plan/session/session.ts'
 import type {Pool} from '../../slots/pool.ts'
 import {defined} from '../../values.ts'
 import {LedgerWriter} from '../record/record.ts'
+import type {Site} from '../site.ts'
 import {proofAgent} from '../verify/availability.ts'
-import type {Workshop} from '../site.ts'
 import {type LoopState, storeState, type Terms} from './state.ts'
 
 const DEFAULT_LIMITS: Limits = {usd: 25, dispatches: 100, minutes: 120}
@@ -28,7 +28,7 @@ export interface LoopRequest {
   /** A candidate of the fix in hand that the person has read and accepts. */
   readonly vouch: string | undefined
   readonly signal: AbortSignal
-  readonly say: (line: string) => void
+  readonly onProgress: (line: string) => void
   /** Shows a contest for as long as it runs. */
   readonly watchContest: () => Promise<{readonly show: Watcher['onProgress']} & Disposable>
 }
@@ -40,7 +40,7 @@ export interface Closed {
 }
 
 /** One process's work on the loop. Its signal also aborts when the minutes are used up. */
-export class Session implements Workshop, Disposable {
+export class Session implements Site, Disposable {
   readonly repo: Repo
   readonly writer: LedgerWriter
   readonly agent: Agent | undefined
@@ -48,7 +48,7 @@ export class Session implements Workshop, Disposable {
   readonly limits: Limits
   readonly logs: string
   readonly signal: AbortSignal
-  readonly say: Workshop['say']
+  readonly onProgress: Site['onProgress']
   readonly closed: Closed[] = []
   /** For each wire, the code and the claim that this process last proved it on. */
   readonly tried = new Map<string, string>()
@@ -75,7 +75,7 @@ export class Session implements Workshop, Disposable {
     this.limits = {...DEFAULT_LIMITS, ...defined({usd, dispatches, minutes})}
     this.budget = new Budget(this.limits, stored.spent)
     this.logs = join(werkDir(this.repo), 'andon/logs')
-    this.say = request.say
+    this.onProgress = request.onProgress
     this.save({})
     this.#clock = startClock(this.budget, request.signal, {save: () => this.save({})})
     this.signal = this.#clock.signal

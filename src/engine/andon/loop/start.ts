@@ -34,8 +34,8 @@ export async function startLedger(session: Session): Promise<Halt | undefined> {
   const text = describeStart(session, topology)
   if (!request.mayArm && !isFolder(place.dir)) return asking({kind: 'arm', text, command: armingCommand(session)})
   writer.create(topology.stages)
-  session.say(`Started a ledger in ${place.settings.ledgerDir}. The hook now enforces it in every worktree.`)
-  session.say(`The stream is ${topology.stages.map(({title}) => title).join(' → ')}`)
+  session.onProgress(`Started a ledger in ${place.settings.ledgerDir}. The hook now enforces it in every worktree.`)
+  session.onProgress(`The stream is ${topology.stages.map(({title}) => title).join(' → ')}`)
   return undefined
 }
 

@@ -8,11 +8,11 @@ import {type Wire, wireOfGap} from '../../ledger/stream.ts'
 import {byPriority} from '../board/cursor.ts'
 import {claimHash} from '../contract/contract.ts'
 import {contractName, contractsDir, findContract} from '../contract/contract-file.ts'
+import {contractOf, requestFor, type Survey} from '../site.ts'
 import {forgetAnswers} from '../verify/answers.ts'
 import {mayRunModelCommands} from '../verify/availability.ts'
 import {describeStrategy, evidenceOf} from '../verify/describe.ts'
 import {proveWire} from '../verify/prove.ts'
-import {contractOf, requestFor, type Survey} from '../site.ts'
 import {fixGap} from './fix.ts'
 import {type Halt, setBack, stopped, unmeasured} from './halt.ts'
 import {closeGap, moveOn} from './passes.ts'
@@ -31,7 +31,7 @@ export async function visit(
     if (isDue(session, seen, wire)) return prove(session, seen, wire)
     const mended = seen.line.gaps.find((each) => each.wire === wire.id && each.foundBy !== undefined)
     if (mended !== undefined && wire.status === 'green' && wire.head !== undefined) {
-      session.say(`${mended.slug}: closed, since ${wire.id} is green now`)
+      session.onProgress(`${mended.slug}: closed, since ${wire.id} is green now`)
       return void closeGap(session, mended, wire.head)
     }
     const stop = seen.line.stops.find(({target}) => target === wire.id)
@@ -78,7 +78,7 @@ function subjectOf(session: Session, seen: Survey, wire: Wire): string {
 }
 
 async function prove(session: Session, seen: Survey, wire: Wire): Promise<Halt | undefined> {
-  const {place, agent, say} = session
+  const {place, agent, onProgress} = session
   const {id, from, to} = wire
   const empty = [from, to].find((stage) => seen.content.fingerprint(stage) === undefined)
   if (empty !== undefined) {
@@ -88,7 +88,7 @@ async function prove(session: Session, seen: Survey, wire: Wire): Promise<Halt |
   if (agent === undefined && from !== to && findContract(contractsDir(place), id) === undefined)
     return unmeasured(`${id} has no contract, and there is no agent to judge it. Write ${contractFile(session, id)}.`)
 
-  say(`${id}: proving`)
+  onProgress(`${id}: proving`)
   const proof = await proveWire(requestFor(session, seen, wire))
   session.signal.throwIfAborted()
   if (proof.setback !== undefined) return setBack(`${id} could not be proven`, proof.setback)
@@ -96,7 +96,7 @@ async function prove(session: Session, seen: Survey, wire: Wire): Promise<Halt |
   forgetAnswers(session.repo, [id])
   session.hasMeasured = true
   session.tried.set(id, subjectOf(session, seen, wire))
-  say(`${id}: ${proof.verdict}, by ${describeStrategy(proof.strategy)}: ${proof.summary}`)
+  onProgress(`${id}: ${proof.verdict}, by ${describeStrategy(proof.strategy)}: ${proof.summary}`)
   return undefined
 }
 
@@ -125,11 +125,11 @@ function whyStuck(session: Session, seen: Survey, wire: Standing, sentence: stri
   return undefined
 }
 
-function fileGap({writer, say}: Session, {id, from, head}: Standing): void {
+function fileGap({writer, onProgress}: Session, {id, from, head}: Standing): void {
   const title = `${id} is red: ${head?.title}`
   const body = `From [[evidence/${head?.slug}]].\n\n${head?.body.trim()}`
   const name = `${from.title} ${id.split('->')[1]} handoff`
-  say(
+  onProgress(
     `${id}: filed the gap ${writer.addGap({title, stage: from.title, kind: 'wire', proves: id, foundBy: head?.slug, body}, name)}`,
   )
 }

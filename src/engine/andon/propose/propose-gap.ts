@@ -16,14 +16,14 @@ import {findGap} from '../decide/targets.ts'
 import {type Andon, openAndon} from '../record/open.ts'
 import {type Ask, pendingAsk} from '../record/proposal.ts'
 import {LedgerWriter} from '../record/record.ts'
+import {checkSettings, type Site, survey} from '../site.ts'
 import {proofAgent} from '../verify/availability.ts'
-import {checkSettings, survey, type Workshop} from '../site.ts'
 import {type Proposal, proposeFix} from './propose.ts'
 
 // An answer that leans on a person is sent back once.
 const LIMITS = {dispatches: 2, usd: 2, minutes: 30}
 
-export interface ProposeRequest extends Pick<Workshop, 'signal' | 'say'> {
+export interface ProposeRequest extends Pick<Site, 'signal' | 'onProgress'> {
   readonly cwd: string
   /** Defaults to the cursor's. */
   readonly gap: string | undefined
@@ -42,31 +42,37 @@ export interface ProposedForGap {
   readonly next: string
 }
 
-export async function proposeForGap({cwd, signal, say, record, ...typed}: ProposeRequest): Promise<ProposedForGap> {
+export async function proposeForGap({
+  cwd,
+  signal,
+  onProgress,
+  record,
+  ...typed
+}: ProposeRequest): Promise<ProposedForGap> {
   const repo = openRepo(cwd)
   const {place} = openAndon(cwd)
   checkSettings(place)
   const gap = gapMeant({repo, place}, typed.gap)
   const settings = loadSettings(repo)
   using store = temporaryStore(repo)
-  const workshop: Workshop = {
-    ...{repo, place, signal, say, writer: new LedgerWriter(repo, place)},
+  const site: Site = {
+    ...{repo, place, signal, onProgress, writer: new LedgerWriter(repo, place)},
     pool: await openPool(store, settings),
     agent: proofAgent(settings, typed.agent ?? settings.plan.agents?.[0]),
     budget: new Budget(LIMITS, NOTHING_SPENT),
     logs: join(werkDir(repo), 'andon/logs'),
   }
-  const proposed = await proposeFix(workshop, await survey(workshop), gap)
+  const proposed = await proposeFix(site, await survey(site), gap)
   if ('setback' in proposed) {
     const {kind, reason} = proposed.setback
-    const hint = `Put that right, or name another --agent. The logs are in ${workshop.logs}`
+    const hint = `Put that right, or name another --agent. The logs are in ${site.logs}`
     throw new WerkError('No fix was proposed', {code: `agent-${kind}`, reason, hint, exit: EXIT.unmeasured})
   }
   const result = {gap: gap.slug, proposal: null, unnecessary: null, recorded: false, ask: null}
   if ('unnecessary' in proposed) return {...result, ...proposed, next: decisionCommand('retire', gap.slug)}
   const {proposal} = proposed
   if (!record) return {...result, proposal, next: andonCommand('propose', gap.slug, '--record')}
-  workshop.writer.changeGap(gap.slug, {proposal, radius: proposal.blast_radius})
+  site.writer.changeGap(gap.slug, {proposal, radius: proposal.blast_radius})
   return withAsk({repo, place}, {...result, proposal, recorded: true})
 }
 

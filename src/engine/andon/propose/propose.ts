@@ -9,8 +9,8 @@ import {RADII, type Radius, STRATEGIES} from '../../ledger/terms.ts'
 import {readText} from '../../store/files.ts'
 import {clip} from '../../words.ts'
 import {failuresOf, fixOf, type Question, questionsOf} from '../record/proposal.ts'
+import {describeContract, requestFor, type Site, type Survey, wireToProve} from '../site.ts'
 import {ask} from '../verify/panel/ask.ts'
-import {describeContract, requestFor, type Survey, type Workshop, wireToProve} from '../site.ts'
 import template from './proposer.md' with {type: 'text'}
 import {reachOfPaths, widest} from './radius.ts'
 
@@ -38,7 +38,8 @@ const draftSchema = z.object({
 })
 type Draft = z.infer<typeof draftSchema>
 
-const PROPOSER: Role<Draft> = {name: 'proposer', access: 'read', answer: draftSchema}
+// The roadmap has a role of this name too. Command agents rely on both names, and tell them apart by WERK_RUN.
+const FIX_PROPOSER: Role<Draft> = {name: 'proposer', access: 'read', answer: draftSchema}
 
 /** As a gap stores it. */
 export type Proposal = Omit<Draft, 'questions' | 'unnecessary'> & {
@@ -52,21 +53,21 @@ export type Proposal = Omit<Draft, 'questions' | 'unnecessary'> & {
 export type Proposed = {readonly proposal: Proposal} | {readonly unnecessary: string} | {readonly setback: Setback}
 
 /** Has a read-only agent draft a fix. It writes nothing. */
-export async function proposeFix(workshop: Workshop, seen: Survey, gap: Gap): Promise<Proposed> {
-  const request = requestFor(workshop, seen, wireToProve(seen.ledger, gap))
+export async function proposeFix(site: Site, seen: Survey, gap: Gap): Promise<Proposed> {
+  const request = requestFor(site, seen, wireToProve(seen.ledger, gap))
   const answered = questionsOf(gap).filter(({answer}) => answer !== undefined)
   const asked = await ask(request, {
-    role: PROPOSER,
+    role: FIX_PROPOSER,
     template,
     values: {
       gap: quoted(describeGap(gap)),
       contract: quoted(describeContract(request.contract)),
-      houseRules: quotedOrNone(houseRulesOf(workshop.place)),
+      houseRules: quotedOrNone(houseRulesOf(site.place)),
       attempts: quotedOrNone(failuresOf(gap).join('\n\n')),
       answers: quotedOrNone(describeAnswers(answered)),
     },
     prose: (draft) => [draft.fix_description, draft.verify_strategy_rationale],
-    shares: Math.max(1, workshop.budget.freeUsd / MOST_USD),
+    shares: Math.max(1, site.budget.freeUsd / MOST_USD),
   })
   if ('setback' in asked) return asked
   const {unnecessary, questions, ...draft} = asked.answer

@@ -1,7 +1,7 @@
 import {type Agent, defaultAgent, resolveAgent} from '../../agents/agent.ts'
 import type {Settings} from '../../config/settings.ts'
 import type {Repo} from '../../git/repo.ts'
-import {findConfiner} from '../../process/confine.ts'
+import {findSandbox} from '../../process/confine.ts'
 import {findProgram} from '../../process/environment.ts'
 import type {Pool} from '../../slots/pool.ts'
 import {CLASSIFIER_ORDER, type Lacks, STRATEGY_NAMES, type Strategy} from './classifier.ts'
@@ -23,7 +23,7 @@ export interface Availability {
   readonly propertyLibraries: readonly string[]
 }
 
-interface Means extends Pick<Pool, 'confiner' | 'settings'> {
+interface Means extends Pick<Pool, 'sandbox' | 'settings'> {
   readonly agent: Agent | undefined
   readonly libraries: readonly PropertyLibrary[]
 }
@@ -40,11 +40,11 @@ export async function availableStrategies(
   settings: Settings,
   agent = proofAgent(settings),
 ): Promise<Availability> {
-  const [libraries, confiner] = await Promise.all([propertyLibrariesIn(repo), findConfiner()])
+  const [libraries, sandbox] = await Promise.all([propertyLibrariesIn(repo), findSandbox()])
   const source = detectIndex(repo.root)
   const index = source === undefined ? null : 'command' in source ? source.command : source.file
   const lacks = {
-    ...lacksOf({agent, libraries, confiner, settings}),
+    ...lacksOf({agent, libraries, sandbox, settings}),
     e: index === null ? 'there is no SCIP index or indexer, so edges come from syntax trees (Tier 2)' : undefined,
   }
   const strategies = CLASSIFIER_ORDER.map((strategy): StrategyState => {
@@ -56,13 +56,13 @@ export async function availableStrategies(
 }
 
 /** Only in a sandbox, or where the user has chosen to do without one. */
-export function mayRunModelCommands({confiner, settings}: Pick<Pool, 'confiner' | 'settings'>): boolean {
-  return confiner !== undefined || !settings.checks.confine
+export function mayRunModelCommands({sandbox, settings}: Pick<Pool, 'sandbox' | 'settings'>): boolean {
+  return sandbox !== undefined || !settings.checks.confine
 }
 
-export function lacksOf({agent, libraries, confiner, settings}: Means): Lacks {
+export function lacksOf({agent, libraries, sandbox, settings}: Means): Lacks {
   const noAgent = agent === undefined ? 'it takes a model, and the agent is not installed (see --agent)' : undefined
-  const noSandbox = mayRunModelCommands({confiner, settings})
+  const noSandbox = mayRunModelCommands({sandbox, settings})
     ? undefined
     : 'it runs commands that a model wrote, and there is no sandbox (install bubblewrap, or set "checks.confine: false")'
   const names = PROPERTY_LIBRARIES.map(({name}) => name).join(' or ')

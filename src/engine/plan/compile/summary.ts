@@ -7,7 +7,7 @@ import type {Settings} from '../../config/settings.ts'
 import type {Criterion} from '../../contest/task.ts'
 import {gateOf} from '../../gate/gate.ts'
 import {globMatcher} from '../../globs.ts'
-import {findConfiner} from '../../process/confine.ts'
+import {findSandbox} from '../../process/confine.ts'
 import {findProgram} from '../../process/environment.ts'
 import {installsOfCheckout} from '../../slots/setup.ts'
 import {shellQuote, someOf} from '../../words.ts'
@@ -60,7 +60,7 @@ export async function summarize(
 ): Promise<PlanSummary> {
   const {id, plan, repo} = run
   const {statement, scope, protect, changesTests, criteria} = plan.task
-  const confiner = await findConfiner()
+  const sandbox = await findSandbox()
   const isNew = (glob: string): boolean => !files.some(globMatcher([glob]))
   const contests = contestsOf(plan.legs)
   const candidates = contests
@@ -94,8 +94,8 @@ export async function summarize(
       jobs.map(({folder, command}) => (folder === '.' ? command : `in ${folder}: ${command}`)),
     ),
     setup: installsOfCheckout(repo, settings, files),
-    confinement: (settings.checks.confine && confiner?.name) || null,
-    shells: builtInsOf(writers).map((agent) => ({agent: agent.name, shell: shellOf(agent, confiner)})),
+    confinement: (settings.checks.confine && sandbox?.name) || null,
+    shells: builtInsOf(writers).map((agent) => ({agent: agent.name, shell: shellOf(agent, sandbox)})),
     budget: plan.limits,
     uncounted: builtIns.filter(({kind}) => !CLIS[kind].countsDollars).map(({name}) => name),
     phases: run.workflow.phases,

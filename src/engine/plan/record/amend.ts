@@ -16,7 +16,7 @@ import {journal, phaseId} from './journal.ts'
 import {explainingPrunedBase} from './pruned.ts'
 import {baseOf, recordCandidate, recordName, savePatch, startOf} from './record.ts'
 import {HOME_POINTER, type Run, saveState} from './runs.ts'
-import {benchOf} from '../session/session.ts'
+import {benchOf} from './terms.ts'
 
 export interface Opened {
   readonly runId: string

@@ -1,14 +1,11 @@
-import {join} from 'node:path'
 import {Budget, type Limits} from '../../agents/budget.ts'
 import {startClock} from '../../agents/budget-clock.ts'
 import type {Settings} from '../../config/settings.ts'
 import type {Stage} from '../../contest/records.ts'
 import type {Bench, Site} from '../../contest/site.ts'
-import {openStore} from '../../git/object-store.ts'
-import {openPool} from '../../slots/pool.ts'
 import {type Run, saveState} from '../record/runs.ts'
 import type {State} from '../record/state.ts'
-import {limitsOf} from '../record/terms.ts'
+import {benchOf, limitsOf} from '../record/terms.ts'
 import type {RunView} from '../view/view.ts'
 
 export type Progress =
@@ -38,11 +35,6 @@ export interface Session extends Site, Disposable {
   allowTime(ms: number): void
   /** Does that for as long as `work` takes. Checks have timeouts of their own. */
   withTimeAllowed<T>(work: () => Promise<T>): Promise<T>
-}
-
-export async function benchOf(run: Run, settings: Settings, signal: AbortSignal): Promise<Bench> {
-  const pool = await openPool(openStore(run.repo, run.id), settings)
-  return {pool, task: run.plan.task, logs: join(run.dir, 'logs'), signal, usersOwn: () => run.state.base}
 }
 
 export async function openSession(

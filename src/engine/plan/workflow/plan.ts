@@ -1,9 +1,8 @@
 import type {Limits} from '../../agents/budget.ts'
 import {type Breaker, DEFAULT_BREAKER} from '../../contest/conclusion.ts'
 import type {Task} from '../../contest/task.ts'
-import type {State} from '../record/state.ts'
 import {anglesOf, contestsOf, courseOf, type Leg} from './course.ts'
-import type {Phase, Workflow} from './workflow.ts'
+import type {Acceptance, Phase, Workflow} from './workflow.ts'
 
 export type Step = 'fixture' | 'build' | 'referee' | 'land'
 
@@ -21,7 +20,13 @@ export interface Plan {
   readonly fixtureFiles: readonly string[]
 }
 
-export function planOf(workflow: Workflow, state: Pick<State, 'contest' | 'acceptance'> = {}): Plan {
+/** What a run has settled since it was compiled. */
+interface Settled {
+  readonly contest?: {readonly build: string; readonly referee?: string | undefined} | undefined
+  readonly acceptance?: Acceptance | undefined
+}
+
+export function planOf(workflow: Workflow, state: Settled = {}): Plan {
   const {problem, writeScope, refereeOwned = [], budget, phases, werk} = workflow
   const legs = courseOf(phases)
   const contests = contestsOf(legs)

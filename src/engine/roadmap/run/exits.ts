@@ -7,21 +7,21 @@ import {hasWildcard} from '../../globs.ts'
 import {builtCandidate} from '../../plan/record/candidates.ts'
 import {startOf} from '../../plan/record/record.ts'
 import type {Run} from '../../plan/record/runs.ts'
-import {benchOf} from '../../plan/session/session.ts'
+import {benchOf} from '../../plan/record/terms.ts'
 import {isTestFile} from '../../toolchains/test-files.ts'
 import {someOf} from '../../words.ts'
 import {checksOf, isClosed, type Node} from '../tree/node.ts'
 import {readTree} from '../tree/read.ts'
-import type {Shift} from './session.ts'
+import type {Session} from './session.ts'
 
 /** How a candidate has lowered the bar for other nodes of its phase, if it has. */
-export async function loweredBar(shift: Shift, step: Node, run: Run, id: string): Promise<string | undefined> {
-  const roadmap = readTree(shift.repo)
+export async function loweredBar(session: Session, step: Node, run: Run, id: string): Promise<string | undefined> {
+  const roadmap = readTree(session.repo)
   const criteria = roadmap
     .below(roadmap.get(step.parent ?? step.id))
     .filter((node) => node.id !== step.id && !isClosed(node))
     .map((node) => ({id: node.id, criterion: node.goal, checks: checksOf(node)}))
-  const {task, ...rest} = await benchOf(run, shift.settings, shift.signal)
+  const {task, ...rest} = await benchOf(run, session.settings, session.signal)
   const changesTests = [...task.changesTests, ...step.scope.filter((glob) => !hasWildcard(glob))]
   const bench = {...rest, task: {...task, criteria, changesTests}}
   const {store} = bench.pool

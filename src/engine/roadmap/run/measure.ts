@@ -10,7 +10,7 @@ import {openPool} from '../../slots/pool.ts'
 import {count, lastLines, someOf} from '../../words.ts'
 import {close} from '../tree/edits.ts'
 import {checksOf, type Node} from '../tree/node.ts'
-import {type Deed, record, recordStop, type Shift} from './session.ts'
+import {type Deed, record, recordStop, type Session} from './session.ts'
 
 type Measured = {readonly tree: string} & (
   | {readonly status: 'passed'}
@@ -18,17 +18,17 @@ type Measured = {readonly tree: string} & (
 )
 
 /** Closes a step whose checks pass already. Undefined if it has to be built. */
-export async function closeIfMet(shift: Shift, step: Node): Promise<Deed | undefined> {
-  const {status, tree} = await measure(shift, step)
-  return status === 'passed' ? closePassed(shift, step, tree, 'already-met') : undefined
+export async function closeIfMet(session: Session, step: Node): Promise<Deed | undefined> {
+  const {status, tree} = await measure(session, step)
+  return status === 'passed' ? closePassed(session, step, tree, 'already-met') : undefined
 }
 
 /** Closes a phase whose steps are closed, if its exit criteria hold. */
-export async function closePhase(shift: Shift, phase: Node): Promise<Deed> {
-  const measured = await measure(shift, phase)
-  if (measured.status === 'passed') return closePassed(shift, phase, measured.tree, 'closed')
+export async function closePhase(session: Session, phase: Node): Promise<Deed> {
+  const measured = await measure(session, phase)
+  if (measured.status === 'passed') return closePassed(session, phase, measured.tree, 'closed')
   if (measured.status === 'failed')
-    return recordStop(shift, phase, {kind: 'failed', reason: `its exit is not met: ${measured.reason}`})
+    return recordStop(session, phase, {kind: 'failed', reason: `its exit is not met: ${measured.reason}`})
   return {
     node: phase.id,
     result: 'held',
@@ -37,20 +37,20 @@ export async function closePhase(shift: Shift, phase: Node): Promise<Deed> {
   }
 }
 
-function closePassed(shift: Shift, seen: Node, measured: string, result: 'closed' | 'already-met'): Promise<Deed> {
+function closePassed(session: Session, seen: Node, measured: string, result: 'closed' | 'already-met'): Promise<Deed> {
   const unchecked = seen.criteria.filter(({check}) => check === undefined).map(({criterion}) => criterion)
   if (unchecked.length > 0)
-    return recordStop(shift, seen, {
+    return recordStop(session, seen, {
       kind: 'judge',
       reason: `its checks pass, and only you can judge the rest: ${someOf(unchecked)}`,
     })
   const outcome = `${count(checksOf(seen).length, 'check')} passed${result === 'closed' ? '' : ' already, so nothing was built'}`
-  return record(shift, seen, {result, reason: outcome}, (node, tree) =>
+  return record(session, seen, {result, reason: outcome}, (node, tree) =>
     close(tree, node, {status: 'done', by: 'measurement', outcome, measured}),
   )
 }
 
-async function measure({repo, settings, signal, onProgress}: Shift, node: Node): Promise<Measured> {
+async function measure({repo, settings, signal, onProgress}: Session, node: Node): Promise<Measured> {
   onProgress({kind: 'note', text: `Measuring the criteria of ${node.id}`})
   using store = temporaryStore(repo)
   const [base, pool] = await Promise.all([snapshot(store), openPool(store, settings)])

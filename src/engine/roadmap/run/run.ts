@@ -16,14 +16,14 @@ import {lockOf} from '../tree/place.ts'
 import {readTree} from '../tree/read.ts'
 import {refuseAgents} from '../tree/write.ts'
 import {closePhase} from './measure.ts'
-import {type Deed, type Shift, superseded} from './session.ts'
+import {type Deed, type Session, superseded} from './session.ts'
 import {workOnStep} from './step.ts'
 
 /** Errors that are about one node. Any other would be met at the next node too. */
 const OF_ONE_NODE =
   /^(?:beat-unmet|line-stopped|run-busy|landing-unmeasured|absolute-check|bad-glob|damaged-record|plan-changed)$/
 
-export interface RunRequest extends Omit<Shift, 'repo' | 'settings' | 'budget'> {
+export interface RunRequest extends Omit<Session, 'repo' | 'settings' | 'budget'> {
   readonly usd?: number | undefined
   readonly minutes?: number | undefined
   /** The most steps to work on. */
@@ -59,7 +59,7 @@ export async function runRoadmap(repo: Repo, request: RunRequest): Promise<{ran:
   using lock = tryLock(lockOf(repo, 'run'), {patienceMs: PAST_A_LOOK_MS})
   if (lock === undefined) return ended({decision: 'wait', reason: 'another "werk roadmap run" is at work'}, EXIT.done)
   using clock = startClock(budget, request.signal)
-  const shift = {...request, repo, settings, budget, signal: clock.signal}
+  const session = {...request, repo, settings, budget, signal: clock.signal}
   const [held, worked] = [new Set<string>(), new Set<string>()]
   for (;;) {
     announceWork(repo, undefined)
@@ -79,16 +79,16 @@ export async function runRoadmap(repo: Repo, request: RunRequest): Promise<{ran:
       return ended(next, EXIT.done, `it was to work on ${count(steps, 'step')}`)
     // A recalibration is work on the whole plan, and may change the node that it is about.
     announceWork(repo, next.decision === 'recalibrate' ? tree.rootOf(node) : node)
-    const deed = await act(shift, next, node)
+    const deed = await act(session, next, node)
     deeds.push(deed)
     if (deed.result === 'held') held.add(node.id)
   }
 }
 
-async function act(shift: Shift, {decision}: Next, node: Node): Promise<Deed> {
+async function act(session: Session, {decision}: Next, node: Node): Promise<Deed> {
   try {
-    if (decision === 'recalibrate') return await recalibrateFor(shift, node)
-    return await (node.level === 'phase' ? closePhase(shift, node) : workOnStep(shift, node))
+    if (decision === 'recalibrate') return await recalibrateFor(session, node)
+    return await (node.level === 'phase' ? closePhase(session, node) : workOnStep(session, node))
   } catch (error) {
     const {code, message, reason, hint, exit} = asWerkError(error)
     if (code === 'bug') throw error
@@ -101,12 +101,12 @@ async function act(shift: Shift, {decision}: Next, node: Node): Promise<Deed> {
   }
 }
 
-async function recalibrateFor(shift: Shift, node: Node): Promise<Deed> {
+async function recalibrateFor(session: Session, node: Node): Promise<Deed> {
   const {id, revision} = node
-  const onProgress = (text: string): void => shift.onProgress({kind: 'note', text})
+  const onProgress = (text: string): void => session.onProgress({kind: 'note', text})
   try {
-    const {summary, changes} = await recalibrate(shift.repo, {
-      ...shift,
+    const {summary, changes} = await recalibrate(session.repo, {
+      ...session,
       node: id,
       revision,
       mode: 'unattended',
@@ -119,7 +119,7 @@ async function recalibrateFor(shift: Shift, node: Node): Promise<Deed> {
     if (code !== 'agent-no-answer') throw error
     // The planner was paid twice for nothing. From cron, that must not happen again at every start.
     const reason = `The planner gave no usable answer, so nothing was changed: ${cause.split('\n', 1)[0]}`
-    await skipRecalibration(shift.repo, id, 'run', reason)
+    await skipRecalibration(session.repo, id, 'run', reason)
     return {node: id, result: 'recalibrated', reason}
   }
 }

@@ -9,7 +9,7 @@ import {type Node, type Stop, termsOf} from '../tree/node.ts'
 import type {Tree} from '../tree/tree.ts'
 import {writeTree} from '../tree/write.ts'
 
-export interface Shift extends Watcher {
+export interface Session extends Watcher {
   readonly repo: Repo
   readonly settings: Settings
   readonly budget: Budget
@@ -37,12 +37,12 @@ export interface Deed {
  * something else, and the node is looked at afresh. A learning or a link is no such change.
  */
 export async function record(
-  shift: Shift,
+  session: Session,
   seen: Node,
   deed: Omit<Deed, 'node'>,
   change: (node: Node, tree: Tree) => void,
 ): Promise<Deed> {
-  const {result} = await writeTree(shift.repo, {by: 'run', action: deed.result}, (tree) => {
+  const {result} = await writeTree(session.repo, {by: 'run', action: deed.result}, (tree) => {
     if (!isUnchanged(tree, seen)) return false
     change(tree.get(seen.id), tree)
     return true
@@ -50,8 +50,8 @@ export async function record(
   return result ? {node: seen.id, ...deed} : superseded(seen)
 }
 
-export function recordStop(shift: Shift, seen: Node, stop: Stop, {keepsRun = false} = {}): Promise<Deed> {
-  return record(shift, seen, {result: 'blocked', reason: stop.reason, runId: seen.run}, (node) => {
+export function recordStop(session: Session, seen: Node, stop: Stop, {keepsRun = false} = {}): Promise<Deed> {
+  return record(session, seen, {result: 'blocked', reason: stop.reason, runId: seen.run}, (node) => {
     block(node, stop)
     if (!keepsRun) leaveRun(node)
   })

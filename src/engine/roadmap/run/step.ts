@@ -17,43 +17,43 @@ import {writeTree} from '../tree/write.ts'
 import {backgroundOf} from './background.ts'
 import {loweredBar} from './exits.ts'
 import {closeIfMet} from './measure.ts'
-import {type Deed, isUnchanged, record, recordStop, type Shift, superseded} from './session.ts'
+import {type Deed, isUnchanged, record, recordStop, type Session, superseded} from './session.ts'
 
 const LEAST_USD_A_BUILDER = 1
 /** Refusals to land that are about the moment, and not about the diff. */
 const PASSING_REFUSALS = ['beat-unmet', 'line-stopped', 'underway']
 
-export async function workOnStep(shift: Shift, seen: Node): Promise<Deed> {
-  const step = hasRun(shift.repo, seen) && seen.runTerms === termsOf(seen) ? seen : await begin(shift, seen)
+export async function workOnStep(session: Session, seen: Node): Promise<Deed> {
+  const step = hasRun(session.repo, seen) && seen.runTerms === termsOf(seen) ? seen : await begin(session, seen)
   if ('result' in step) return step
-  using run = lockRun(shift.repo, step.run)
+  using run = lockRun(session.repo, step.run)
   if (run.state.status === 'undone')
-    return recordStop(shift, step, {kind: 'needs-person', reason: `run ${run.id} was undone`})
+    return recordStop(session, step, {kind: 'needs-person', reason: `run ${run.id} was undone`})
   if (run.state.landing === undefined) {
-    const stopped = (await compete(shift, step, run)) ?? (await land(shift, step, run))
+    const stopped = (await compete(session, step, run)) ?? (await land(session, step, run))
     if (stopped !== undefined) return stopped
   }
-  return closeLanded(shift, step, run)
+  return closeLanded(session, step, run)
 }
 
 /** Compiles the step and returns it with its run, unless there is no need to. */
-async function begin(shift: Shift, seen: Node): Promise<Node | Deed> {
-  const {repo, builders, referee, candidates, signal} = shift
-  const met = seen.mustBuild ? undefined : await closeIfMet(shift, seen)
+async function begin(session: Session, seen: Node): Promise<Node | Deed> {
+  const {repo, builders, referee, candidates, signal} = session
+  const met = seen.mustBuild ? undefined : await closeIfMet(session, seen)
   if (met !== undefined) return met
 
   const compiled = await compileChange(repo, {
     ...{statement: seen.goal, checks: checksOf(seen), protect: seen.protect, changesTests: seen.changesTests},
     scope: seen.scope.length > 0 ? seen.scope : ['**'],
     step: {node: seen.id, criteria: seen.criteria, background: backgroundOf(readTree(repo), seen)},
-    ...{builders, referee, candidates, signal, onProgress: (text) => shift.onProgress({kind: 'note', text})},
+    ...{builders, referee, candidates, signal, onProgress: (text) => session.onProgress({kind: 'note', text})},
   })
   if (!('workflow' in compiled)) {
     const why = 'problems' in compiled ? compiled.problems.map(describeProblem) : [compiled.why]
-    return recordStop(shift, seen, {kind: 'failed', reason: `it cannot be compiled: ${why.join('; ')}`})
+    return recordStop(session, seen, {kind: 'failed', reason: `it cannot be compiled: ${why.join('; ')}`})
   }
   const {runId} = compiled
-  shift.onProgress({kind: 'note', text: `Building ${seen.id} in run ${runId}`})
+  session.onProgress({kind: 'note', text: `Building ${seen.id} in run ${runId}`})
   const {result} = await writeTree(repo, {by: 'run', action: 'begin'}, (tree) => {
     if (!isUnchanged(tree, seen)) return superseded(seen)
     const node = tree.get(seen.id)
@@ -65,8 +65,8 @@ async function begin(shift: Shift, seen: Node): Promise<Node | Deed> {
 }
 
 /** Undefined once there is a winner. */
-async function compete(shift: Shift, step: Node, run: Run): Promise<Deed | undefined> {
-  const {budget, signal, onProgress} = shift
+async function compete(session: Session, step: Node, run: Run): Promise<Deed | undefined> {
+  const {budget, signal, onProgress} = session
   const before = run.state.spent
   const own = limitsOf(run).usd
   const usd = Math.min(own, before.usd + budget.freeUsd)
@@ -75,7 +75,7 @@ async function compete(shift: Shift, step: Node, run: Run): Promise<Deed | undef
     const reason = `the ${dollars(budget.freeUsd)} that is left of the budget is too little for a fair try`
     return {node: step.id, result: 'held', reason, runId: run.id, exit: EXIT.unmeasured, holdsAll: true}
   }
-  const casting = {builders: shift.builders, referee: shift.referee}
+  const casting = {builders: session.builders, referee: session.referee}
   let view: RunView
   try {
     view = await runPlan(run, {casting, mostUsd: usd, signal, onProgress})
@@ -83,11 +83,11 @@ async function compete(shift: Shift, step: Node, run: Run): Promise<Deed | undef
     budget.spendElsewhere(before, run.state.spent)
   }
   if (view.winner !== null) {
-    const held = await loweredBar(shift, step, run, view.winner)
+    const held = await loweredBar(session, step, run, view.winner)
     if (held === undefined) return undefined
     const candidates = run.state.candidates.map((each) => (each.id === view.winner ? {...each, held} : each))
     saveState(run, {status: 'running', candidates})
-    return compete(shift, step, run)
+    return compete(session, step, run)
   }
 
   const {kind = 'no-winner', reason = 'Its run picked no winner.', tail = ''} = view.halt ?? {}
@@ -102,28 +102,28 @@ async function compete(shift: Shift, step: Node, run: Run): Promise<Deed | undef
       holdsAll: kind !== 'environment',
     }
   const next = view.next?.includes(run.id) ? view.next : undefined
-  if (view.state === 'waiting') return recordStop(shift, step, {kind: 'needs-person', reason, next}, {keepsRun: true})
+  if (view.state === 'waiting') return recordStop(session, step, {kind: 'needs-person', reason, next}, {keepsRun: true})
   const rejections = [...new Set(view.candidates.flatMap((each) => each.reason ?? []))]
   const why = [reason, someOf(rejections, 3), lastLines(tail, 5)].filter(Boolean).join('\n')
-  return recordStop(shift, step, {kind: 'failed', reason: why, next}, {keepsRun: true})
+  return recordStop(session, step, {kind: 'failed', reason: why, next}, {keepsRun: true})
 }
 
 /** Undefined once it has landed. */
-async function land(shift: Shift, step: Node, run: Run): Promise<Deed | undefined> {
-  if (!isUnchanged(readTree(shift.repo), step)) return superseded(step)
+async function land(session: Session, step: Node, run: Run): Promise<Deed | undefined> {
+  if (!isUnchanged(readTree(session.repo), step)) return superseded(step)
   try {
-    await landRun(run, {commit: shift.commit ?? false, signal: shift.signal, onProgress: shift.onProgress})
+    await landRun(run, {commit: session.commit ?? false, signal: session.signal, onProgress: session.onProgress})
     return undefined
   } catch (error) {
     const {code, exit, message} = asWerkError(error)
     // Half a landing has to be finished by this run, and no other.
     if (exit !== EXIT.refused || PASSING_REFUSALS.includes(code) || run.state.underway) throw error
-    return recordStop(shift, step, {kind: 'failed', reason: `its winner cannot land: ${message}`})
+    return recordStop(session, step, {kind: 'failed', reason: `its winner cannot land: ${message}`})
   }
 }
 
 /** The step closes if every criterion was measured or refereed as met. Any other is for a person to judge. */
-function closeLanded(shift: Shift, step: Node, run: Run): Promise<Deed> {
+function closeLanded(session: Session, step: Node, run: Run): Promise<Deed> {
   const {landed, candidates, criteria} = viewOf(run, false)
   const states = candidates.find(({id}) => id === landed)?.criteria ?? {}
   const open = criteria.filter(({id}) => states[id] !== 'met').map(({criterion}) => criterion)
@@ -131,7 +131,7 @@ function closeLanded(shift: Shift, step: Node, run: Run): Promise<Deed> {
   const outcome = `${landed} of run ${run.id} landed`
   const reason =
     open.length === 0 ? `${outcome}, and met every criterion` : `${outcome}, and only you can judge: ${someOf(open)}`
-  return record(shift, step, {result: 'landed', reason, runId: run.id}, (node, tree) => {
+  return record(session, step, {result: 'landed', reason, runId: run.id}, (node, tree) => {
     if (head !== undefined) link(node, {kind: 'commit', ref: head.to})
     leaveRun(node)
     if (open.length > 0) block(node, {kind: 'judge', reason})

@@ -154,3 +154,8 @@ export function commandsIn({gates = [], nodes, toolchains = {}}: Design): string
 export function lastWaveOf({nodes}: Design): number {
   return Math.max(0, ...nodes.map(({wave = 0}) => wave))
 }
+
+/** The keys that a node's output may have. */
+export function fieldsOf({output_schema: schema}: {readonly output_schema?: unknown}): string[] {
+  return Object.keys(isObject(schema) && isObject(schema.properties) ? schema.properties : {})
+}

@@ -39,7 +39,7 @@ const findingSchema = z.object({
 })
 export type GateFinding = z.infer<typeof findingSchema>
 
-const stopSchema = haltSchema.extend({
+const nodeHaltSchema = haltSchema.extend({
   node: z.string().optional(),
   /** What a person can do about it. */
   hint: z.string().optional(),
@@ -47,7 +47,7 @@ const stopSchema = haltSchema.extend({
   /** What `plan approve` would be a yes to. */
   asks: z.string().optional(),
 })
-export type Stop = z.infer<typeof stopSchema>
+export type Halt = z.infer<typeof nodeHaltSchema>
 
 export const stateSchema = z.object({
   version: z.literal(1),
@@ -64,7 +64,7 @@ export const stateSchema = z.object({
   status: z.enum(['ready', 'running', 'halted', 'done']).default('ready'),
   /** The sha256 of the design that the status is about. */
   launched: z.string().optional(),
-  halt: stopSchema.optional(),
+  halt: nodeHaltSchema.optional(),
   /** The target, before anything was merged. */
   start: revisionSchema.optional(),
   /** The integration branch, once it is this run's. */

@@ -4,8 +4,8 @@ import {globProblem, overlappingPairs} from '../../globs.ts'
 import {type Graph, graphOf, inDependencyOrder} from '../../graph.ts'
 import {type Problem, repeated} from '../../problems.ts'
 import {suggestion} from '../../suggest.ts'
-import {isObject} from '../../values.ts'
 import {someOf} from '../../words.ts'
+import {fieldsOf} from '../design/design.ts'
 import {type Draft, type LinkedNode, placeOf} from './draft.ts'
 
 type Order = Graph<LinkedNode>
@@ -49,8 +49,7 @@ function* conditionProblems(nodes: readonly LinkedNode[], byId: ReadonlyMap<stri
     const {when, depends_on} = node
     if (when === undefined) continue
     const where = placeOf(node)
-    const schema = byId.get(when.node)?.output_schema
-    const fields = Object.keys(isObject(schema) && isObject(schema.properties) ? schema.properties : {})
+    const fields = fieldsOf(byId.get(when.node) ?? {})
     if (!depends_on.includes(when.node)) yield {where, message: `when: "${when.node}" must be in its depends_on`}
     else if (!fields.includes(when.field))
       yield {where, message: `when: the output of "${when.node}" has no "${when.field}"${guess(when.field, fields)}`}

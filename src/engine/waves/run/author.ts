@@ -17,7 +17,7 @@ import {entryOf, type State} from '../record/state.ts'
 import {earlierCopy, pinnedText, projectsOwn, type StepFile, stepFileOf} from '../record/step-files.ts'
 import template from './author.md' with {type: 'text'}
 import {ask} from './reader.ts'
-import {type Session, Stopped} from './session.ts'
+import {Halted, type Session} from './session.ts'
 import {inSlot, poolFor} from './workplace.ts'
 
 const AUTHOR: Role<{source: string}> = {name: 'author', access: 'read', answer: z.object({source: z.string().min(1)})}
@@ -67,12 +67,12 @@ export async function authoredStep(session: Session, node: Node, base: () => Pro
   const [problem = 'its file is gone', ...tail] = record.problem?.split('\n') ?? []
   const reason = `AUTHOR CONTRACT: after ${count(record.tries, 'try', 'tries')}, ${problem}.`
   const hint = `Mend ${file} yourself, or raise the node's "retries".`
-  throw new Stopped({kind: 'contract', reason, tail: tail.join('\n'), hint})
+  throw new Halted({kind: 'contract', reason, tail: tail.join('\n'), hint})
 }
 
 export function placeStep({root}: Slot, {path}: StepFile, text: string): void {
   const file = join(root, path)
-  if (!staysInside(dirname(file))) throw new Stopped({kind: 'contract', reason: `A link is in the way of ${path}.`})
+  if (!staysInside(dirname(file))) throw new Halted({kind: 'contract', reason: `A link is in the way of ${path}.`})
   writeAtomically(file, text)
 }
 
@@ -115,7 +115,7 @@ function problemOf(
       if (status === 'passed') continue
       // The toolchain has been probed, so a program or a timeout that it runs into is the step's own doing.
       if (check.finding === 'no-service' || check.finding === 'not-prepared')
-        throw new Stopped({
+        throw new Halted({
           kind: 'environment',
           reason: `Its step could not be tried: ${reason}.`,
           tail: check.tail,

@@ -1,9 +1,10 @@
 // What an agent is told of the design around its node.
+
 import {fenced} from '../../agents/brief.ts'
 import {maskSecrets} from '../../secrets.ts'
-import {isObject} from '../../values.ts'
 import {clip} from '../../words.ts'
 import type {Node} from '../design/design.ts'
+import {fieldsOf} from '../design/design.ts'
 import {readSkill} from '../design/skills.ts'
 import {problemText} from '../record/problem.ts'
 import {type DesignRun, resultOf} from '../record/runs.ts'
@@ -28,11 +29,6 @@ export function briefingFor(run: DesignRun, node: Node): string {
     ...skills.map((name) => `## The skill "${name}", which you are to apply\n\n${readSkill(run.repo, name)}`),
   ]
   return parts.map((part) => `\n${part}\n`).join('')
-}
-
-/** The keys that a node's output may have. */
-export function fieldsOf({output_schema: schema}: Node): string[] {
-  return Object.keys(isObject(schema) && isObject(schema.properties) ? schema.properties : {})
 }
 
 /** Those of werk's own findings that a node's schema asks for. */

@@ -4,10 +4,10 @@ import {runCheck} from '../../checks/run-check.ts'
 import {freshLog} from '../../contest/site.ts'
 import type {Revision} from '../../git/trees.ts'
 import {someOf} from '../../words.ts'
-import {entryOf, type GateFinding, type Stop} from '../record/state.ts'
+import {entryOf, type GateFinding, type Halt} from '../record/state.ts'
 import {withBaseTests} from './base-tests.ts'
 import {localFilesOn} from './local-files.ts'
-import {type Session, Stopped} from './session.ts'
+import {Halted, type Session} from './session.ts'
 import {inSlot} from './workplace.ts'
 
 const MEANING = {
@@ -46,11 +46,11 @@ export async function requireGreen(session: Session, name: string, tip: Revision
   if (hasLocalFiles) onProgress(name, 'running the gates with your local files')
   const primary = hasLocalFiles ? await runAll('primary', local.revision, local.ignored) : clean
 
-  const stop = verdictOf(
+  const halt = verdictOf(
     clean.map((each, at) => ({gate: gates[at]?.id ?? '', clean: each, primary: primary[at] ?? each})),
     integration,
   )
-  if (stop !== undefined) throw new Stopped(stop)
+  if (halt !== undefined) throw new Halted(halt)
 
   const base = await withBaseTests(session, tip)
   if (base !== undefined && entryOf(run.state.consents, name) !== base.digest) {
@@ -61,7 +61,7 @@ export async function requireGreen(session: Session, name: string, tip: Revision
     if (propped !== undefined) {
       const reason = `"${gates[at]?.id}" passes only with the changes of ${someOf(base.nodes)} to ${someOf(base.paths)}. ${integration.target} has not moved.`
       const hint = `To read them, run: werk plan diff ${run.id} --candidate ${base.nodes[0]}`
-      throw new Stopped({kind: 'needs-person', reason, hint, asks: base.digest, tail: propped.tail, log: propped.log})
+      throw new Halted({kind: 'needs-person', reason, hint, asks: base.digest, tail: propped.tail, log: propped.log})
     }
   }
   green.add(proof)
@@ -75,7 +75,7 @@ export function isRed({finding}: CheckRun): boolean {
 export function verdictOf(
   runs: readonly GateRuns[],
   {branch, target}: {branch: string; target: string},
-): Stop | undefined {
+): Halt | undefined {
   const red = runs.flatMap(({gate, clean, primary}) => {
     const [failed, other] = isRed(clean) ? [clean, primary] : [primary, clean]
     const only = failed === clean ? 'clean-only' : 'primary-only'

@@ -11,7 +11,7 @@ import type {Node} from '../design/design.ts'
 import {resultOf} from '../record/runs.ts'
 import {entryOf, type State} from '../record/state.ts'
 import {commitAt, moveBranch} from './move-branch.ts'
-import {type Session, Stopped} from './session.ts'
+import {Halted, type Session} from './session.ts'
 
 /** Brings the branch up to the target, and takes back the work that an edit of the design has voided. */
 export function openIntegration(session: Session): Promise<void> {
@@ -91,7 +91,7 @@ async function claimBranch(session: Session, target: string): Promise<void> {
   if (found !== '' && entryOf(state.consents, preflight) !== found && !(await isAncestor(session, found, target))) {
     const reason = `${branch} exists, and has commits that are neither on ${name} nor from this run.`
     const hint = 'Approve to build on them. Or else delete that branch, or name another in the design.'
-    throw new Stopped({kind: 'needs-person', node: preflight, reason, hint, asks: found})
+    throw new Halted({kind: 'needs-person', node: preflight, reason, hint, asks: found})
   }
   session.save({branch})
 }
@@ -102,7 +102,7 @@ function requireLeaveToKeep({run}: Session, {node, commit}: State['merged'][numb
   if (entryOf(run.state.consents, preflight) === commit) return
   const reason = `The voided work of "${node}" cannot be taken back, since later commits change ${someOf(paths)}.`
   const hint = `Approve to build on ${branch} as it is. To be rid of that work first, run there: git revert ${commit.slice(0, 12)}`
-  throw new Stopped({kind: 'needs-person', node: preflight, reason, hint, asks: commit})
+  throw new Halted({kind: 'needs-person', node: preflight, reason, hint, asks: commit})
 }
 
 async function withTarget(session: Session): Promise<Revision> {
@@ -144,7 +144,7 @@ async function advance(
 async function moveTo(session: Session, tip: Revision, next: Revision): Promise<Revision> {
   const {branch} = session.run.design.integration
   if (!(await moveBranch(session, branch, {from: tip.commit, to: next.commit})))
-    throw new Stopped({kind: 'environment', reason: `${branch} was changed while werk was adding to it.`})
+    throw new Halted({kind: 'environment', reason: `${branch} was changed while werk was adding to it.`})
   session.save({tip: next.commit})
   return next
 }
@@ -152,7 +152,7 @@ async function moveTo(session: Session, tip: Revision, next: Revision): Promise<
 function cleanTree(merge: Merge, what: string, remedy: string): string {
   if ('tree' in merge) return merge.tree
   const reason = `${what}: there is a conflict in ${someOf(merge.conflicts)}.`
-  throw new Stopped({kind: 'script', reason, hint: `On the integration branch, ${remedy}`})
+  throw new Halted({kind: 'script', reason, hint: `On the integration branch, ${remedy}`})
 }
 
 export async function targetRevision(session: Session): Promise<Revision> {

@@ -20,7 +20,7 @@ import {keepOutOfGit, runDir} from '../../plan/record/runs.ts'
 import {ignoreFolder, readText} from '../../store/files.ts'
 import {someOf} from '../../words.ts'
 import type {State} from '../record/state.ts'
-import {type Session, Stopped} from './session.ts'
+import {Halted, type Session} from './session.ts'
 
 type Underway = NonNullable<State['underway']>
 
@@ -47,9 +47,9 @@ export async function moveBranch(session: Session, branch: string, head: Move): 
   const now = await snapshot(store)
   if (now.head !== head.from || (await currentRef(repo)) !== ref) return false
   const trees = {from: await treeOf(store, head.from), to: await treeOf(store, head.to)}
-  const inTheWay = (paths: readonly string[]): Stopped => {
+  const inTheWay = (paths: readonly string[]): Halted => {
     const reason = `${branch} is checked out in ${repo.root}, and cannot move without losing what you have in ${someOf(paths)}.`
-    return new Stopped({kind: 'needs-person', reason, hint: AGAIN})
+    return new Halted({kind: 'needs-person', reason, hint: AGAIN})
   }
   const merge = await carryOver(store, {...trees, onto: now.tree})
   if ('conflicts' in merge) throw inTheWay(merge.conflicts)
@@ -79,7 +79,7 @@ export async function finishMove(session: Session): Promise<void> {
   if (!isThere || survey.obstacles.length > 0) {
     const since = isThere ? `${someOf(survey.obstacles)} changed` : 'another branch was checked out'
     const reason = `The move of ${branch} in ${repo.root} was cut short, and ${since} since.`
-    throw new Stopped({kind: 'needs-person', reason, hint: 'Put that back as it was, then run the same command again.'})
+    throw new Halted({kind: 'needs-person', reason, hint: 'Put that back as it was, then run the same command again.'})
   }
   checkGitLocks(store)
   await carryOut(session, store, underway, survey)

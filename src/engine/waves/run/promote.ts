@@ -8,7 +8,7 @@ import {outputOf} from './briefing.ts'
 import {requireGreen} from './gates.ts'
 import {integrate, moveTarget} from './integration.ts'
 import {recheck} from './recheck.ts'
-import {type Session, Stopped} from './session.ts'
+import {Halted, type Session} from './session.ts'
 
 const MOST_RACES = 3
 
@@ -58,7 +58,7 @@ async function promote(
     if (await moveTarget(session, tip)) return tip
   }
   const reason = `${session.run.design.integration.target} got new commits each time that the gates ran.`
-  throw new Stopped({kind: 'environment', reason})
+  throw new Halted({kind: 'environment', reason})
 }
 
 function requireUnblocked(session: Session, node: Node): void {
@@ -67,5 +67,5 @@ function requireUnblocked(session: Session, node: Node): void {
   const asks = digestOf([result.key, result.output])
   if (entryOf(session.run.state.consents, node.id) === asks) return
   const reason = 'It found something blocking, and no node is there to fix that.'
-  throw new Stopped({kind: 'needs-person', node: node.id, reason, tail: JSON.stringify(result.output, null, 2), asks})
+  throw new Halted({kind: 'needs-person', node: node.id, reason, tail: JSON.stringify(result.output, null, 2), asks})
 }

@@ -12,7 +12,7 @@ import type {Node} from '../design/design.ts'
 import type {Result} from '../record/state.ts'
 import {briefingFor} from './briefing.ts'
 import template from './reader.md' with {type: 'text'}
-import {type Session, Stopped} from './session.ts'
+import {Halted, type Session} from './session.ts'
 
 /** A node that only reads, such as a review. Its answer is held to its schema. */
 export async function readNode(session: Session, node: Node, tip: Revision): Promise<Omit<Result, 'key'>> {
@@ -43,5 +43,5 @@ export async function ask<T>(session: Session, node: Node, tip: Revision, role: 
   signal.throwIfAborted()
   const {kind, reason} = outcome.setback
   const isOwnKind = kind === 'budget' || kind === 'login' || kind === 'usage-limit'
-  throw new Stopped({kind: isOwnKind ? kind : 'environment', reason: `It has no answer: ${reason}.`})
+  throw new Halted({kind: isOwnKind ? kind : 'environment', reason: `It has no answer: ${reason}.`})
 }

@@ -9,7 +9,7 @@ import {resultOf} from '../record/runs.ts'
 import type {Result} from '../record/state.ts'
 import {isRed} from './gates.ts'
 import {scriptNode} from './script.ts'
-import {type Session, Stopped} from './session.ts'
+import {Halted, type Session} from './session.ts'
 import {smokeNode} from './smoke.ts'
 import {inSlot, poolFor} from './workplace.ts'
 
@@ -59,13 +59,13 @@ async function requireAcceptance(session: Session, node: Node, gate: Node, tip: 
       const how = isRed(check)
         ? 'fails since the tree was changed'
         : `is unmeasured: ${describeReading(check, check.exit)}`
-      const stop = {
+      const halt = {
         reason: `Its acceptance "${command}" ${how}. ${target} has not moved.`,
         tail: check.tail,
         log: check.log,
       }
       const hint = `Commit a fix to ${branch} or ${target}, or edit the design and approve it.`
-      throw new Stopped(isRed(check) ? {...stop, kind: 'script', hint} : {...stop, kind: 'environment'})
+      throw new Halted(isRed(check) ? {...halt, kind: 'script', hint} : {...halt, kind: 'environment'})
     }
     session.green.add(proof)
   }

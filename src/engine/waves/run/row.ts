@@ -1,4 +1,5 @@
 // A node that writes: a row, an integrator or a fixer. Each is a contest, most of them with one candidate.
+
 import {join} from 'node:path'
 import {fenced} from '../../agents/brief.ts'
 import {jsonIn} from '../../agents/dispatch.ts'
@@ -17,10 +18,11 @@ import {writeAtomically} from '../../store/files.ts'
 import {isObject} from '../../values.ts'
 import {count} from '../../words.ts'
 import type {Node} from '../design/design.ts'
+import {fieldsOf} from '../design/design.ts'
 import {rulesOf, taskOf, withOwnTests} from '../design/task.ts'
 import {type Attempt, entryOf, type Result} from '../record/state.ts'
-import {briefingFor, fieldsOf, outputOf} from './briefing.ts'
-import {type Session, Stopped} from './session.ts'
+import {briefingFor, outputOf} from './briefing.ts'
+import {Halted, type Session} from './session.ts'
 import {poolFor} from './workplace.ts'
 
 const STAGE_WORDS = {build: 'building', measure: 'measuring', referee: 'refereeing'} as const
@@ -52,7 +54,7 @@ export async function buildNode(
       ? await probeBase(site, `${node.id}.probe`, base)
       : {results: [], byproducts: [], missing: []})
   const obstacle = obstacleIn(probe, task)
-  if (obstacle !== undefined) throw new Stopped(obstacle)
+  if (obstacle !== undefined) throw new Halted(obstacle)
 
   const candidates = lineUp(session, node, earlier?.candidates ?? [], rules, retry)
   let attempt: Attempt = {key: run.keys.get(node.id) ?? '', base, probe, hasReferee: rules.hasReferee, candidates}
@@ -142,7 +144,7 @@ function settle(session: Session, node: Node, attempt: Attempt, rules: Rules): O
 
   const fitting = candidates.filter((candidate) => misfitOf(candidate) === undefined)
   if (fitting.length === 0)
-    throw new Stopped({
+    throw new Halted({
       kind: 'contract',
       reason: `Its answer does not fit its schema: ${candidates.map(misfitOf)[0]}`,
       hint,
@@ -153,7 +155,7 @@ function settle(session: Session, node: Node, attempt: Attempt, rules: Rules): O
   if ('pick' in conclusion) throw new Error(`The winner of ${node.id} is none of its candidates`)
 
   const {halt} = conclusion
-  if (!['needs-person', 'contract', 'no-winner'].includes(halt.kind)) throw new Stopped(halt)
+  if (!['needs-person', 'contract', 'no-winner'].includes(halt.kind)) throw new Halted(halt)
   const isNeedless = probe.results.every(({status}) => status === 'passed')
   const idle = fitting.find(({build}) => isNeedless && build?.files === 0 && build.impossible === undefined)
   const doubtful = fitting.find((candidate) => standingOf(candidate, rules).needsPerson) ?? idle
@@ -161,7 +163,7 @@ function settle(session: Session, node: Node, attempt: Attempt, rules: Rules): O
     const reasons = fitting.map(
       (each) => `${fitting.length > 1 ? `${each.id}: ` : ''}${standingOf(each, rules).reason}`,
     )
-    throw new Stopped({...halt, reason: `Not accepted: ${reasons.join('; ')}.`, hint})
+    throw new Halted({...halt, reason: `Not accepted: ${reasons.join('; ')}.`, hint})
   }
   const asks = `${attempt.key} ${doubtful.build?.tree}`
   // After an edit, a row whose earlier work has landed may find nothing left to do.
@@ -169,7 +171,7 @@ function settle(session: Session, node: Node, attempt: Attempt, rules: Rules): O
   if (hasLanded || entryOf(run.state.consents, node.id) === asks) return resultFor(doubtful)
   const reason = doubtful === idle ? 'It changed nothing, and no check says that it had to.' : halt.reason
   const read = doubtful === idle ? hint : `To read it, run: werk plan diff ${run.id} --candidate ${doubtful.id}`
-  throw new Stopped({kind: 'needs-person', reason, asks, hint: read})
+  throw new Halted({kind: 'needs-person', reason, asks, hint: read})
 }
 
 function answerDemand(node: Node): string {

@@ -16,7 +16,7 @@ import {missingSkill, readSkill} from '../design/skills.ts'
 import {probeToolchains, type ToolchainProbe} from '../design/toolchains.ts'
 import {castOf} from '../record/cast.ts'
 import {type DesignRun, requireWaves, resultOf, saveState} from '../record/runs.ts'
-import {entryOf, type Result, type State, type Stop} from '../record/state.ts'
+import {entryOf, type Halt, type Result, type State} from '../record/state.ts'
 import {type DesignView, viewOf} from '../view/view.ts'
 import {authoredStep} from './author.ts'
 import {integrate, openIntegration, targetRevision} from './integration.ts'
@@ -25,7 +25,7 @@ import {finish, isHandled, mergeNode} from './promote.ts'
 import {readNode} from './reader.ts'
 import {buildNode, type Retry} from './row.ts'
 import {preflightNode, scriptNode} from './script.ts'
-import {openSession, type Session, Stopped, type Watcher} from './session.ts'
+import {Halted, openSession, type Session, type Watcher} from './session.ts'
 import {smokeNode} from './smoke.ts'
 import {inSlot} from './workplace.ts'
 
@@ -50,12 +50,12 @@ export async function runDesign(run: DesignRun, request: RunRequest): Promise<De
   })
 
   using session = await openSession(run, settings, request)
-  const halt = await stopOf(session, async () => {
+  const halt = await haltOf(session, async () => {
     await finishMove(session)
     await checkGround(session, due)
     await openIntegration(session)
-    const stop = await schedule(workOf(session, request))
-    if (stop !== undefined) throw new Stopped(stop)
+    const halt = await schedule(workOf(session, request))
+    if (halt !== undefined) throw new Halted(halt)
     await finish(session, (node, work) => asNode(session, node, work))
   })
   session.save({status: halt === undefined ? 'done' : 'halted', halt})
@@ -67,7 +67,7 @@ async function checkGround(session: Session, due: readonly Node[]): Promise<void
   const {run} = session
   const skill = due.flatMap(({skills = []}) => skills).find((name) => !readSkill(run.repo, name))
   if (skill !== undefined)
-    throw new Stopped({kind: 'environment', reason: `A node cannot start: ${missingSkill(skill)}.`})
+    throw new Halted({kind: 'environment', reason: `A node cannot start: ${missingSkill(skill)}.`})
   const [probes] = await Promise.all([
     probeToolchains(run.repo, {...run.design, nodes: [...due]}),
     git(['var', 'GIT_COMMITTER_IDENT'], {cwd: run.repo.root}),
@@ -75,7 +75,7 @@ async function checkGround(session: Session, due: readonly Node[]): Promise<void
   for (const probe of probes) {
     if (probe.status === 'present' || (probe.status === 'not-probed' && (await passesInSlot(session, probe)))) continue
     const reason = `The toolchain ${probe.name} is missing: "${probe.command}" fails.`
-    throw new Stopped({kind: 'environment', reason, hint: 'Install it, or give it another probe under "toolchains".'})
+    throw new Halted({kind: 'environment', reason, hint: 'Install it, or give it another probe under "toolchains".'})
   }
 }
 
@@ -86,15 +86,15 @@ async function passesInSlot(session: Session, {name, command}: ToolchainProbe): 
   return (await inSlot(session, place, (slot) => runCheck(slot, request))).exit === 0
 }
 
-function workOf(session: Session, retry: Retry): Work<Stop>[] {
+function workOf(session: Session, retry: Retry): Work<Halt>[] {
   const {run, graph} = session
   const inWaves = pLimit(MOST_CANDIDATES)
   // Nothing has shown the scopes of nodes outside the waves to be disjoint.
   const outsideWaves = pLimit(1)
-  const piece = (id: string, after: readonly string[], node: Node, work: () => Promise<unknown>): Work<Stop> => ({
+  const piece = (id: string, after: readonly string[], node: Node, work: () => Promise<unknown>): Work<Halt> => ({
     id,
     after,
-    run: async () => (resultOf(run, node.id) ? undefined : stopOf(session, () => asNode(session, node, work))),
+    run: async () => (resultOf(run, node.id) ? undefined : haltOf(session, () => asNode(session, node, work))),
   })
   return graph.sorted.flatMap((node) => {
     const limit = node.wave === undefined && node.writeScope?.length ? outsideWaves : inWaves
@@ -121,7 +121,7 @@ async function takeNode(session: Session, node: Node, retry: Retry): Promise<voi
   const jobs: Record<Job, () => Promise<Omit<Result, 'key'>>> = {
     human: async () => {
       if (entryOf(run.state.consents, id) === key) return {status: 'done', summary: 'approved'}
-      throw new Stopped({kind: 'pause', reason: node.goal, asks: key})
+      throw new Halted({kind: 'pause', reason: node.goal, asks: key})
     },
     merge: () => mergeNode(session, node),
     preflight: async () => preflightNode(session, node, await baseOf(session, node)),
@@ -154,25 +154,25 @@ async function asNode<T>(session: Session, {id}: Node, work: () => Promise<T>): 
   try {
     return await work()
   } catch (error) {
-    const stop = asStop(session, error)
-    throw new Stopped({...stop, node: stop.node ?? id})
+    const halt = asHalt(session, error)
+    throw new Halted({...halt, node: halt.node ?? id})
   }
 }
 
-function stopOf(session: Session, work: () => Promise<unknown>): Promise<Stop | undefined> {
+function haltOf(session: Session, work: () => Promise<unknown>): Promise<Halt | undefined> {
   return work().then(
     () => undefined,
-    (error: unknown) => asStop(session, error),
+    (error: unknown) => asHalt(session, error),
   )
 }
 
-function asStop({signal, budget}: Session, error: unknown): Stop {
+function asHalt({signal, budget}: Session, error: unknown): Halt {
   if (signal.aborted) {
     return budget.outOfTime
       ? {kind: 'budget', reason: `It is not finished, and ${budget.outOfTime.reason}.`}
       : {kind: 'interrupted', reason: 'Interrupted. What was finished is kept.'}
   }
-  if (error instanceof Stopped) return error.stop
+  if (error instanceof Halted) return error.halt
   const {message, reason, hint, exit, code} = asWerkError(error)
   if (code === 'bug' && !(error instanceof WerkError)) throw error
   return {kind: exit === EXIT.refused ? 'contract' : 'environment', reason: `${message}.`, tail: reason, hint}

@@ -15,7 +15,7 @@ import {stepFileOf} from '../record/step-files.ts'
 import {authoredStep, placeStep} from './author.ts'
 import {outputOf} from './briefing.ts'
 import {localFilesOn} from './local-files.ts'
-import {type Session, Stopped} from './session.ts'
+import {Halted, type Session} from './session.ts'
 import {inSlot, poolFor} from './workplace.ts'
 
 /** Runs a script node in a slot. No model takes part. What it writes counts only if it has a scope, and keeps to that. */
@@ -42,15 +42,15 @@ export async function scriptNode(session: Session, node: Node, tip: Revision): P
     const {status, reason, output, check} = await runScript(slot, request)
     const {tail, log} = check
     if (status === 'unmeasured')
-      throw new Stopped({kind: 'environment', reason: `It could not run: ${reason}.`, tail, log})
-    if (status === 'failed') throw new Stopped({kind: 'script', reason: `SCRIPT CONTRACT: ${reason}.`, tail, log})
+      throw new Halted({kind: 'environment', reason: `It could not run: ${reason}.`, tail, log})
+    if (status === 'failed') throw new Halted({kind: 'script', reason: `SCRIPT CONTRACT: ${reason}.`, tail, log})
     const result = {status: 'done', summary: `exit ${output.exit}`, output: output.parsed} as const
     const tree = writeScope.length > 0 ? await captureSlot(slot, start) : tip.tree
     if (tree === tip.tree) return {...result, passedOn: tree}
 
     const build = await buildOf({...session, task: taskOf(run.design, node)}, tip, tree)
     const fault = whyUnusable({...build, rationale: ''})
-    if (fault !== undefined) throw new Stopped({kind: 'script', reason: `SCRIPT CONTRACT: ${fault}.`, log})
+    if (fault !== undefined) throw new Halted({kind: 'script', reason: `SCRIPT CONTRACT: ${fault}.`, log})
     return {...result, summary: `${result.summary}, ${count(build.files, 'file')}`, work: {from: tip.tree, to: tree}}
   })
 }

@@ -11,7 +11,7 @@ import {openPool} from '../../slots/pool.ts'
 import type {Node, WaveDesign} from '../design/design.ts'
 import {type Cast, castOf} from '../record/cast.ts'
 import {type DesignRun, saveState} from '../record/runs.ts'
-import type {State, Stop} from '../record/state.ts'
+import type {Halt, State} from '../record/state.ts'
 import {limitsOf, widthOf} from '../record/terms.ts'
 
 export interface Watcher {
@@ -35,12 +35,12 @@ export interface Session extends Omit<Site, 'task'>, Pick<Watcher, 'onProgress'>
 }
 
 /** Ends a node's work, from however deep in it. The schedule turns it back into a value. */
-export class Stopped extends Error {
-  readonly stop: Stop
+export class Halted extends Error {
+  readonly halt: Halt
 
-  constructor(stop: Stop) {
-    super(stop.reason)
-    this.stop = stop
+  constructor(halt: Halt) {
+    super(halt.reason)
+    this.halt = halt
   }
 }
 

@@ -8,7 +8,7 @@ import {remove} from '../../store/files.ts'
 import type {Node} from '../design/design.ts'
 import type {Result} from '../record/state.ts'
 import {outputOf} from './briefing.ts'
-import {type Session, Stopped} from './session.ts'
+import {Halted, type Session} from './session.ts'
 import {inSlot, poolFor} from './workplace.ts'
 
 /** Runs a smoke node's steps on an export of a tree. No model takes part. With `mayFail`, a failure is a result. */
@@ -34,9 +34,9 @@ export async function smokeNode(
       if (status === 'passed') continue
       const summary = `"${command}" ${status === 'failed' ? 'failed' : 'is unmeasured'}: ${reason}`
       if (status === 'failed' && mayFail) return {status: 'done', summary, output: output(index), tail: check.tail}
-      const stop = {reason: `${summary}. ${target} has not moved.`, tail: check.tail, log: check.log}
+      const halt = {reason: `${summary}. ${target} has not moved.`, tail: check.tail, log: check.log}
       const hint = `Commit a fix to ${branch} or ${target}, or edit the design and approve it.`
-      throw new Stopped(status === 'failed' ? {...stop, kind: 'script', hint} : {...stop, kind: 'environment'})
+      throw new Halted(status === 'failed' ? {...halt, kind: 'script', hint} : {...halt, kind: 'environment'})
     }
     return {status: 'done', summary: 'passed', output: output(null), passedOn: tip.tree}
   })

@@ -11,7 +11,7 @@ import type {Start} from '../../slots/start.ts'
 import {remove} from '../../store/files.ts'
 import {lastLines} from '../../words.ts'
 import type {Node} from '../design/design.ts'
-import {type Session, Stopped} from './session.ts'
+import {Halted, type Session} from './session.ts'
 
 export interface Workplace {
   /** Starts the name of the setup's log. */
@@ -46,7 +46,7 @@ export function inSlot<T>(
     const prepared = await prepareSlot(slot, {revision, setupLog, usersOwn: session.usersOwn?.(), signal})
     if ('failure' in prepared) {
       const {command, output, log} = prepared.failure
-      throw new Stopped({
+      throw new Halted({
         kind: 'environment',
         reason: `"${command}" failed in its slot.`,
         tail: lastLines(output, 15),

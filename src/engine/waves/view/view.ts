@@ -11,7 +11,7 @@ import {rulesOf} from '../design/task.ts'
 import {newestFirst} from '../record/choose.ts'
 import {designIds} from '../record/folder.ts'
 import {type DesignRun, fileOf, isApproved, loadDesign, resultOf} from '../record/runs.ts'
-import {entryOf, type GateFinding, type Stop} from '../record/state.ts'
+import {entryOf, type GateFinding, type Halt} from '../record/state.ts'
 import {limitsOf} from '../record/terms.ts'
 
 export type DesignState = 'unapproved' | 'ready' | 'running' | 'interrupted' | 'waiting' | 'red' | 'halted' | 'done'
@@ -42,7 +42,7 @@ export interface DesignView {
   readonly winner: null
   readonly candidates: readonly {id: string; node: string; outcome: Outcome; reason?: string; commit?: string}[]
   readonly findings: readonly GateFinding[]
-  readonly halt: Stop | null
+  readonly halt: Halt | null
   readonly spent: Spent
   readonly budget: Limits
   readonly next: string | null
@@ -113,7 +113,7 @@ function stateOf(run: DesignRun, isRunning: boolean): DesignState {
   return (state.halt.kind !== 'budget' && states[exitOfHalt(state.halt)]) || 'halted'
 }
 
-function nextOf(run: DesignRun, state: DesignState, halt: Stop | null): string | null {
+function nextOf(run: DesignRun, state: DesignState, halt: Halt | null): string | null {
   if (state === 'done') return null
   if (state === 'running') return `werk plan status ${run.id}`
   if (state === 'unapproved') return `werk plan approve ${run.id}`
@@ -126,7 +126,7 @@ function nextOf(run: DesignRun, state: DesignState, halt: Stop | null): string |
   return `werk plan run ${run.id} ${more}`
 }
 
-function nodeView(run: DesignRun, node: Node, halt: Stop | null): NodeView {
+function nodeView(run: DesignRun, node: Node, halt: Halt | null): NodeView {
   const {id, wave = null} = node
   const view = {id, job: jobOf(node), wave, summary: ''}
   const result = resultOf(run, id)

@@ -27,7 +27,7 @@ function isolated(files) {
   return repo
 }
 
-async function proveFix(fix, contract, {dispatches = 4, confiner} = {}) {
+async function proveFix(fix, contract, {dispatches = 4, isSandboxed} = {}) {
   const repo = isolated(FILES)
   const store = openStore(openRepo(repo.root), 'test')
   const usersOwn = await snapshot(store)
@@ -37,7 +37,7 @@ async function proveFix(fix, contract, {dispatches = 4, confiner} = {}) {
     wire: 'enrich->score',
     contract: parseContract(contract, 'c.yaml'),
     stages: {score: ['score/**']},
-    pool: confiner === false ? {...pool, confiner: undefined} : pool,
+    pool: isSandboxed === false ? {...pool, sandbox: undefined} : pool,
     revision: await snapshot(store),
     usersOwn,
     agent: {kind: 'command', name: 'mine', command: 'sh agent.sh'},
@@ -80,7 +80,7 @@ test("the caller's budget bounds the dispatches", async () => {
 })
 
 test("without a sandbox no tribunal sits, since it would run a model's commands", async () => {
-  const {verdict, summary} = await proveFix({}, 'criteria: It is right', {confiner: false})
+  const {verdict, summary} = await proveFix({}, 'criteria: It is right', {isSandboxed: false})
   expect([verdict, summary]).toEqual(['unknown', expect.stringContaining('there is no sandbox')])
 })
 
