@@ -1,9 +1,11 @@
 // Tab completion, worked out from the manifest. It does not load oclif, since a person is waiting.
+
 import type {Command} from '@oclif/core'
 import manifest from '../../../oclif.manifest.json' with {type: 'json'}
 import {oclif} from '../../../package.json' with {type: 'json'}
 import {FILES_DIRECTIVE} from '../../ui/completion-scripts.ts'
-import {oneLine} from '../../ui/text.ts'
+import {surviveFailedWrites} from '../../ui/failed-writes.ts'
+import {oneLine, print} from '../../ui/text.ts'
 import {type Suggestion, type Suggestions, valuesOf} from './values.ts'
 
 // Bash inserts a suggestion unquoted, and names come from the repository.
@@ -16,12 +18,13 @@ const COMMANDS = Object.values(manifest.commands as Record<string, unknown> as R
 
 /** Answers `werk __complete WORD…`. The last word is the one under the cursor. */
 export async function answerCompletion(words: readonly string[]): Promise<void> {
+  surviveFailedWrites()
   const found = await complete(words, process.cwd())
   const lines =
     found === 'files'
       ? [FILES_DIRECTIVE]
       : found.map(({value, description}) => (description ? `${value}\t${oneLine(description)}` : value))
-  process.stdout.write(lines.map((line) => `${line}\n`).join(''))
+  print(lines.map((line) => `${line}\n`).join(''))
 }
 
 export async function complete(words: readonly string[], cwd: string): Promise<Suggestions> {
