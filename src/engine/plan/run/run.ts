@@ -8,10 +8,10 @@ import {beatsAheadOfScope} from '../../takt/unmet.ts'
 import {defined} from '../../values.ts'
 import {closeRunScope, closeUnusedSlots} from '../legs/by-hand.ts'
 import {checkScriptArgs} from '../legs/script.ts'
+import {takeAmendments} from '../record/amend.ts'
 import {explainingPrunedBase, requireBase} from '../record/pruned.ts'
 import {type Run, saveState} from '../record/runs.ts'
 import type {State} from '../record/state.ts'
-import {takeAmendments} from '../session/amend.ts'
 import {agentsDue, type Crew} from '../session/crew.ts'
 import {type Ending, finish} from '../session/finish.ts'
 import {entered, recast, widened} from '../session/line-up.ts'
@@ -69,7 +69,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
   forgetStaleFailures(session, request.remeasure ?? false)
   request.onProgress({kind: 'view', view: viewOf(run, true)})
   await finish(session, await play(session, crew))
-  await expireIdleSlots()
+  expireIdleSlots()
   return viewOf(run, false)
 }
 
