@@ -207,6 +207,6 @@ function cite({slug, measuredAgainst}: Evidence): string {
   return `evidence/${slug}${measuredAgainst === undefined ? '' : `, measured against ${measuredAgainst}`}`
 }
 
-function listIn(json: string | undefined): string[] {
-  return json === undefined ? [] : listOf(tryJson(json)).filter(isText)
+function listIn(json = ''): string[] {
+  return listOf(tryJson(json)).filter(isText)
 }

@@ -27,7 +27,7 @@ export function oldestFirst(docs: readonly Evidence[]): Evidence[] {
   const dated = docs.filter(({time}) => time !== undefined).sort((a, b) => (a.time ?? 0) - (b.time ?? 0))
   const undated = docs.filter(({time}) => time === undefined)
   const last = dated.at(-1)
-  if (last === undefined || undated.length === 0) return [...dated, ...undated]
+  if (last === undefined) return undated
   const passed = [naturalKey(last.slug), naturalKey(last.follows ?? '')]
   const isLater = ({slug}: Evidence): boolean => passed.every((key) => naturalKey(slug) > key)
   return [...undated.filter((doc) => !isLater(doc)), ...dated, ...undated.filter(isLater)]
@@ -41,11 +41,11 @@ export function isContradiction({tier, verdict, nonOverridable}: Evidence): bool
 export function standingHolds(docs: readonly Evidence[]): Evidence[] {
   const tierOne = docs.filter(({tier}) => tier === 1)
   const proofs = tierOne.flatMap((doc, at) => (doc.verdict === 'green' && doc.strategy === 'e' ? {doc, at} : []))
-  proofs.reverse()
   return tierOne.filter(
     (hold, held) =>
       isContradiction(hold) &&
-      !proofs.some(({doc, at}) => (at > held || hold.supersededBy === doc.slug) && differs(hold, doc)),
+      // werk-equivalent(boundary): no doc is both a hold and a proof
+      !proofs.findLast(({doc, at}) => (at > held || hold.supersededBy === doc.slug) && differs(hold, doc)),
   )
 }
 
@@ -60,7 +60,7 @@ function statusOf(docs: readonly Evidence[], slugs: ReadonlySet<string>, today: 
   if (hold !== undefined) return {status: 'red', head: hold, why: undefined, hold}
 
   let head = docs.at(-1)
-  if (head === undefined) return NO_EVIDENCE
+  if (head === undefined) return NO_EVIDENCE // werk-equivalent: a wire is known by its docs, so it has one
   const unknown = (why: string): WireStatus => ({status: 'unknown', head, why, hold})
   const own = new Map(docs.map((doc) => [doc.slug, doc]))
   for (const seen = new Set([head]); head.supersededBy !== undefined; seen.add(head)) {
@@ -73,9 +73,10 @@ function statusOf(docs: readonly Evidence[], slugs: ReadonlySet<string>, today: 
   }
 
   const {validUntil, verdict} = head
-  if (validUntil !== undefined && !isDate(validUntil))
-    return unknown(`has valid_until "${validUntil}", which is no YYYY-MM-DD date`)
-  if (validUntil !== undefined && today > validUntil) return unknown(`expired after ${validUntil}`)
+  if (validUntil !== undefined) {
+    if (!isDate(validUntil)) return unknown(`has valid_until "${validUntil}", which is no YYYY-MM-DD date`)
+    if (today > validUntil) return unknown(`expired after ${validUntil}`)
+  }
   if (verdict === undefined) return unknown('has no verdict of green, red or unknown')
   return {status: verdict, head, why: undefined, hold}
 }

@@ -50,6 +50,7 @@ export function decide(
 /** What was refused and why, then how to go on. An agent acts on this text. */
 export function explain({beat, target, state}: Refusal): string {
   const cause =
+    // werk-equivalent(condition): only a call without a name is refused by a beat that is met, and it gets no cause
     state.state === 'blocked' ? ` ${state.cause} ${state.isUndecided ? 'Repair that file.' : howToMeet(beat)}` : ''
   if (target.name === undefined) {
     const missing = target.kind === 'path' ? 'file path' : 'skill or subagent_type'

@@ -3,6 +3,7 @@ import {describe, expect, test} from 'vitest'
 import {readEvidence, readGap} from '../../../src/engine/ledger/docs.ts'
 import {lineOf, openedBy, placedWires, stopSentence, todayInUtc} from '../../../src/engine/ledger/line.ts'
 import {parseLog} from '../../../src/engine/ledger/log.ts'
+import {oldestFirst} from '../../../src/engine/ledger/wire-status.ts'
 import {evidence, gap, tierOne} from '../../support/ledgers.ts'
 
 /** `docs` are in natural order. `g` is a gap, `log` the log, and any other is evidence. */
@@ -83,6 +84,10 @@ describe('a stop', () => {
     ['', {g: gap({blast_radius: undefined}), log: entry('Override: gaps/g')}],
     ['', {g: WIDE, log: entry('Override: gaps/g', {blast_radius: 'local+reversible'})}, 'hard-to-reverse'],
     ['', {e1: RED, log: overridden({until: '2030-06-01'})}],
+    ['verdict', {e1: RED, log: overridden({until: '2030-05-31'})}],
+    ['', {g: gap({blast_radius: undefined, awaits_proposal: true})}],
+    ['', {g: WIDE, log: entry('Override: gaps/g', {blast_radius: 'hard-to-reverse'})}],
+    ['verdict', {e1: evidence('red', {wire: undefined}), e2: evidence('green', {wire: undefined})}],
     ['verdict radius', {e1: RED, g: found}],
     ['', {e1: RED, g: found, log: overridden()}],
     ['radius', {e1: RED, g: gap({blast_radius: undefined, proves: 'a->b'}), log: overridden()}],
@@ -129,6 +134,11 @@ test.each([
   ['e1', {e1: evidence('green', {...at(1), follows: 'e2'}), e2: GREEN}],
   ['e2', {e1: HOLD, e2: HOLD, e3: GREEN}],
 ])('a wire goes by %s, case %#', (slug, docs) => expect(lineWith(docs).wires.get('a->b').head.slug).toBe(slug))
+
+test('evidence without a time stands before or after the rest, by its name', () => {
+  const {evidence: docs} = ledgerOf({e1: GREEN, e2: evidence('red', at(2)), e3: evidence('red', at(1)), e4: GREEN})
+  expect(oldestFirst(docs).map(({slug}) => slug)).toEqual(['e1', 'e3', 'e2', 'e4'])
+})
 
 test.each([
   ['override', {e1: RED, log: overridden()}],

@@ -2,7 +2,7 @@
 import {expect, test} from 'vitest'
 import {UNKNOWN} from '../../../src/engine/globs.ts'
 import {TOOLS} from '../../../src/engine/takt/beat.ts'
-import {decide, explain} from '../../../src/engine/takt/decide.ts'
+import {decide, explain, markCommand} from '../../../src/engine/takt/decide.ts'
 
 const beat = (more) => ({
   id: 'b 1',
@@ -69,6 +69,17 @@ test('the disk is asked only about beats that may matter', () => {
   const asked = []
   decide({beats}, [path('api/a')], ({id}) => asked.push(id) && MET)
   expect(asked).toEqual(['hit'])
+})
+
+test('a decision that runs out of time ends with that error', () => {
+  const late = () => {
+    throw new Error('late')
+  }
+  expect(() => decide({beats: [beat(UI)]}, [path('ui/a')], () => MET, late)).toThrow('late')
+})
+
+test('an id that looks like a flag can still be marked', () => {
+  expect(markCommand({id: '-x'})).toBe('werk takt mark -- -x')
 })
 
 const AHEAD = "ahead of beat 'b 1'. Design first. No marker."
