@@ -88,6 +88,15 @@ export async function pathsThatMayStopTests(store: ObjectStore, base: string, tr
     .map(({path}) => path)
 }
 
+/** `shortfallOf` for two runs of a whole suite. Some scripts show the runner's summary only when it fails. */
+export async function shortfallBetween(
+  now: Logged,
+  before: Logged,
+  allowances: Readonly<Record<'mayDropTests' | 'failedOnBase', boolean>>,
+): Promise<string | undefined> {
+  return shortfallOf(await tallyIn(now), await tallyIn(before), {...allowances, mayBeQuiet: allowances.failedOnBase})
+}
+
 /** What is wrong with the tests that a passing check reports, beside those that it reported on the base. */
 export function shortfallOf(
   now: Tally | undefined,
@@ -183,7 +192,7 @@ async function editsBetween(store: ObjectStore, from: string, to: string): Promi
   return edits
 }
 
-export async function tallyIn(result: Logged): Promise<Tally | undefined> {
+async function tallyIn(result: Logged): Promise<Tally | undefined> {
   return tallyOf(await outputOf(result))
 }
 

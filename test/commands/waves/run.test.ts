@@ -116,6 +116,15 @@ describe('the gates', () => {
     expect(await repo.run()).toMatchObject({exit: 0, spent: {dispatches: 1}})
   })
 
+  test('so does green from a suite that is cut short', async () => {
+    const gates = [{id: 'tests', runtime: 'shell', command: 'sh test/all.sh'}]
+    const files = {'test/all.sh': '[ ! -e a/out ] || . a/out\necho "3 passing"\n'}
+    const repo = await approved(designOf([[row('a')]], {gates}), {a: 'mkdir a; echo exit 0 > a/out'}, {files})
+    expect(await repo.run()).toMatchObject({exit: 4, halt: {reason: expect.stringContaining('without a report')}})
+    await repo.approve()
+    expect((await repo.run()).exit).toBe(0)
+  })
+
   test('a stopped line and an unmet beat each keep the target where it is', async () => {
     const repo = await approved(designOf([[row('a')]]))
     repo.write(ledgerFiles({'evidence/e1': tierOne('red')}))

@@ -3,7 +3,7 @@ import type {Job} from '../../checks/stages.ts'
 import {inTurn} from '../../checks/turns.ts'
 import {judgesRestored, removesNewTest} from '../../contest/judges.ts'
 import type {GateJob, GateOutcome} from '../../contest/records.ts'
-import {pathsThatMayStopTests, shortfallOf, tallyIn} from '../../contest/suspicion.ts'
+import {pathsThatMayStopTests, shortfallBetween} from '../../contest/suspicion.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {gateOf} from '../../gate/gate.ts'
 import {verifyAgentsWork} from '../../gate/in-slot.ts'
@@ -97,10 +97,8 @@ async function cutShort(
   for (const job of (await withLogs(seen, id, revision)).filter(isSuite)) {
     const onBase = base.find((each) => isSameJob(each, job))
     if (onBase === undefined) continue
-    const [now, before] = await Promise.all([tallyIn(job), tallyIn(onBase)])
     const allowances = {mayDropTests: task.changesTests.length > 0, failedOnBase: !onBase.passed}
-    // Some scripts show the runner's summary only when it fails.
-    const shortfall = shortfallOf(now, before, {...allowances, mayBeQuiet: !onBase.passed})
+    const shortfall = await shortfallBetween(job, onBase, allowances)
     if (shortfall !== undefined) return {job, paths, shortfall}
   }
   return undefined

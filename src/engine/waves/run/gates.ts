@@ -2,10 +2,13 @@ import type {CheckRun} from '../../checks/check-run.ts'
 import {describeReading} from '../../checks/finding.ts'
 import {runCheck} from '../../checks/run-check.ts'
 import {freshLog} from '../../contest/site.ts'
+import {pathsThatMayStopTests, shortfallBetween} from '../../contest/suspicion.ts'
 import type {Revision} from '../../git/trees.ts'
 import {someOf} from '../../words.ts'
+import {digestOf} from '../design/digest.ts'
 import {entryOf, type GateFinding, type Stop} from '../record/state.ts'
 import {withBaseTests} from './base-tests.ts'
+import {targetRevision} from './integration.ts'
 import {localFilesOn} from './local-files.ts'
 import {type Session, Stopped} from './session.ts'
 import {inSlot} from './workplace.ts'
@@ -53,18 +56,48 @@ export async function requireGreen(session: Session, name: string, tip: Revision
   if (stop !== undefined) throw new Stopped(stop)
 
   const base = await withBaseTests(session, tip)
-  if (base !== undefined && entryOf(run.state.consents, name) !== base.digest) {
+  const pending = run.state.merged.filter(({landed}) => !landed)
+  const asks = base?.digest ?? digestOf(pending.map(({key, work}) => [key, work]))
+  if (entryOf(run.state.consents, name) === asks) return void green.add(proof)
+  let runs = clean
+  if (base !== undefined) {
     onProgress(name, 'running the gates with the tests as they were')
-    const runs = await runAll('base-tests', base.revision)
+    runs = await runAll('base-tests', base.revision)
     const at = runs.findIndex(({finding}) => finding !== 'passed')
     const propped = runs[at]
     if (propped !== undefined) {
       const reason = `"${gates[at]?.id}" passes only with the changes of ${someOf(base.nodes)} to ${someOf(base.paths)}. ${integration.target} has not moved.`
       const hint = `To read them, run: werk plan diff ${run.id} --candidate ${base.nodes[0]}`
-      throw new Stopped({kind: 'needs-person', reason, hint, asks: base.digest, tail: propped.tail, log: propped.log})
+      throw new Stopped({kind: 'needs-person', reason, hint, asks, tail: propped.tail, log: propped.log})
     }
   }
+  const short = await shortfallIn(session, tip, runs, (target) => runAll('target', target))
+  if (short !== undefined) throw new Stopped({...short, asks})
   green.add(proof)
+}
+
+/** A green gate that has run less than on the target. That runs for this only if the work could end or skip tests. */
+async function shortfallIn(
+  session: Session,
+  tip: Revision,
+  runs: readonly CheckRun[],
+  runOn: (target: Revision) => Promise<CheckRun[]>,
+): Promise<Stop | undefined> {
+  const {id, design, state} = session.run
+  const pending = new Set(state.merged.flatMap(({node, landed}) => (landed ? [] : node)))
+  const target = await targetRevision(session)
+  const paths = pending.size === 0 ? [] : await pathsThatMayStopTests(session.pool.store, target.tree, tip.tree)
+  if (paths.length === 0) return undefined
+  const mayDropTests = design.nodes.some((node) => pending.has(node.id) && node.changesTests?.length)
+  for (const [at, before] of (await runOn(target)).entries()) {
+    const now = runs[at] ?? before
+    const shortfall = await shortfallBetween(now, before, {mayDropTests, failedOnBase: before.exit !== 0})
+    if (shortfall === undefined) continue
+    const reason = `"${design.gates[at]?.id}" exits 0, but ${shortfall}. ${design.integration.target} has not moved.`
+    const hint = `See what ${someOf(paths)} may end or skip: werk plan diff ${id}`
+    return {kind: 'needs-person', reason, hint, tail: now.tail, log: now.log}
+  }
+  return undefined
 }
 
 export function isRed({finding}: CheckRun): boolean {
