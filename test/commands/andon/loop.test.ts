@@ -338,7 +338,7 @@ test('the budget holds across runs, and an outage is recorded as nothing', async
 })
 
 test('one loop runs at a time, and after a kill the next goes on without paying twice', async () => {
-  const stall = 'grep -qx bad b/out.txt || test -e ~/go || { touch ~/stalled; sleep 600; }'
+  const stall = 'grep -qx bad b/out.txt || test -e ~/go || { touch ~/stalled; sleep 600; false; }'
   const repo = pipeline({settings: UNCONFINED, files: {[`${CONTRACTS}/a--b.yaml`]: JSON.stringify({checks: [stall]})}})
   const killed = repo.werk(['andon', 'loop', '--stage', 'a,b,c', '--yes', '--no-scan'])
   await vi.waitFor(() => expect(existsSync(repo.inHome('stalled'))).toBe(true), {timeout: 50_000, interval: 50})
