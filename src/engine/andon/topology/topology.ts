@@ -9,7 +9,7 @@ import {someOf} from '../../words.ts'
 import type {NewStage} from '../record/schemas.ts'
 import type {TreeFiles} from '../verify/tree-files.ts'
 import {readBrief} from './brief.ts'
-import {importsAmong, inDependencyOrder, type Links, manifestsAmong, merged} from './links.ts'
+import {folderOrder, importsAmong, type Links, manifestsAmong, merged} from './links.ts'
 import {isSource, packagesIn, sourceFoldersIn, stageName, titled} from './units.ts'
 
 export interface Topology {
@@ -94,7 +94,7 @@ function ordered(
   links: Links,
   files: readonly string[],
 ): Topology {
-  const {order, cycles} = inDependencyOrder(folders, links)
+  const {order, cycles} = folderOrder(folders, links)
   const stages = titled(order)
   const isLinked = (a = '', b = ''): boolean => Boolean(links.get(b)?.has(a) || links.get(a)?.has(b))
   const unlinked = wiresOf(stages).flatMap(({id}, at) => (isLinked(order[at], order[at + 1]) ? [] : id))
