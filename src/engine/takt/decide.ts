@@ -1,6 +1,6 @@
 import {type GlobOptions, globMatcher, mayMatch, UNKNOWN} from '../globs.ts'
 import {isWithin} from '../store/links.ts'
-import {clip, shellQuote} from '../words.ts'
+import {clip, hintQuote} from '../words.ts'
 import {type Beat, DISPATCH_TOOLS, EDIT_TOOLS, isOneOf, MARKER_FOLDER, type Tool} from './beat.ts'
 import {commandMatches} from './command-pattern.ts'
 import type {BeatState} from './state.ts'
@@ -20,15 +20,20 @@ export interface Rules extends GlobOptions {
   readonly beats: readonly Beat[]
 }
 
-/** The first beat that one of the targets runs ahead of. `stateOf` is asked only about beats that may matter. */
+/**
+ * The first beat that one of the targets runs ahead of. `stateOf` is asked only about beats that may matter.
+ * `keepTime` is called before each, and may throw.
+ */
 export function decide(
   rules: Rules,
   targets: readonly Target[],
   stateOf: (beat: Beat) => BeatState,
+  keepTime?: () => void,
 ): Refusal | undefined {
   for (const beat of rules.beats) {
     const covered = targets.filter((target) => covers(beat, target))
     if (covered.length === 0) continue
+    keepTime?.()
     const hit = covered.find(gateOf(beat, rules))
     if (hit === undefined && beat.when === undefined) continue
 
@@ -63,7 +68,7 @@ export function howToMeet(beat: Beat): string {
 }
 
 export function markCommand({id}: Beat): string {
-  return `werk takt mark ${shellQuote(id)}`
+  return `werk takt mark ${id.startsWith('-') ? '-- ' : ''}${hintQuote(id)}`
 }
 
 function covers(beat: Beat, target: Target): boolean {
