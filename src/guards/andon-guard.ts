@@ -18,9 +18,11 @@ export function guardLine(site: Site, given: Case): Objection | undefined {
   const {call, writes, home} = given
   const place = ledgerPlaceAt(mainRootOf(site))
   const ledgerDir = resolveLinks(place.dir).path
+  // werk-equivalent(filter): it only spares reading the ledger
   const inLedger = writes.filter(({path}) => isWithin(path, ledgerDir))
   const gated = writes.filter((write) => !isWithin(write.path, ledgerDir) && isInCheckout(write, site, given))
   const isBlind = home.includes(site) && lacksPath(call)
+  // werk-equivalent(condition): so does this
   if (inLedger.length + gated.length === 0 && !isBlind) return undefined
 
   const ruling = rulingOf(place, site.stateDir)

@@ -1,7 +1,7 @@
 // Keeps an agent from lifting its own guard without a person's word.
 
 import {existsSync} from 'node:fs'
-import {dirname, join} from 'node:path'
+import {basename, dirname, join} from 'node:path'
 import {UNKNOWN} from '../engine/globs.ts'
 import {CONTRACTS_FOLDER, LOG} from '../engine/ledger/place.ts'
 import {ANDON_SETTINGS} from '../engine/ledger/settings.ts'
@@ -58,16 +58,14 @@ export function controlsOf(sites: readonly Site[], env: NodeJS.ProcessEnv): Cont
     for (const place of site.roots.flatMap((root) => settingsOf(root, env)))
       controls.set(place, "an agent's hook settings")
   }
-  return [...controls].flatMap(([place, what]) => {
-    // Settings are often links into a repository of dotfiles.
-    const real = existsSync(place) ? resolveLinks(place).path : place
-    return real === place
-      ? {place, what}
-      : [
-          {place, what},
-          {place: real, what},
-        ]
-  })
+  // Settings, or their folders, are often links into a repository of dotfiles.
+  for (const [place, what] of [...controls]) controls.set(realPlace(place), what)
+  return [...controls].map(([place, what]) => ({place, what}))
+}
+
+/** Where a file is, or would be made. A loop of links leads nowhere, and must not deny every call. */
+function realPlace(place: string): string {
+  return existsSync(place) ? resolveLinks(place).path : join(realPlace(dirname(place)), basename(place))
 }
 
 export function controlReached(write: Write, controls: readonly Control[]): Control | undefined {

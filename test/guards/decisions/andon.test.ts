@@ -30,7 +30,7 @@ test('a stopped line denies all but what is opened, and says how to go on', asyn
     'gaps/g': gap({blast_radius: 'hard-to-reverse'}),
     log: '### Opened: a->b\n- files: ["src/**", "*.md"]\n',
   })
-  repo.sh('ln -s ../home out; ln -s ../home/a.txt a.txt; git worktree add -q ../other; git worktree add -q src/inner')
+  repo.sh('ln -s ../home out; ln -s ../home/a.txt a.txt; git worktree add -q ../other; git worktree add -q inner')
   const outside = {cwd: repo.dir}
   await expectObjections(repo, [
     [
@@ -39,8 +39,8 @@ test('a stopped line denies all but what is opened, and says how to go on', asyn
     ],
     [write('a.ts'), 'can be retired: werk andon retire evidence/e --reason WHY'],
     [write('src/a.ts')],
-    [write('src/inner/a.ts'), STOP],
-    [write('src/inner/src/a.ts')],
+    [write('inner/a.ts'), STOP],
+    [write('inner/src/a.ts')],
     [write('../other/a.ts'), STOP],
     [write('../home/a.ts')],
     [write('out/a.ts'), STOP],
@@ -50,6 +50,7 @@ test('a stopped line denies all but what is opened, and says how to go on', asyn
     [bash('touch "$(pick)" project/src/a.ts'), undefined, outside],
     [write(join(repo.root, 'a.ts')), STOP, outside],
     [BLIND, STOP],
+    [bash(`touch ${LEDGER}/gaps/new.md a.ts`), STOP],
     [bash(`touch ${LEDGER}/gaps/new.txt`)],
     [
       bash(`touch ${LEDGER}/gaps/new.md ${LEDGER}/gaps/g.md`),

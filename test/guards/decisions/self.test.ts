@@ -37,6 +37,8 @@ test('each guard keeps its own files, and a pause only the record of itself', ()
   writeFiles(root, {[`${RUNS}/begun/state.json`]: '', [`${RUNS}/draft/workflow.json`]: '', 'dotfiles/claude.json': ''})
   mkdirSync(join(root, '.claude'))
   symlinkSync('../dotfiles/claude.json', join(root, '.claude/settings.json'))
+  symlinkSync('settings.local.json', join(root, '.claude/settings.local.json'))
+  symlinkSync('dotfiles', join(root, '.codex'))
   const ledger = {root, dir: join(root, 'ledger'), settings: {outputDir: 'out'}}
   const SETTINGS = "an agent's hook settings"
 
@@ -48,6 +50,7 @@ test('each guard keeps its own files, and a pause only the record of itself', ()
     ['dotfiles/claude.json', SETTINGS],
     ['.codex/config.toml', SETTINGS],
     ['.codex/hooks.json', SETTINGS],
+    ['dotfiles/hooks.json', SETTINGS],
     ['.gemini/config.toml', undefined],
     ['.claude/takt.local.md', 'the declaration of the beats', {hasBeats: true}],
     ['.claude/takt.local.md', undefined],
