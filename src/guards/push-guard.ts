@@ -45,7 +45,7 @@ export async function guardPublication(publication: Publication, budget: Budget)
       update.source === 'HEAD' && earlierVerbs.some((verb) => verb === 'switch' || verb === 'checkout')
     if (!changesBranch && isExempt(update.target)) continue
     const tree = await ask(['rev-parse', '--quiet', '--verify', '--end-of-options', `${update.source}^{commit}^{tree}`])
-    if (tree !== '' && earlierVerbs.length === 0 && hasNothingToVerify(repo, tree)) continue
+    if (earlierVerbs.length === 0 && hasNothingToVerify(repo, tree)) continue
     const isCovered = tree !== '' && coveringReceipts(repo, tree).length > 0
     if (isCovered && earlierVerbs.length === 0) {
       if (

@@ -1,9 +1,10 @@
 import {join} from 'node:path'
-import {test} from 'vitest'
+import {expect, test} from 'vitest'
 import {sectionFile} from '../../../src/engine/evidence/folder.ts'
-import {saveReceipt} from '../../../src/engine/gate/receipts.ts'
+import {saveNothingToVerify, saveReceipt} from '../../../src/engine/gate/receipts.ts'
 import {openRepo} from '../../../src/engine/git/repo.ts'
 import {fingerprint} from '../../../src/engine/toolchains/fingerprint.ts'
+import {guardPublication} from '../../../src/guards/push-guard.ts'
 import {bash, expectObjections, guardedRepo} from '../support.ts'
 
 /** main has a pass. side has none, and neither has the branch that only the remote has. */
@@ -21,7 +22,7 @@ function gated() {
       repo,
       rows.map(([command, ...rest]) => [bash(command), ...rest]),
     )
-  return {...repo, expectFor, passInPlace: () => pass(side, false)}
+  return {...repo, toolchain, expectFor, passInPlace: () => pass(side, false)}
 }
 const noPass = (source) =>
   `is refused: ${source} has no pass. Run "werk gate verify --commit ${source}", then try again.`
@@ -57,6 +58,23 @@ test('a push needs a pass for each tree that it sends', async () => {
 
   repo.sh('git init -q .git/modules/sub; mkdir sub; echo "gitdir: ../.git/modules/sub/.git" > sub/.git')
   await repo.expectFor([['git push origin main', undefined, {cwd: join(repo.root, 'sub')}]])
+})
+
+test('a branch is exempt by its own werk.yaml, which need not be readable otherwise', async () => {
+  const repo = gated()
+  const branches = {docs: 'gate: {exempt: [docs]}', torn: 'gate: {exempt: [', broken: 'gate: {', bare: '# No commands'}
+  const commit = ([name, yaml]) => `git switch -qc ${name}; echo '${yaml}' > werk.yaml; git commit -qam ${name}`
+  repo.sh(`${Object.entries(branches).map(commit).join('\n')}; git switch -q main`)
+  saveNothingToVerify(openRepo(repo.root), repo.git('rev-parse', 'bare^{tree}'), repo.toolchain)
+  await repo.expectFor([
+    ['git push origin docs torn:wip/a bare'],
+    ['git push origin broken', noPass('broken')],
+    ['git commit -m a; git push origin bare', 'follows "git commit"'],
+  ])
+
+  const spent = {keepTime: () => expect.unreachable('out of time')}
+  const push = {name: 'git push', args: [], folder: repo.root, earlierVerbs: []}
+  await expect(guardPublication(push, spent)).rejects.toThrow('out of time')
 })
 
 test('a pull request needs a pass for its head, and the section in its body', () =>
