@@ -14,6 +14,7 @@ export type PathMatcher = (path: string) => boolean
 export const UNKNOWN = '\ufffc'
 
 const MAX_GLOB_LENGTH = 1024
+const MAX_GROUPS = 64
 // Past a limit of its own, minimatch drops alternatives without a word.
 export const MAX_ALTERNATIVES = 1000
 // Without one of these, fnmatch matches all that minimatch would, and compiling the glob can be spared.
@@ -142,8 +143,14 @@ export function globProblem(glob: string, {mayLeaveRoot = false} = {}): string |
   return sizeProblem(glob)
 }
 
-function sizeProblem(glob: string): string | undefined {
+/** How much text a glob stands for, as far as its own limits let it be written out. */
+export function expandedLength(glob: string): number {
+  return glob.length > MAX_GLOB_LENGTH ? 0 : alternativesOf(glob).reduce((sum, each) => sum + each.length + 1, 0)
+}
+
+export function sizeProblem(glob: string): string | undefined {
   if (glob.length > MAX_GLOB_LENGTH) return `is longer than ${MAX_GLOB_LENGTH} characters`
+  if (glob.split('(').length - 1 > MAX_GROUPS) return `has more than ${MAX_GROUPS} groups in parentheses`
   if (glob.includes('{') && alternativesOf(glob).length > MAX_ALTERNATIVES)
     return `has more than ${MAX_ALTERNATIVES} alternatives in braces`
   return undefined

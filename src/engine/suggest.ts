@@ -1,8 +1,10 @@
 import {closest, distance} from 'fastest-levenshtein'
 
+const LONGEST_WORD = 200
+
 /** The known word that `typed` is probably a slip for. */
 export function didYouMean(typed: string, known: readonly string[]): string | undefined {
-  if (known.length === 0) return undefined
+  if (known.length === 0 || typed.length > LONGEST_WORD) return undefined
   const guess = closest(typed.toLowerCase(), known)
   return distance(typed.toLowerCase(), guess) <= Math.max(2, Math.floor(typed.length / 4)) ? guess : undefined
 }

@@ -1,4 +1,5 @@
 import {join, relative} from 'node:path'
+import {WerkError} from '../engine/errors.ts'
 import {UNKNOWN} from '../engine/globs.ts'
 import {openedBy, type Ruling, type Stop, stopSentence} from '../engine/ledger/line.ts'
 import {ledgerPlaceAt} from '../engine/ledger/place.ts'
@@ -23,7 +24,13 @@ export function guardLine(site: Site, given: Case): Objection | undefined {
   const isBlind = home.includes(site) && lacksPath(call)
   if (inLedger.length + gated.length === 0 && !isBlind) return undefined
 
-  const ruling = rulingOf(place, site.stateDir)
+  let ruling: Ruling
+  try {
+    ruling = rulingOf(place, site.stateDir)
+  } catch (error) {
+    if (gated.length > 0 || isBlind || !(error instanceof WerkError)) throw error
+    return {kind: 'ask', reason: `changes the andon ledger, which cannot be read (${error.message})`}
+  }
   const isOpened = openedBy(ruling)
   const refused = gated.find(({path}) => path.includes(UNKNOWN) || !isOpened(relative(site.root, path)))
   const [stop] = ruling.stops

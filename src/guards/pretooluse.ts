@@ -57,7 +57,7 @@ async function judgeInSession(payload: Payload, watch: Watch, request: HookReque
     // The run guard is last: it counts a dispatch, and one that a beat refuses must not be counted.
     denial =
       (line?.kind === 'deny' ? line : undefined) ??
-      (await judgeBeats(given)) ??
+      judgeBeats(given) ??
       (await judgePublications(publications)) ??
       (await judgeRuns(given))
   } catch (error) {
@@ -75,14 +75,14 @@ async function judgeLines(given: Case): Promise<Objection | undefined> {
   return objections.find((each) => each?.kind === 'deny') ?? objections.find((each) => each !== undefined)
 }
 
-async function judgeBeats({call, writes, home, watch}: Case): Promise<Objection | undefined> {
+function judgeBeats({call, writes, home, watch}: Case): Objection | undefined {
   for (const site of watch.sites.filter(({hasBeats}) => hasBeats)) {
     // A file is judged by the projects that hold it, wherever the agent stands. If none does, by the agent's own.
     const judges = (write: Write): boolean => {
       const holders = watch.holding(write).filter(({hasBeats, isPaused}) => hasBeats || isPaused)
       return (holders.length > 0 ? holders : home).includes(site)
     }
-    const declaration = await loadDeclaration(site)
+    const declaration = loadDeclaration(site)
     const share = {writes: writes.filter(judges), isHome: home.includes(site)}
     const denial = guardProofs(declaration, writes) ?? guardBeats(declaration, call, share)
     if (denial !== undefined) return denial

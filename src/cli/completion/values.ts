@@ -103,7 +103,7 @@ async function jobs({cwd}: Context): Promise<Suggestion[]> {
 
 async function beats({cwd}: Context): Promise<Suggestion[]> {
   const {taktStatus} = await import('../../engine/takt/status.ts')
-  return (await taktStatus(cwd)).beats.map(({id, state}) => ({value: id, description: state}))
+  return taktStatus(cwd).beats.map(({id, state}) => ({value: id, description: state}))
 }
 
 async function ledger({cwd}: Context, kinds: readonly ('gaps' | 'wires')[]): Promise<Suggestion[]> {

@@ -1,7 +1,7 @@
 import {Flags} from '@oclif/core'
 import {adviseOnBackend} from '../../engine/advice/backend.ts'
 import {BACKEND_REASONS} from '../../engine/plan/catalog/backends.ts'
-import {readSpec} from '../../engine/plan/compile/read-spec.ts'
+import {readSpec} from '../../engine/waves/design/read-spec.ts'
 import {renderBackend} from '../../ui/advice.ts'
 import {WerkCommand} from '../werk-command.ts'
 

@@ -45,7 +45,7 @@ Beats are declared in a json fence in .claude/takt.local.md:
     const questions = {paths: argv.map(String), skills: flags.skill ?? [], commands: flags.command ?? []}
     const answers = await whatIf(questions, process.cwd(), process.env)
     if (answers.length === 0) {
-      const validation = await validateDeclarations(process.cwd())
+      const validation = validateDeclarations(process.cwd())
       this.report(validation, renderValidation, validation.valid ? EXIT.done : EXIT.refused)
       return
     }

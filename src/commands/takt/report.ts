@@ -11,7 +11,7 @@ export default class Report extends ReportCommand {
   async run(): Promise<void> {
     const {flags} = await this.parse(Report)
     const repo = findRepo(process.cwd())
-    const report = await beatsReportOf(process.cwd(), repo && originsIn(repo))
+    const report = beatsReportOf(process.cwd(), repo && originsIn(repo))
     this.publish(report, beatsPage, flags.out ?? this.usualFile('beats'))
   }
 }

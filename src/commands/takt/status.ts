@@ -8,6 +8,6 @@ export default class TaktStatus extends WerkCommand {
 
   async run(): Promise<void> {
     await this.parse(TaktStatus)
-    this.report(await taktStatus(process.cwd()), renderTaktStatus)
+    this.report(taktStatus(process.cwd()), renderTaktStatus)
   }
 }

@@ -54,7 +54,7 @@ async function measuredMove(job: Job, attempt: Work, passed: Mutation): Promise<
     if (tree === mutation.tree) {
       const paths = (await changesBetween(store, now.tree, tree)).map(({path}) => path)
       obeyLine(store.repo, paths)
-      const [unmet] = await beatsGating(store.repo, paths)
+      const [unmet] = beatsGating(store.repo, paths)
       if (unmet !== undefined)
         throw refusal('beat-unmet', `The change runs ahead of beat '${unmet.beat}'`, attempt, unmet.message)
       saveEvidence(store.repo, tree, {kind: 'mutation', ...mutation})

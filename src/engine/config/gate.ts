@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import {typedObject} from '../typed/keys.ts'
 import {typedAs} from './json-schema.ts'
-import {typedObject} from './typed-file.ts'
 import {command, glob, listOf, name} from './values.ts'
 
 const SECONDS_IN = {s: 1, m: 60, h: 3600}
@@ -8,6 +8,7 @@ const TIME = /^(\d+(?:\.\d+)?) ?([smh])?$/
 const STAGE_NAME = /^[a-z][\w:.-]*$/
 
 const seconds = z.preprocess((value) => {
+  if (typeof value === 'object') return value
   const [, amount, unit = 's'] = TIME.exec(String(value).toLowerCase()) ?? []
   return amount === undefined ? undefined : Number(amount) * SECONDS_IN[unit as keyof typeof SECONDS_IN]
 }, z.number({error: 'expected seconds, or a time such as 90s or 5m'}).positive())

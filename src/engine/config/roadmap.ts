@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import {typedObject} from './typed-file.ts'
+import {typedObject} from '../typed/keys.ts'
 import {listOf, name} from './values.ts'
 
 const domain = typedObject({

@@ -2,12 +2,14 @@ import {join} from 'node:path'
 import * as z from 'zod'
 import {WerkError} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
-import {namesIn, readText} from '../store/files.ts'
+import {namesIn} from '../store/files.ts'
+import {readTyped} from '../typed/file.ts'
+import {typedObject} from '../typed/keys.ts'
+import {parseTypedYaml} from '../typed/yaml.ts'
 import {gateSchema} from './gate.ts'
 import {typedAs} from './json-schema.ts'
 import {MOST_CANDIDATES} from './limits.ts'
 import {roadmapSchema} from './roadmap.ts'
-import {parseTypedYaml, typedObject} from './typed-file.ts'
 import {command, listOf, name, word} from './values.ts'
 
 export const SETTINGS_FILE = 'werk.yaml'
@@ -73,11 +75,12 @@ export type Settings = z.output<typeof settingsSchema>
 /** The repository's werk.yaml, or the defaults if it has none. */
 export function loadSettings(repo: Pick<Repo, 'root'>): Settings {
   const file = settingsFileIn(repo) ?? SETTINGS_FILE
-  return parseSettings(readText(join(repo.root, file), {maxMegabytes: 1}) ?? '', file)
+  return parseSettings(readTyped(join(repo.root, file)) ?? '', file)
 }
 
 export function parseSettings(text: string, file = SETTINGS_FILE): Settings {
-  return parseTypedYaml(text, file, settingsSchema, `Correct ${file}. Every key is described in docs/configuration.md.`)
+  const hint = `Correct ${file}. Every key is described in docs/configuration.md.`
+  return parseTypedYaml({name: file, text, code: 'invalid-config', hint}, settingsSchema)
 }
 
 /** The name that the settings were saved under: `werk.yml` and `Werk.yaml` are not silently passed over. */

@@ -21,6 +21,6 @@ export const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[], unknown> =>
 /** One of these words, in any letter case. */
 export const word = <const T extends string>(...words: [T, ...T[]]): z.ZodType<T, unknown> =>
   z.preprocess(
-    (value) => words.find((each) => each.toLowerCase() === String(value).toLowerCase()) ?? value,
+    (value) => words.find((each) => typeof value === 'string' && each.toLowerCase() === value.toLowerCase()) ?? value,
     z.enum(words),
   )

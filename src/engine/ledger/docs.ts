@@ -1,6 +1,6 @@
 // Stages, gaps and evidence as they are read: from a key, else a legacy tag, else a legacy bullet. Nothing is guessed.
 import {isObject, isText, type JsonObject, listOf, tryJson} from '../values.ts'
-import {type Frontmatter, itemsOf, parseFrontmatter, textOf} from './frontmatter.ts'
+import {type Frontmatter, itemsOf, parseFrontmatter, refuseAmbiguity, textOf} from './frontmatter.ts'
 import {
   GAP_KINDS,
   type GapKind,
@@ -72,6 +72,9 @@ export interface Evidence extends Doc {
   readonly gap: string | undefined
 }
 
+const README = /^readme\b/i
+const REPAIR = 'Correct the file, or move it out of the ledger.'
+
 const BULLETS = {
   stage: bullet('Stage'),
   on_constraint: bullet('On constraint'),
@@ -90,16 +93,19 @@ class Source {
   constructor(
     private readonly slug: string,
     text: string,
+    file: string,
   ) {
-    const parsed = parseFrontmatter(text)
+    // What a README says further down is an example.
+    const parsed = parseFrontmatter(text, README.test(slug) ? null : undefined)
+    refuseAmbiguity({name: file, text, code: 'invalid-ledger', hint: REPAIR}, parsed)
     this.hasFrontmatter = parsed !== undefined
-    this.frontmatter = parsed ?? {fields: new Map(), body: text}
+    this.frontmatter = parsed ?? {fields: new Map(), body: text, contradictions: []}
   }
 
   /** Whether it is a doc of this type, and not a README or a note. One that lacks `type` is told by its keys. */
   is(type: string, keys: readonly string[]): boolean {
     if (this.key('type')?.toLowerCase() === type) return true
-    if (/^readme\b/i.test(this.slug)) return false
+    if (README.test(this.slug)) return false
     return keys.some((key) => (this.hasFrontmatter || key === 'verdict') && this.value(key) !== undefined)
   }
 
@@ -145,8 +151,8 @@ class Source {
   }
 }
 
-export function readStage(slug: string, text: string): Stage | undefined {
-  const source = new Source(slug, text)
+export function readStage(slug: string, text: string, file = slug): Stage | undefined {
+  const source = new Source(slug, text, file)
   if (!source.is('stage', ['order'])) return undefined
   return {
     ...source.doc,
@@ -157,8 +163,8 @@ export function readStage(slug: string, text: string): Stage | undefined {
   }
 }
 
-export function readGap(slug: string, text: string): Gap | undefined {
-  const source = new Source(slug, text)
+export function readGap(slug: string, text: string, file = slug): Gap | undefined {
+  const source = new Source(slug, text, file)
   if (!source.is('gap', ['status', 'kind', 'stage', 'blast_radius'])) return undefined
   const typedRadius = source.value('blast_radius')
   const json = tryJson(source.prose('proposal') ?? 'null')
@@ -182,8 +188,8 @@ export function readGap(slug: string, text: string): Gap | undefined {
   }
 }
 
-export function readEvidence(slug: string, text: string): Evidence | undefined {
-  const source = new Source(slug, text)
+export function readEvidence(slug: string, text: string, file = slug): Evidence | undefined {
+  const source = new Source(slug, text, file)
   if (!source.is('evidence', ['verdict', 'wire', 'strategy'])) return undefined
   const wire = source.value('wire')
   const tier = source.integer('tier')
@@ -191,7 +197,7 @@ export function readEvidence(slug: string, text: string): Evidence | undefined {
     ...source.doc,
     wire: wire && normalizeWire(wire),
     strategy: oneOf(STRATEGIES, source.value('strategy')),
-    verdict: oneOf(VERDICTS, source.value('verdict')?.replace(/(?:\.$|\s+[(—–-]).*/, '')),
+    verdict: oneOf(VERDICTS, source.value('verdict')?.replace(/(?:\.$|\s[(—–-]).*/, '').trim()),
     tier,
     nonOverridable: tier === 1 && source.isTrue('non_overridable'),
     time: timeOf(source.key('timestamp')),

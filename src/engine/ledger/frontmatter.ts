@@ -1,4 +1,5 @@
 // The plugin's frontmatter looks like YAML but is not: `title: a: b` is fine in it, and a YAML parser would refuse it.
+import {type Mistake, refusal, refuseDamage, type TypedFile} from '../typed/file.ts'
 import {tryJson} from '../values.ts'
 
 export type Value = string | number | boolean | readonly string[] | Readonly<Record<string, unknown>>
@@ -7,15 +8,25 @@ export interface Frontmatter {
   /** Keys are in lower case, with `_` for `-`. A value is still as it was typed; a block list is its items. */
   readonly fields: ReadonlyMap<string, string | readonly string[]>
   readonly body: string
+  /** Where a key is given again, with another value. */
+  readonly contradictions: readonly Mistake[]
+}
+
+interface Block {
+  readonly start: number
+  readonly end: number
+  readonly body: number
 }
 
 // Blank lines and a title may stand above it. A block that is never closed runs to the end, so that it still gates.
 const OPENING = /^\ufeff?\s*(?:#[^\n]*\n\s*)?---[ \t]*\r?\n/
+const DOC_TYPE = /^[ \t]*type[ \t]*:[ \t]*["']?(?:stage|gap|evidence)\b/im
 const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/m
-const FIELD = /^["']?([A-Za-z_][\w -]*?)["']?[ \t]*:(.*)/
-const ITEM = /^\s*-\s(.*)/
-const QUOTED = /^"(?:[^"\\]|\\.)*"(?=\s*(?:#|$))|^'(?:[^']|'')*'(?=\s*(?:#|$))/
-const INLINE_ITEM = /\s*("(?:[^"\\]|\\.)*"|'[^']*'|[^,]+)/g
+const FIELD = /^["']?([A-Za-z_][\w -]{0,80}?)["']?[ \t]*:(.*)/
+const ITEM = /^\s*-\s(.*)|^[ \t]+([^\s#][^:]*)$/
+const BLOCK_OF_TEXT = /^[|>][+-]?$/
+const QUOTED = /^"(?:[^"\\]|\\.)*"(?=\s*(?:#|$))|^'(?:[^']|'')*'(?=\s*(?:#|$))|^[“„‘][^“”‘’]*[”“’](?=\s*(?:#|$))/
+const INLINE_ITEM = /("(?:[^"\\]|\\.)*"|'[^']*'|[^,\s][^,]*)/g
 const NOTHING = /^(?:null|none|~|)$/i
 
 /** Lone carriage returns end lines, and a no-break space that was pasted in is a space. */
@@ -23,25 +34,52 @@ export function tidied(text: string): string {
   return text.replace(/\r(?!\n)/g, '\n').replaceAll('\u00a0', ' ')
 }
 
-/** Undefined if the text has none. */
-export function parseFrontmatter(text: string): Frontmatter | undefined {
-  const block = blockOf(text)
-  if (block === undefined) return undefined
+/** Undefined if the text has none. With more above it, or no opening line, it is known by its `telltale` field. */
+export function parseFrontmatter(text: string, telltale: RegExp | null = DOC_TYPE): Frontmatter | undefined {
+  const block = blockOf(text, telltale)
+  return block && fieldsIn(text, block)
+}
+
+/** Refuses a file whose fields can be read in two ways. Its body may hold anything, such as a command's output. */
+export function refuseAmbiguity(file: TypedFile, frontmatter: Frontmatter | undefined): void {
+  refuseDamage(file, file.text.length - (frontmatter?.body.length ?? 0))
+  if (frontmatter?.contradictions.length) throw refusal(file, frontmatter.contradictions)
+}
+
+function fieldsIn(text: string, block: Block): Frontmatter {
   const fields = new Map<string, string | string[]>()
+  const indents = new Map<string, number>()
+  const contradictions: Mistake[] = []
   let list: string[] | undefined
+  let folded: {key: string; indent: number} | undefined
+  let next = block.start
   for (const line of text.slice(block.start, block.end).split('\n')) {
-    const item = list && ITEM.exec(line)
-    if (item) {
-      list?.push(item[1] ?? '')
+    const offset = next
+    next += line.length + 1
+    const indent = line.search(/\S/)
+    if (indent === -1) continue
+    if (folded !== undefined && indent > folded.indent) {
+      fields.set(folded.key, `${fields.get(folded.key)} ${line.trim()}`)
       continue
     }
-    const field = FIELD.exec(list === undefined ? line.trimStart() : line)
+    const item = list && ITEM.exec(line)
+    if (item) {
+      list?.push(item[1] ?? item[2] ?? '')
+      continue
+    }
+    const field = FIELD.exec(list === undefined ? line.slice(indent) : line)
     if (field === null) continue
-    const value = field[2]?.trim() ?? ''
+    const [key, value] = [keyOf(field[1] ?? ''), field[2]?.trim() ?? '']
+    // A deeper line is part of some value, and no rival to a field.
+    if (indent > (indents.get(key) ?? indent)) continue
+    if (indent === 0 && indents.get(key) === 0 && textOf(fields.get(key)) !== textOf(value))
+      contradictions.push({offset, message: `"${key}" is given twice`})
     list = value === '' ? [] : undefined
-    fields.set(keyOf(field[1] ?? ''), list ?? value)
+    folded = BLOCK_OF_TEXT.test(value) ? {key, indent} : undefined
+    fields.set(key, list ?? (folded ? '' : value))
+    indents.set(key, indent)
   }
-  return {fields, body: text.slice(block.body)}
+  return {fields, body: text.slice(block.body), contradictions}
 }
 
 /** One value as text, without its quotes or a trailing comment. Prose keeps its `#`, as in "fixes #12". */
@@ -71,9 +109,9 @@ export function formatDoc(fields: Readonly<Record<string, Value | undefined>>, b
 
 /** Sets some keys, and removes those set to undefined. Every other line stays as it is, with its line end. */
 export function withFields(text: string, changes: Readonly<Record<string, Value | undefined>>): string {
-  const block = blockOf(text)
+  const block = blockOf(text, DOC_TYPE)
   if (block === undefined) return formatDoc(changes, text)
-  const newline = text.slice(0, block.start).endsWith('\r\n') ? '\r\n' : '\n'
+  const newline = text.slice(0, block.end).includes('\r\n') ? '\r\n' : '\n'
   const unwritten = new Set(Object.keys(changes))
   const written = (key: string): string[] => (unwritten.delete(key) ? linesOf(key, changes[key]) : [])
   let isReplaced = false
@@ -91,12 +129,13 @@ export function withFields(text: string, changes: Readonly<Record<string, Value 
   return text.slice(0, block.start) + head + text.slice(block.end)
 }
 
-function blockOf(text: string): {start: number; end: number; body: number} | undefined {
+function blockOf(text: string, telltale: RegExp | null): Block | undefined {
   const start = OPENING.exec(text)?.[0].length
-  if (start === undefined) return undefined
-  const closing = CLOSING.exec(text.slice(start))
-  const end = closing === null ? text.length : start + closing.index
-  return {start, end, body: end + (closing?.[0].length ?? 0)}
+  const inside = start ?? (telltale ? text.search(telltale) : -1)
+  if (inside === -1) return undefined
+  const closing = CLOSING.exec(text.slice(inside))
+  const end = closing === null ? text.length : inside + closing.index
+  return {start: start ?? 0, end, body: end + (closing?.[0].length ?? 0)}
 }
 
 export function keyOf(typed: string): string {

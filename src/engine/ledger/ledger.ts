@@ -1,7 +1,6 @@
-import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
-import {hasCode} from '../errors.ts'
 import {namesIn} from '../store/files.ts'
+import {readTyped} from '../typed/file.ts'
 import {type Evidence, type Gap, readEvidence, readGap, readStage, type Stage} from './docs.ts'
 import {tidied} from './frontmatter.ts'
 import {type History, parseLog} from './log.ts'
@@ -22,12 +21,13 @@ export interface Ledger extends LedgerPlace {
   readonly strays: readonly string[]
 }
 
-/** A ledger that does not exist is an empty one. */
+/** A ledger that does not exist is an empty one. A file that cannot be read is refused: it may stop the line. */
 export function readLedger({root, dir, settings}: LedgerPlace): Ledger {
   const strays: string[] = []
-  const readAll = <T>(folder: DocFolder, read: (slug: string, text: string) => T | undefined): T[] =>
+  const readAll = <T>(folder: DocFolder, read: (slug: string, text: string, file: string) => T | undefined): T[] =>
     inNaturalOrder(docNames(dir, folder)).flatMap((name) => {
-      const doc = read(name.slice(0, -3), readLeniently(`${dir}/${folder}/${name}`) ?? '')
+      const file = `${dir}/${folder}/${name}`
+      const doc = read(name.slice(0, -3), tidied(readTyped(file, 16) ?? ''), file)
       if (doc === undefined) strays.push(`${folder}/${name}`)
       return doc ?? []
     })
@@ -39,7 +39,7 @@ export function readLedger({root, dir, settings}: LedgerPlace): Ledger {
     const [from = '', to] = typed.split('->')
     return to === undefined ? typed : wireId(titleOf(from), titleOf(to))
   })
-  const log = readLeniently(join(dir, LOG))
+  const log = readTyped(join(dir, LOG), 256)
   return {
     root,
     dir,
@@ -50,7 +50,7 @@ export function readLedger({root, dir, settings}: LedgerPlace): Ledger {
     evidence: evidence.map((doc) =>
       !doc.wire || wireOf(doc.wire) === doc.wire ? doc : {...doc, wire: wireOf(doc.wire)},
     ),
-    history: parseLog(log ?? ''),
+    history: parseLog(tidied(log ?? '')),
     strays,
   }
 }
@@ -63,17 +63,6 @@ export function docNames(dir: string, folder: DocFolder): string[] {
 function inNaturalOrder(names: readonly string[]): string[] {
   const keyed = names.map((name) => `${naturalKey(name.slice(0, -3))}\0${name}`)
   return keyed.sort().map((each) => each.slice(each.indexOf('\0') + 1))
-}
-
-/** A doc in another encoding still has to gate, so nothing is refused here. */
-function readLeniently(file: string): string | undefined {
-  try {
-    const text = readFileSync(file, 'utf8')
-    return tidied(text.startsWith('\ufffd\ufffd') && text.includes('\0') ? readFileSync(file, 'utf16le') : text)
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR')) return undefined
-    throw error
-  }
 }
 
 function memoized(compute: (key: string) => string): (key: string) => string {

@@ -43,7 +43,7 @@ export interface History {
 const PASS = /^Pass (\d+) \(cycle (\d+)\)/i
 const CONVERGED = /^Cycle (\d+) converged/i
 const SUB_CYCLE = /^Sub-cycle: (.+) reopened \(count (\d+)\)/i
-const DECISION = new RegExp(`^(${Object.values(DECISIONS).join('|')}): (.+?)(?: -- (\\S+))?\\s*$`, 'm')
+const DECISION = new RegExp(`^(${Object.values(DECISIONS).join('|')}): (.*?\\S)(?: -- (\\S+))?[ \\t\\r]*$`, 'm')
 const BULLET = /^[-*] +([\w -]+):(.*)/gm
 
 /** Reads both dialects: with and without times, and with `next-cursor` or `next_cursor`. */

@@ -1,8 +1,8 @@
-import {existsSync} from 'node:fs'
+import {existsSync, lstatSync} from 'node:fs'
 import {join} from 'node:path'
 import {findRepo, type Repo} from '../git/repo.ts'
 import {mainCheckout, mainRootOf, type Project} from '../project/project.ts'
-import {isFolder} from '../store/links.ts'
+import {isFolder, statOf} from '../store/links.ts'
 import {ANDON_SETTINGS, type AndonSettings, DEFAULT_LEDGER, loadAndonSettings, parseAndonSettings} from './settings.ts'
 
 export const DOC_FOLDERS = ['stages', 'gaps', 'evidence'] as const
@@ -31,7 +31,7 @@ export function ledgerPlaceAt(root: string): LedgerPlace {
 /** The ledger that the hook enforces in a project, if any. Only a whole checkout, or a folder without git, has one. */
 export function enforcedLedger(project: Project): LedgerPlace | undefined {
   const root = mainRootOf(project)
-  if (!existsSync(join(root, DEFAULT_LEDGER)) && !existsSync(join(root, ANDON_SETTINGS))) return undefined
+  if (!existsSync(join(root, DEFAULT_LEDGER)) && !statOf(join(root, ANDON_SETTINGS), lstatSync)) return undefined
   if (!existsSync(join(project.root, '.git')) && findRepo(project.root) !== undefined) return undefined
   try {
     const place = ledgerPlaceAt(root)

@@ -1,7 +1,7 @@
 import {join, normalize} from 'node:path'
 import {WerkError} from '../errors.ts'
-import {readText} from '../store/files.ts'
-import {parseFrontmatter, textOf, tidied} from './frontmatter.ts'
+import {readTyped} from '../typed/file.ts'
+import {parseFrontmatter, refuseAmbiguity, textOf, tidied} from './frontmatter.ts'
 import {oneOf, RADII, type Radius} from './terms.ts'
 
 export const ANDON_SETTINGS = '.claude/andon.local.md'
@@ -25,17 +25,21 @@ export interface AndonSettings {
   readonly problems: readonly string[]
 }
 
+const SETTING =
+  /^[ \t"']*(?:enabled|enforcement|(?:ledger|output|authorization|gap|befund|self|house|skip)[\w -]{1,30})[ "']*:/im
 const YES = ['true', 'on', 'yes', 'enabled']
 const NO = ['false', 'off', 'no', 'disabled']
 
 export function loadAndonSettings(root: string): AndonSettings {
-  return parseAndonSettings(tidied(readText(join(root, ANDON_SETTINGS), {maxMegabytes: 1}) ?? ''))
+  return parseAndonSettings(tidied(readTyped(join(root, ANDON_SETTINGS)) ?? ''))
 }
 
 export function parseAndonSettings(text: string): AndonSettings {
-  const fields = (parseFrontmatter(text) ?? parseFrontmatter(`---\n${text}`))?.fields
+  const frontmatter = parseFrontmatter(text, SETTING)
+  const hint = 'Correct the file. Its keys are described in docs/andon.md.'
+  refuseAmbiguity({name: ANDON_SETTINGS, text, code: 'invalid-config', hint}, frontmatter)
   const problems: string[] = []
-  const typed = (key: string): string | undefined => textOf(fields?.get(key))
+  const typed = (key: string): string | undefined => textOf(frontmatter?.fields.get(key))
   const choice = <T extends string>(key: string, words: readonly T[]): T | undefined => {
     const word = oneOf(words, typed(key))
     if (word === undefined && typed(key) !== undefined)

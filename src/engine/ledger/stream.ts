@@ -64,7 +64,7 @@ export function stageMatcher(...stages: readonly StagePaths[]): PathMatcher {
 /** Legacy stages have no `order`. Theirs follows from the wires that the ledger names. */
 export function inStreamOrder(stages: readonly Stage[], evidence: readonly Evidence[]): Stage[] {
   if (stages.some(({order}) => order !== undefined)) return stages.toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0))
-  const named = stages.flatMap(({body}) => body.match(/[\w.-]+ ?(?:->|→) ?[\w.-]*\w/g) ?? [])
+  const named = stages.flatMap(({body}) => body.match(/(?<![\w.-])[\w.-]+ ?(?:->|→) ?[\w.-]*\w/g) ?? [])
   const wires = [...new Set([...named, ...evidence.map(({wire}) => wire ?? '')])].flatMap(
     (typed) => findWire(stages, typed) ?? [],
   )

@@ -38,7 +38,7 @@ export function wireId(from: string, to: string): string {
 
 /** Reads `a -> b` and `a → b` as `a->b`. */
 export function normalizeWire(typed: string): string {
-  return typed.trim().replace(/\s*(?:->|→)\s*/, '->')
+  return typed.split(/->|→/).map((stage) => stage.trim()).join('->')
 }
 
 /** As the ledger writes times: UTC, to the second. */

@@ -1,19 +1,16 @@
 // The matrix file, as the arbeitsplan plugin defines it, with werk's `checks`, `protect` and `budget_usd`.
 import * as z from 'zod'
 import {typedAs} from '../config/json-schema.ts'
-import {typedObject} from '../config/typed-file.ts'
 import {listOf, name, word} from '../config/values.ts'
-import {WerkError} from '../errors.ts'
+import type {WerkError} from '../errors.ts'
 import {globProblem} from '../globs.ts'
-import {shapeIssues} from '../problems.ts'
-import {jsoncLocator, lineAt, parseJsonc, repeatedKeys} from '../project/jsonc.ts'
-import {readText} from '../store/files.ts'
+import {type Flaw, readNamed, refusal} from '../typed/file.ts'
+import {REMARK} from '../typed/json.ts'
+import {parseJsonAs, typedObject} from '../typed/keys.ts'
 import {isObject} from '../values.ts'
 import {properName, USUALLY_EXPECTED} from './tools.ts'
 
 export const MOST_CELLS = 10_000
-const MOST_PROBLEMS_SHOWN = 10
-const REMARK = /^(?:[_$#/]|(?:comment|description|note|remark|title)s?$)/i
 const PERMISSION_MODES = ['acceptEdits', 'auto', 'bypassPermissions', 'manual', 'dontAsk', 'plan'] as const
 const NO_ALLOWED_TOOLS =
   '--allowedTools only spares a tool its permission prompt, and restricts nothing. ' +
@@ -21,7 +18,7 @@ const NO_ALLOWED_TOOLS =
 
 const id = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), name)
 const tools = listOf(name).transform((names) =>
-  names.flatMap((each) => each.split(/\s*,\s*(?![^()]*\))/)).map(properName),
+  names.flatMap((each) => each.match(/(?:\([^()]*\)|[^,])+/g) ?? []).map((each) => properName(each.trim())),
 )
 const glob = name.refine((each) => !globProblem(each), {error: ({input}) => `"${input}" ${globProblem(String(input))}`})
 const pluginDirs = typedAs(listOf(name).default([]), () => listOf(name).nullable())
@@ -59,11 +56,6 @@ export const fileSchema = objectOf({
 
 export type MatrixFile = z.output<typeof fileSchema>
 
-export interface Flaw {
-  readonly path: readonly PropertyKey[]
-  readonly message: string
-}
-
 export interface ReadMatrix {
   readonly typed: MatrixFile
   /** The error for these flaws, each with its line. */
@@ -71,39 +63,17 @@ export interface ReadMatrix {
 }
 
 export function readMatrixFile(file: string): ReadMatrix {
-  const text = readText(file, {maxMegabytes: 4})
-  if (text === undefined)
-    throw new WerkError(`There is no file ${file}`, {
-      code: 'unreadable',
-      hint: 'For an example, run: werk plan matrix --help',
-    })
-  const invalid = (problems: readonly {offset: number; message: string}[]): WerkError => {
-    const [first = file, ...rest] = problems
-      .slice(0, MOST_PROBLEMS_SHOWN)
-      .map(({offset, message}) => `${file}:${lineAt(text, offset)}: ${message}`)
-    const hint = 'Correct the file. Its keys are described in docs/matrix.md.'
-    return new WerkError(first, {code: 'invalid-matrix', reason: rest.join('\n') || undefined, hint})
-  }
-  const errorOf = (flaws: readonly Flaw[]): WerkError => {
-    const offsetOf = jsoncLocator(text)
-    return invalid(
-      flaws.map(({path, message}) => ({
-        offset: offsetOf(path.filter((step) => typeof step !== 'symbol')),
-        message: [z.core.toDotPath(path), message].filter(Boolean).join(': '),
-      })),
-    )
-  }
-
-  const parsed = parseJsonc(text)
-  if ('error' in parsed) throw invalid([{offset: parsed.offset, message: `this is not JSON: ${parsed.error}`}])
-  const twice = repeatedKeys(text).filter(({key}) => !REMARK.test(key))
-  if (twice.length > 0) throw invalid(twice.map(({key, offset}) => ({offset, message: `"${key}" is given twice`})))
-  const typed = fileSchema.safeParse(parsed.value).data
-  if (typed === undefined) throw errorOf(shapeIssues(fileSchema, parsed.value))
-  return {typed, errorOf}
+  const hint = 'Correct the file. Its keys are described in docs/matrix.md.'
+  const typed = {name: file, text: readNamed(file, 4), code: 'invalid-matrix', hint}
+  const {value, locate} = parseJsonAs(typed, fileSchema)
+  const named = ({path, message}: Flaw): Flaw => ({
+    path,
+    message: [z.core.toDotPath(path), message].filter(Boolean).join(': '),
+  })
+  return {typed: value, errorOf: (flaws) => refusal(typed, locate(flaws.map(named)))}
 }
 
-/** JSON has no comments, so people write remarks as keys. `allowed_tools` is rejected wherever it stands. */
+/** Remarks are passed over. `allowed_tools` is rejected wherever it stands. */
 function objectOf<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>, unknown> {
   return z
     .preprocess((value, context) => {

@@ -6,8 +6,9 @@ import {repeated} from '../problems.ts'
 import {namesIn, readText} from '../store/files.ts'
 import {isFolder} from '../store/links.ts'
 import {fileNameOf} from '../store/names.ts'
+import type {Flaw} from '../typed/file.ts'
 import {isObject, isText, tryJson} from '../values.ts'
-import {type Flaw, type MatrixFile, MOST_CELLS, readMatrixFile} from './file.ts'
+import {type MatrixFile, MOST_CELLS, readMatrixFile} from './file.ts'
 import {disallowedBeside, toolsOutside} from './tools.ts'
 
 /** Its `fixture` is absolute. */
@@ -114,6 +115,7 @@ export function doubtsAbout({cases, conditions}: Matrix): string[] {
 }
 
 function pluginAt(dir: string): Plugin {
+  if (!isFolder(dir)) return {name: dir, dir, skills: []} // It has been reported.
   const manifest = tryJson(readText(join(dir, '.claude-plugin/plugin.json')) ?? '')
   const name = isObject(manifest) && isText(manifest.name) ? manifest.name : basename(dir)
   return {name, dir, skills: namesIn(join(dir, 'skills'))}

@@ -1,7 +1,7 @@
-import {existsSync} from 'node:fs'
+import {existsSync, lstatSync} from 'node:fs'
 import {basename, dirname, join, relative, resolve} from 'node:path'
 import {findRepo, type Repo, werkDir} from '../git/repo.ts'
-import {isFolder} from '../store/links.ts'
+import {isFolder, statOf} from '../store/links.ts'
 
 /** A folder that can opt in to guards: a checkout, a package inside one, or a folder without git. */
 export interface Project {
@@ -51,8 +51,9 @@ export function placesOf(project: Project, file: string): string[] {
   return project.roots.map((root) => resolve(root, file))
 }
 
+/** A link counts, wherever it leads, so that a broken one cannot switch a guard off. */
 export function findIn(project: Project, file: string): string | undefined {
-  return placesOf(project, file).find((path) => existsSync(path))
+  return placesOf(project, file).find((path) => statOf(path, lstatSync) !== undefined)
 }
 
 /** Whether the file system ignores letter case, told from a file on it that exists and has a lower-case name. */

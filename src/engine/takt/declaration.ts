@@ -1,16 +1,16 @@
 import {realpathSync} from 'node:fs'
 import {WerkError} from '../errors.ts'
 import {findIn, foldsCase, type Project, projectsAround} from '../project/project.ts'
-import {readText} from '../store/files.ts'
-import {tryJson} from '../values.ts'
+import {type Mistake, placeIn, readTyped, refusal, type TypedFile} from '../typed/file.ts'
+import {parseTypedJson, type TypedJson} from '../typed/json.ts'
 import type {Beat} from './beat.ts'
-import {findJsonBlock, type JsonBlock, MAX_NESTING} from './fence.ts'
-import {type Finding, shown} from './fields.ts'
+import {jsonStartIn} from './fence.ts'
+import type {Finding} from './fields.ts'
 import {type BeatsRead, readBeats} from './read-beats.ts'
 
 export const DECLARATION = '.claude/takt.local.md'
-const MAX_MEGABYTES = 1
 const MOST_ERRORS_SHOWN = 5
+const MOST_PROBLEMS_LISTED = 100
 const REPAIR = `Correct ${DECLARATION}, or delete it. To check it, run: werk takt check`
 
 /** The beats of one project, all of which can be enforced. */
@@ -37,13 +37,9 @@ export interface Validation {
 }
 
 interface Parsed extends BeatsRead {
-  readonly file: string
-  readonly text: string
-  readonly block: JsonBlock
+  readonly file: TypedFile
+  readonly json: TypedJson
 }
-
-// Only a declaration with something to repair or report needs this parser, so the hook seldom pays for it.
-const loadJsonc = (): Promise<typeof import('../project/jsonc.ts')> => import('../project/jsonc.ts')
 
 /** The projects around `folder` that declare beats, nearest first. */
 export function declaringProjects(folder: string): Project[] {
@@ -51,8 +47,8 @@ export function declaringProjects(folder: string): Project[] {
 }
 
 /** Every declaration that applies in `folder`, nearest first. */
-export function declarationsAround(folder: string): Promise<Declaration[]> {
-  return Promise.all(declaringProjects(folder).map(loadDeclaration))
+export function declarationsAround(folder: string): Declaration[] {
+  return declaringProjects(folder).map(loadDeclaration)
 }
 
 export function noDeclaration(folder: string): WerkError {
@@ -63,69 +59,50 @@ export function noDeclaration(folder: string): WerkError {
 }
 
 /** Throws, with the line and the cause, unless every beat can be enforced. */
-export async function loadDeclaration(project: Project): Promise<Declaration> {
-  const parsed = await parseDeclaration(project)
-  const {file, runId, beats, findings} = parsed
-  const errors = findings.filter(({severity}) => severity === 'error').slice(0, MOST_ERRORS_SHOWN)
-  if (errors.length === 0) return {project, file, runId, beats, ignoreCase: foldsCase(file)}
-  const [first = '', ...rest] = (await locate(parsed, errors)).map(({where, message}) => `${where}: ${message}`)
-  throw new WerkError(first, {code: 'invalid-declaration', reason: rest.join('\n') || undefined, hint: REPAIR})
+export function loadDeclaration(project: Project): Declaration {
+  const {file, json, runId, beats, findings} = parseDeclaration(project)
+  const errors = findings.filter(isError)
+  if (errors.length === 0) return {project, file: file.name, runId, beats, ignoreCase: foldsCase(file.name)}
+  throw refusal(file, json.locate(errors, MOST_ERRORS_SHOWN).toSorted(byOffset))
 }
 
-/** Lists every problem of the declarations that apply in `folder`. Throws only if there is no JSON to look at. */
-export async function validateDeclarations(folder: string): Promise<Validation> {
-  const all = await Promise.all(declaringProjects(folder).map(parseDeclaration))
+/** Lists the problems of the declarations that apply in `folder`. Throws only if there is no JSON to look at. */
+export function validateDeclarations(folder: string): Validation {
+  const all = declaringProjects(folder).map(parseDeclaration)
   if (all.length === 0) throw noDeclaration(folder)
-  const problems = (await Promise.all(all.map(problemsOf))).flat()
-  const valid = problems.every(({severity}) => severity !== 'error')
-  return {valid, files: all.map(({file}) => file), beats: all.flatMap(({beats}) => beats).length, problems}
+  const problems = all.flatMap(problemsOf)
+  const beats = all.flatMap((each) => each.beats).length
+  return {valid: !problems.some(isError), files: all.map(({file}) => file.name), beats, problems}
 }
 
-/** The findings, and what the JSON parser drops before anything reads it. */
-async function problemsOf(parsed: Parsed): Promise<Problem[]> {
-  const {file, text, block, findings} = parsed
-  const {lineAt, repeatedKeys} = await loadJsonc()
-  const warning = (offset: number, message: string): Problem => ({
-    severity: 'warning',
-    where: `${file}:${lineAt(text, offset)}`,
-    message,
-  })
-  const later = text.indexOf('"beats"', block.end)
-  return [
-    ...(await locate(parsed, findings)),
-    ...repeatedKeys(text.slice(block.start, block.end)).map(({key, offset}) =>
-      warning(block.start + offset, `${shown(key)} is given twice, and the earlier one is ignored`),
-    ),
-    ...(later === -1 ? [] : [warning(later, 'these beats are ignored: only the first JSON block counts')]),
-  ]
+/** The JSON of a declaration, whatever it says. */
+export function readDeclared(path: string): {file: TypedFile; json: TypedJson} {
+  const file = {name: path, text: readTyped(path) ?? '', code: 'invalid-declaration', hint: REPAIR}
+  const start = jsonStartIn(file.text)
+  if (start !== undefined) return {file, json: parseTypedJson(file, {start})}
+  throw refusal(file, [{offset: 0, message: 'there is no ```json fence with the beats in it'}])
 }
 
-async function parseDeclaration(project: Project): Promise<Parsed> {
-  const file = findIn(project, DECLARATION)
-  if (file === undefined) throw noDeclaration(project.root)
-  const text = readText(file, {maxMegabytes: MAX_MEGABYTES}) ?? ''
-  const unreadable = async (offset: number, message: string): Promise<WerkError> =>
-    new WerkError(`${file}:${(await loadJsonc()).lineAt(text, offset)}: ${message}`, {
-      code: 'invalid-declaration',
-      hint: REPAIR,
-    })
-
-  const block = findJsonBlock(text)
-  if (block === undefined) throw await unreadable(0, 'there is no ```json fence with the beats in it')
-  if (block.isTooDeep) throw await unreadable(block.end, `the JSON nests deeper than ${MAX_NESTING}`)
-
-  const json = text.slice(block.start, block.end)
-  const strict = tryJson(json)
-  const result = strict === undefined ? (await loadJsonc()).parseJsonc(json) : {value: strict}
-  if ('error' in result) throw await unreadable(block.start + result.offset, `the JSON is broken: ${result.error}`)
-  return {file, text, block, ...readBeats(result.value, project.roots)}
+function parseDeclaration(project: Project): Parsed {
+  const path = findIn(project, DECLARATION)
+  if (path === undefined) throw noDeclaration(project.root)
+  const {file, json} = readDeclared(path)
+  return {file, json, ...readBeats(json.value, project.roots)}
 }
 
-async function locate({file, text, block}: Parsed, findings: readonly Finding[]): Promise<Problem[]> {
-  const {jsoncLocator, lineAt} = await loadJsonc()
-  const offsetOf = jsoncLocator(text.slice(block.start, block.end))
-  return findings
-    .map(({severity, path, message}) => ({severity, message, offset: block.start + offsetOf(path)}))
-    .toSorted((a, b) => a.offset - b.offset)
-    .map(({offset, ...problem}) => ({...problem, where: `${file}:${lineAt(text, offset)}`}))
+function problemsOf({file, json, findings}: Parsed): Problem[] {
+  const errorsFirst = findings.toSorted((a, b) => Number(isError(b)) - Number(isError(a)))
+  const located = json.locate(errorsFirst, MOST_PROBLEMS_LISTED).toSorted(byOffset)
+  const later = file.text.indexOf('"beats"', json.end)
+  const message = 'these beats are ignored: only the first JSON block counts'
+  if (later !== -1) located.push({severity: 'warning', path: [], offset: later, message})
+  return located.map(({severity, message, offset}) => ({severity, message, where: placeIn(file, offset)}))
+}
+
+function isError({severity}: Pick<Finding, 'severity'>): boolean {
+  return severity === 'error'
+}
+
+function byOffset(a: Mistake, b: Mistake): number {
+  return a.offset - b.offset
 }

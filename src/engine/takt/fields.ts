@@ -4,6 +4,7 @@ import {clip} from '../words.ts'
 
 // Without one of these a beat may still be valid, but holds back less. So a misspelling is no mere unknown key.
 const RULE_KEYS = new Set(['paths', 'skills', 'commands', 'proof'])
+const PROSE_KEYS = new Set(['id', 'reason'])
 
 export type JsonPath = (string | number)[]
 
@@ -31,8 +32,11 @@ export class Fields<Key extends string> {
       if (keys.includes(typed as Key)) continue
       const key = keys.find((each) => stem(each) === stem(typed))
       const meant = keys.find((each) => RULE_KEYS.has(each) && distance(stem(each), stem(typed)) === 1)
-      if (key !== undefined && !(key in object)) this.typed.set(key, typed)
-      else if (meant !== undefined) {
+      if (key !== undefined && !(key in object) && !this.typed.has(key)) this.typed.set(key, typed)
+      else if (key !== undefined) {
+        const severity = PROSE_KEYS.has(key) ? 'warning' : 'error'
+        findings.push({severity, path: [...path, typed], message: `"${key}" is given twice, once as "${typed}"`})
+      } else if (meant !== undefined) {
         const message = `"${typed}" is not a key; did you mean "${meant}"?`
         findings.push({severity: 'error', path: [...path, typed], message})
       } else {

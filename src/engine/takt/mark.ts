@@ -57,7 +57,7 @@ interface Declared {
 
 /** Creates a beat's marker, once every proof that guards that marker has passed. */
 export async function markBeat(request: MarkRequest): Promise<Marking> {
-  const all = (await declarationsAround(request.folder)).flatMap((declaration) =>
+  const all = declarationsAround(request.folder).flatMap((declaration) =>
     declaration.beats.map((beat) => ({beat, declaration, marker: resolve(declaration.project.root, beat.marker)})),
   )
   const chosen = choose(all, request)

@@ -1,4 +1,4 @@
-import {globProblem, normalizeGlob} from '../globs.ts'
+import {globProblem, normalizeGlob, sizeProblem} from '../globs.ts'
 import {isWithin} from '../store/links.ts'
 import {didYouMean} from '../suggest.ts'
 import {type Beat, DISPATCH_TOOLS, EDIT_TOOLS, isOneOf, TOOL_NAMES, TOOLS, type Tool} from './beat.ts'
@@ -7,7 +7,7 @@ import {type Fields, shown} from './fields.ts'
 
 // Nothing can be wrong with most globs, and telling so at once spares the hook all the patterns that say what is.
 const PLAIN_GLOB = /^[\w*./:-]{1,200}$/
-const PLAIN_COMMAND = /^[\w *-]+$/
+const PLAIN_COMMAND = /^[\w *-]{1,200}$/
 
 type GateFields = Fields<'tools' | 'paths' | 'skills' | 'commands'>
 
@@ -39,7 +39,7 @@ export function readGates(
 }
 
 function readTools(fields: GateFields): readonly Tool[] {
-  const names = fields.texts('tools').flatMap((text) => text.split(/\s*[|,]\s*/))
+  const names = fields.texts('tools').flatMap((text) => text.split(/[|,]/).map((name) => name.trim()))
   if (names.length === 0 || names.includes('*')) return TOOLS
   return names.flatMap((name) => {
     const tool =
@@ -69,9 +69,10 @@ function readGlobs(fields: GateFields, key: 'paths' | 'skills'): string[] {
 function readCommands(fields: GateFields): string[] {
   return fields.texts('commands').flatMap((typed) => {
     if (PLAIN_COMMAND.test(typed)) return typed
-    const problem = commandProblem(typed)
-    if (problem !== undefined) fields.note('error', 'commands', `${shown(typed)} ${problem}`)
-    return commandPatterns(typed)
+    const problem = sizeProblem(typed) ?? commandProblem(typed)
+    if (problem === undefined) return commandPatterns(typed)
+    fields.note('error', 'commands', `${shown(typed)} ${problem}`)
+    return typed
   })
 }
 
@@ -85,6 +86,7 @@ function commandProblem(typed: string): string | undefined {
 function typingProblem(glob: string): string | undefined {
   if (/^\^|\.[*+]\\|\\\.\w+\$?$|\.\w+\$$/.test(glob)) return 'is a regular expression; write a glob, such as "src/*.ts"'
   if (/\\(?![[\](){}])|[\b\f\n\r\t]/.test(glob)) return 'has a backslash; separate folders with "/"'
+  if (/^[“‘'"].*[”’'"]$/.test(glob)) return 'has quotes of its own; leave them out'
   if (glob.startsWith('~/')) return 'starts with "~"; write it relative to the project'
   if (/,\s|[,;|\s]\*\.|\*[,;|\s]\S*\//.test(glob.replace(/\{[^{}]*\}|\([^()]*\)/g, '')))
     return 'is several globs; give each a string of its own'
@@ -96,5 +98,7 @@ function pathGlobs(typed: string, roots: readonly string[]): string[] {
   const root = roots.find((each) => isWithin(typed, each))
   const glob = normalizeGlob(typed.slice(root?.length ?? 0))
   // After a wildcard, a name with a dot is taken for a file, or any path that is partly unknown might lie below it.
-  return /[*?][^/]*$|[*?].*\.[^/]*$/.test(glob) ? [glob] : [glob, `${glob}/**`]
+  const name = glob.slice(glob.lastIndexOf('/') + 1)
+  const isFile = /[*?]/.test(name) || (name.includes('.') && /[*?]/.test(glob))
+  return isFile ? [glob] : [glob, `${glob}/**`]
 }

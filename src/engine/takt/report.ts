@@ -27,8 +27,8 @@ export interface BeatsReport extends TaktStatus, Pick<Origins, 'unenforced'> {
   readonly markers: readonly Marker[]
 }
 
-export async function beatsReportOf(folder: string, origins: Origins | undefined): Promise<BeatsReport> {
-  const declarations = await declarationsAround(folder)
+export function beatsReportOf(folder: string, origins: Origins | undefined): BeatsReport {
+  const declarations = declarationsAround(folder)
   const status = statusIn(declarations)
   const placed = declarations
     .flatMap(({project, beats}) => beats.map((beat) => ({beat, project})))

@@ -1,8 +1,8 @@
 import {messageOf} from '../errors.ts'
 import {findIn, type Project, placesOf} from '../project/project.ts'
-import {readText} from '../store/files.ts'
 import {statOf} from '../store/links.ts'
 import {spacedJson} from '../store/python-json.ts'
+import {readTyped} from '../typed/file.ts'
 import {isObject, tryJson} from '../values.ts'
 import type {Beat} from './beat.ts'
 
@@ -35,7 +35,7 @@ function whenState({path, equals}: NonNullable<Beat['when']>, project: Project):
   const file = findIn(project, path)
   if (file === undefined) return {state: 'not-in-force', cause: `${path} does not exist.`}
   try {
-    const actual = tryJson(readText(file) ?? '')
+    const actual = tryJson(readTyped(file, 16) ?? '')
     if (!isObject(actual)) throw new Error(`${path} does not hold a JSON object`)
     const differs = (key: string): boolean =>
       !Object.hasOwn(actual, key) || spacedJson(actual[key]) !== spacedJson(equals[key])

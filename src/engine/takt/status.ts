@@ -18,8 +18,8 @@ export interface TaktStatus {
   readonly beats: readonly BeatStatus[]
 }
 
-export async function taktStatus(folder: string): Promise<TaktStatus> {
-  return statusIn(await declarationsAround(folder))
+export function taktStatus(folder: string): TaktStatus {
+  return statusIn(declarationsAround(folder))
 }
 
 export function statusIn(declarations: readonly Declaration[]): TaktStatus {

@@ -18,9 +18,9 @@ export interface UnmetBeat {
 }
 
 /** The unmet beats that gate any of these repository-relative paths. Throws if a declaration is broken. */
-export async function beatsGating(repo: Repo, paths: readonly string[], env = process.env): Promise<UnmetBeat[]> {
+export function beatsGating(repo: Repo, paths: readonly string[], env = process.env): UnmetBeat[] {
   const unmet: UnmetBeat[] = []
-  for (const [declaration, governed] of await declarationsOver(repo, paths, env)) {
+  for (const [declaration, governed] of declarationsOver(repo, paths, env)) {
     const {project, beats} = declaration
     for (const beat of beats) {
       const state = stateOf(beat, project)
@@ -39,8 +39,8 @@ export async function beatsGating(repo: Repo, paths: readonly string[], env = pr
 }
 
 /** The unmet beats that may gate a path in this scope. Throws if a declaration is broken. */
-export async function beatsAheadOfScope(repo: Repo, scope: readonly string[], env = process.env): Promise<UnmetBeat[]> {
-  const declarations = await declarationsOver(repo, scope.map(normalizeGlob), env)
+export function beatsAheadOfScope(repo: Repo, scope: readonly string[], env = process.env): UnmetBeat[] {
+  const declarations = declarationsOver(repo, scope.map(normalizeGlob), env)
   return declarations.flatMap(([declaration, governed]) =>
     declaration.beats.flatMap((beat) => {
       const {project} = declaration
@@ -60,11 +60,7 @@ export async function beatsAheadOfScope(repo: Repo, scope: readonly string[], en
 }
 
 /** Each declaration in force, with the paths that lie below it. */
-async function declarationsOver(
-  repo: Repo,
-  paths: readonly string[],
-  env: NodeJS.ProcessEnv,
-): Promise<[Declaration, string[]][]> {
+function declarationsOver(repo: Repo, paths: readonly string[], env: NodeJS.ProcessEnv): [Declaration, string[]][] {
   if (isSwitchedOff('takt', env)) return []
   const governed = new Map<string, {project: Project; paths: string[]}>()
   for (const [folder, inFolder] of Map.groupBy(paths, (path) => dirname(join(repo.root, path)))) {
@@ -73,7 +69,5 @@ async function declarationsOver(
       governed.set(project.root, {project, paths: [...(governed.get(project.root)?.paths ?? []), ...inFolder]})
     }
   }
-  return Promise.all(
-    governed.values().map(async (each) => [await loadDeclaration(each.project), each.paths] as [Declaration, string[]]),
-  )
+  return [...governed.values()].map((each) => [loadDeclaration(each.project), each.paths])
 }

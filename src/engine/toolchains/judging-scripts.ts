@@ -1,6 +1,6 @@
 // Follows a check through package scripts, recipes and shell scripts to the files that do its judging.
 import {posix} from 'node:path'
-import {parseJsonc} from '../project/jsonc.ts'
+import {parseJsonc} from '../typed/jsonc.ts'
 import {dig, textsIn} from './folder.ts'
 import {rulesIn} from './stacks/task-runners.ts'
 import {isRunnerConfig} from './test-files.ts'

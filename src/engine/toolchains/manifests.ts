@@ -4,7 +4,7 @@ import {isDeepStrictEqual} from 'node:util'
 import {applyEdits, modify} from 'jsonc-parser'
 import {parse as parseToml, stringify as stringifyToml} from 'smol-toml'
 import {parse as parseYaml, stringify as stringifyYaml} from 'yaml'
-import {parseJsonc} from '../project/jsonc.ts'
+import {parseJsonc} from '../typed/jsonc.ts'
 import {dig, textsIn} from './folder.ts'
 
 type Key = readonly string[]

@@ -11,7 +11,7 @@ export async function examineGuards(folder: string): Promise<Diagnosis[]> {
   const project = repo && rootProject(repo)
   const declared = project && findIn(project, DECLARATION) ? [project] : []
   const beats = declared.map((each) =>
-    diagnose('beats', async () => ({status: 'ok', detail: count((await loadDeclaration(each)).beats.length, 'beat')})),
+    diagnose('beats', async () => ({status: 'ok', detail: count(loadDeclaration(each).beats.length, 'beat')})),
   )
   const hooks = (await probeHooks(folder)).map(({agent, file, live, problem, caveat}): Diagnosis => {
     const status = live ? (caveat ? 'warning' : 'ok') : 'problem'

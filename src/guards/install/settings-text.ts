@@ -2,7 +2,8 @@
 import {isDeepStrictEqual} from 'node:util'
 import {applyEdits, type JSONPath, modify} from 'jsonc-parser'
 import {WerkError} from '../../engine/errors.ts'
-import {lineAt, parseJsonc} from '../../engine/project/jsonc.ts'
+import {lineAt} from '../../engine/typed/file.ts'
+import {parseJsonc} from '../../engine/typed/jsonc.ts'
 import {isObject, type JsonObject, listOf} from '../../engine/values.ts'
 import {type HookGroup, isWerkHandler} from './entries.ts'
 

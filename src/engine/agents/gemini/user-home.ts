@@ -5,8 +5,8 @@ import {parseEnv} from 'node:util'
 import * as z from 'zod'
 import {WerkError} from '../../errors.ts'
 import type {Env} from '../../process/environment.ts'
-import {parseJsonc} from '../../project/jsonc.ts'
 import {readText} from '../../store/files.ts'
+import {parseJsonc} from '../../typed/jsonc.ts'
 
 const LOGIN_FILES = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json', 'installation_id']
 /** The variables that choose a way to log in where the settings choose none, in its own order. */

@@ -1,7 +1,8 @@
 import {join, relative} from 'node:path'
 import {WerkError} from '../../errors.ts'
 import {CONTRACTS_FOLDER, type LedgerPlace} from '../../ledger/place.ts'
-import {namesIn, readText} from '../../store/files.ts'
+import {namesIn} from '../../store/files.ts'
+import {readTyped} from '../../typed/file.ts'
 import {type Contract, parseContract} from './contract.ts'
 
 const EXTENSION = /\.ya?ml$/i
@@ -30,7 +31,7 @@ export function findContract(folder: string, wire: string): Contract | undefined
 }
 
 export function readContract(path: string, wire: string): Contract | undefined {
-  const text = readText(path, {maxMegabytes: 1})
+  const text = readTyped(path)
   if (text === undefined) return undefined
   const file = relative(process.cwd(), path)
   const contract = parseContract(text, file)

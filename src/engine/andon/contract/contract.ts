@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import {typedAs} from '../../config/json-schema.ts'
-import {parseTypedYaml, typedObject} from '../../config/typed-file.ts'
 import {command, listOf, name} from '../../config/values.ts'
 import {WerkError} from '../../errors.ts'
 import {normalizeWire} from '../../ledger/terms.ts'
+import {foldKey, typedObject} from '../../typed/keys.ts'
+import {parseTypedYaml} from '../../typed/yaml.ts'
 import {fingerprintOf} from '../record/content.ts'
 import {edgeClaimSchema} from './edge-claim.ts'
 import {RUNGS, rungOf} from './ladder.ts'
@@ -26,10 +27,7 @@ const prose = name.superRefine((text, context) => {
 
 /** One of `words`, in any letter case, with spaces for hyphens, singular or plural. */
 const oneOf = <const T extends string>(words: readonly [T, ...T[]]): z.ZodType<T, unknown> => {
-  const fold = (word: unknown): string =>
-    String(word)
-      .toLowerCase()
-      .replace(/[-_ ]|s$/g, '')
+  const fold = (word: unknown): unknown => (typeof word === 'string' ? foldKey(word).replace(/s$/, '') : word)
   return z.preprocess((typed) => words.find((word) => fold(word) === fold(typed)) ?? typed, z.enum(words))
 }
 
@@ -105,9 +103,9 @@ export type Contract = z.output<typeof contractSchema>
 
 export function parseContract(text: string, file: string): Contract {
   const hint = `Correct ${file}. Every key is described in docs/andon-verify.md.`
-  const contract = parseTypedYaml(text, file, contractSchema, hint)
+  const contract = parseTypedYaml({name: file, text, code: 'invalid-config', hint}, contractSchema)
   // YAML would drop the name without a word, and leave a weaker claim than was meant.
-  for (const [at, line] of text.split('\n').entries()) {
+  for (const [at, line] of text.split(/\r\n?|\n/).entries()) {
     const name = contract.edges.length > 0 ? /^[^#]*\b(?:call|use)s? \S+ (#\S+)\s*$/i.exec(line)?.[1] : undefined
     if (name === undefined) continue
     const message = `${file}:${at + 1}: "${name}" after a space is a comment. Remove the space before it, or add one after the #`

@@ -2,11 +2,14 @@
 import {existsSync} from 'node:fs'
 import {basename, dirname, join, resolve} from 'node:path'
 import * as z from 'zod'
+import {WerkError} from '../../errors.ts'
 import {type Problem, shapeIssues} from '../../problems.ts'
-import {lineAt, parseJsonc} from '../../project/jsonc.ts'
 import {namesIn, readText} from '../../store/files.ts'
 import {statOf} from '../../store/links.ts'
 import {MARKER_FOLDER} from '../../takt/beat.ts'
+import {readTyped} from '../../typed/file.ts'
+import {parseTypedJson} from '../../typed/json.ts'
+import {respelled} from '../../typed/keys.ts'
 import {dispatchesOf, type Fate} from './draft.ts'
 
 const BEATS_FILE = '.claude-plugin/beats.json'
@@ -75,15 +78,21 @@ function readPlugins(folders: readonly string[]): ReturnType<typeof readPlugin>[
 
 function readPlugin(dir: string): Plugin | {readonly problems: Problem[]} {
   const file = join(dir, BEATS_FILE)
-  const json = readText(file, {maxMegabytes: 1}) ?? ''
-  const parsed = parseJsonc(json)
-  if ('error' in parsed) return {problems: [{where: `${file}:${lineAt(json, parsed.offset)}`, message: parsed.error}]}
-  const declared = fileSchema.safeParse(parsed.value).data
+  let typed: unknown
+  try {
+    const text = readTyped(file) ?? ''
+    typed = respelled(parseTypedJson({name: file, text, code: 'invalid-config', hint: ''}).value, fileSchema)
+  } catch (error) {
+    if (!(error instanceof WerkError)) throw error
+    const [, where = file, message = error.message] = /^(.+?:\d+): (.*)/s.exec(error.message) ?? []
+    return {problems: [{where, message}]}
+  }
+  const declared = fileSchema.safeParse(typed).data
   if (declared !== undefined) {
     const {plugin: name = basename(dir), produces, requires} = declared
     return {name, dir, file, produces: produces ?? [], requires: requires ?? []}
   }
-  const problems = shapeIssues(fileSchema, parsed.value).map(({path, message}) => ({
+  const problems = shapeIssues(fileSchema, typed).map(({path, message}) => ({
     where: [file, z.core.toDotPath(path)].filter(Boolean).join(': '),
     message,
   }))

@@ -146,7 +146,7 @@ export async function storeWorkflow(
   ])
   const cast = castOf(workflow, settings)
   const summary = await summarize(createRun(repo, value), cast, settings, files, scoping)
-  const advice = warnings.map(({rule, where, message}) => `${where}: [${rule}] ${message}`)
+  const advice = warnings.map(({rule, where, message}) => `${where}: ${rule ? `[${rule}] ` : ''}${message}`)
   return {...summary, warnings: [...advice, ...summary.warnings]}
 }
 

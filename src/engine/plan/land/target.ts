@@ -43,7 +43,7 @@ export async function provenTransition(
   )
   const files = {from: now.tree, to}
   const paths = (await changesBetween(store, files.from, files.to)).map(({path}) => path)
-  await obeyBeats(run, paths)
+  obeyBeats(run, paths)
   const isProven = request.provenTree !== undefined
   if (isProven && request.provenTree !== to)
     throw refusal('checkout-moved', 'The checkout changed after the fix was proven', {
@@ -79,8 +79,8 @@ export async function provenTransition(
   return {files, index, head, ref: await currentRef(run.repo)}
 }
 
-export async function obeyBeats({repo}: Pick<Run, 'repo'>, paths: readonly string[]): Promise<void> {
-  const [unmet] = await beatsGating(repo, paths)
+export function obeyBeats({repo}: Pick<Run, 'repo'>, paths: readonly string[]): void {
+  const [unmet] = beatsGating(repo, paths)
   if (unmet === undefined) return
   const hint = 'Meet that beat, then run the same command again. To see all beats, run: werk takt status'
   throw refusal('beat-unmet', `The diff runs ahead of beat '${unmet.beat}'`, {reason: unmet.message, hint})

@@ -3,14 +3,14 @@ import type {Agent} from '../../agents/agent.ts'
 import {fenced, fillBrief} from '../../agents/brief.ts'
 import type {Dispatched} from '../../agents/dispatch.ts'
 import {requirePortable} from '../../checks/portable.ts'
-import {parseTypedYaml} from '../../config/typed-file.ts'
 import {type Halt, haltFor, waitingForPerson} from '../../contest/conclusion.ts'
 import {consult, readingSlot} from '../../contest/consult.ts'
 import {pick} from '../../contest/pick.ts'
 import {standingOf} from '../../contest/standing.ts'
 import {taskForBrief} from '../../contest/task.ts'
 import {maskSecrets} from '../../secrets.ts'
-import {readText} from '../../store/files.ts'
+import {readTyped} from '../../typed/file.ts'
+import {parseTypedYaml} from '../../typed/yaml.ts'
 import {clip, count} from '../../words.ts'
 import {allCandidates, leaderOf} from '../record/candidates.ts'
 import {journal} from '../record/journal.ts'
@@ -36,10 +36,11 @@ export async function counsel(session: Session, phase: Phase, agent: Agent): Pro
   const role = counselRoleOf(phase)
   const {tree} = workSoFar(run)
   const file = outputFile(run.dir, phase)
-  const typed = run.state.outcomes[phase.id] === undefined ? readText(file, {maxMegabytes: 1}) : undefined
+  const typed = run.state.outcomes[phase.id] === undefined ? readTyped(file) : undefined
   let given: Counsel
   if (typed !== undefined) {
-    given = parseTypedYaml(typed, file, counselSchema, 'Correct the file, or delete it and an agent answers instead.')
+    const hint = 'Correct the file, or delete it and an agent answers instead.'
+    given = parseTypedYaml({name: file, text: typed, code: 'invalid-config', hint}, counselSchema)
   } else {
     const outcome = await ask(session, phase, role, agent)
     if ('setback' in outcome) return haltFor(outcome.setback, `"${phase.id}" has no answer`)

@@ -2,7 +2,9 @@ import * as z from 'zod'
 import {globMatcher, globProblem} from '../../globs.ts'
 import {at, type Fault, type Problem, repeated, shapeIssues} from '../../problems.ts'
 import {BACKEND_REASONS, UNHOOKED} from '../catalog/backends.ts'
-import {dispatchesOf, withoutNulls, workflowSchema} from '../workflow/workflow.ts'
+import {isObject, listOf} from '../../values.ts'
+import {slips} from '../../typed/keys.ts'
+import {dispatchesOf, MOST_PHASES, phaseSchema, withoutNulls, workflowSchema} from '../workflow/workflow.ts'
 import {type Draft, draftSchema, placeOf} from './draft.ts'
 import {orderFaults, siblingFaults} from './order.ts'
 import {phaseFaults} from './phase.ts'
@@ -25,6 +27,9 @@ export interface Validation {
 
 /** Everything that is wrong with a workflow. `files` are the paths in the checkout. */
 export function validateWorkflow(typed: unknown, files: readonly string[]): Validation {
+  // The rules compare each phase with all others.
+  if (isObject(typed) && listOf(typed.phases).length > MOST_PHASES)
+    return {problems: [{where: 'phases', message: `there are more than ${MOST_PHASES}`}], warnings: []}
   const value = withoutNulls(typed)
   const draft = draftSchema.parse(value)
   const inPhases = (faultsOf: typeof phaseFaults): Problem[] =>
@@ -39,7 +44,14 @@ export function validateWorkflow(typed: unknown, files: readonly string[]): Vali
     ...inPhases(phaseFaults),
     ...inPhases(orderFaults),
   ]
-  return {problems, warnings: inPhases(siblingFaults)}
+  return {problems, warnings: [...inPhases(siblingFaults), ...slipsIn(value, draft)]}
+}
+
+function* slipsIn(value: unknown, draft: Draft): Generator<Problem> {
+  if (!isObject(value)) return
+  yield* at('the file', slips(value, workflowSchema.shape))
+  for (const [index, phase] of listOf(value.phases).entries())
+    if (isObject(phase)) yield* at(placeOf(draft, index), slips(phase, phaseSchema.shape))
 }
 
 export function* acceptanceFaults(acceptance: NonNullable<Draft['problem']>['acceptance'] = []): Generator<Fault> {
@@ -74,9 +86,10 @@ function* scopeProblems(
   }
   const where = 'refereeOwned'
   const scope = writeScope?.filter((glob) => !globProblem(glob))
+  const isInScope = globMatcher(scope ?? [])
   for (const glob of refereeOwned.filter((each) => !globProblem(each))) {
     const isOwned = globMatcher([glob])
-    if (scope !== undefined && !globMatcher(scope)(glob) && !scope.some(isOwned))
+    if (scope !== undefined && !isInScope(glob) && !scope.some(isOwned))
       yield {rule: 'AP-REFOWNED-OUTSIDE-SCOPE', where, message: `"${glob}" is not in writeScope`}
     if (!files.some(isOwned) && !phases.some(({kind}) => kind === 'referee-fixture')) {
       const message = `no file matches "${glob}", and there is no referee-fixture phase to write one`
@@ -91,6 +104,7 @@ function* wholeProblems({runId, supersedes, budget, phases = []}: Draft): Genera
   const needed = dispatchesOf(phases)
   if ((budget?.totalDispatches ?? needed) < needed)
     yield {where: 'budget.totalDispatches', message: `the phases need ${needed}`}
+  for (const {id} of phases) if (id !== undefined && id in Object.prototype) yield {where: 'phases', message: `the id "${id}" is reserved`}
   for (const key of ['id', 'marker'] as const) {
     for (const twice of repeated(phases.map((phase) => phase[key])))
       yield {where: 'phases', message: `the ${key} "${twice}" is used twice`}

@@ -62,7 +62,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
   saveState(run, recast(run, cast))
   if (!cast.isByHand) await closeUnusedSlots(run)
 
-  for (const text of await beatWarnings(run)) request.onProgress({kind: 'warning', text})
+  for (const text of beatWarnings(run)) request.onProgress({kind: 'warning', text})
   using session = await openSession(run, settings, request)
   forgetStaleFailures(session, request.remeasure ?? false)
   request.onProgress({kind: 'view', view: viewOf(run, true)})
@@ -89,11 +89,12 @@ async function play(session: Session, crew: Crew): Promise<Ending> {
 }
 
 /** Beats bind the landing, not the building. So nothing here stops the run, not even a broken declaration. */
-function beatWarnings({repo, plan}: Run): Promise<string[]> {
-  return beatsAheadOfScope(repo, plan.task.scope).then(
-    (unmet) => unmet.map(({message}) => message),
-    (error: unknown) => [`Nothing can land until this is put right: ${asWerkError(error).message}`],
-  )
+function beatWarnings({repo, plan}: Run): string[] {
+  try {
+    return beatsAheadOfScope(repo, plan.task.scope).map(({message}) => message)
+  } catch (error) {
+    return [`Nothing can land until this is put right: ${asWerkError(error).message}`]
+  }
 }
 
 function defined<T extends object>(values: T | undefined): Partial<T> {

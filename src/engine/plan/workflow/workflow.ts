@@ -4,6 +4,7 @@ import {toolchainsSchema} from '../../scripts/toolchains.ts'
 import {isObject} from '../../values.ts'
 import {BACKENDS, UNHOOKED} from '../catalog/backends.ts'
 
+export const MOST_PHASES = 12
 export const FAN_OUT_KINDS = ['fanout-redundant', 'fanout-blind', 'fanout-readonly'] as const
 
 const text = z.string().regex(/\S/, 'must not be blank')
@@ -77,7 +78,7 @@ export const workflowSchema = z.looseObject({
   writeScope: z.array(text).min(1),
   refereeOwned: z.array(text).min(1).optional(),
   budget: z.looseObject({totalDispatches: positive, wallClockMinutes: positive, usd: z.number().positive().optional()}),
-  phases: z.array(phaseSchema).min(1).max(12),
+  phases: z.array(phaseSchema).min(1).max(MOST_PHASES),
   backend: z.looseObject({
     kind: z.enum(BACKENDS),
     why: z.array(text).min(1),

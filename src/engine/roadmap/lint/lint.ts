@@ -1,16 +1,19 @@
 import {readdirSync} from 'node:fs'
 import {basename, join, relative, resolve} from 'node:path'
-import {WerkError} from '../../errors.ts'
+import type {WerkError} from '../../errors.ts'
 import {git, splitNul} from '../../git/git.ts'
 import {openRepo} from '../../git/repo.ts'
 import {mergeBase} from '../../mutation/targets.ts'
-import {readText} from '../../store/files.ts'
 import {isFolder} from '../../store/links.ts'
+import {MOST_NESTING, readNamed, refusal, TOO_DEEP} from '../../typed/file.ts'
 import {type FormFinding, findingsIn} from './form.ts'
 
 const PLANS_FOLDER = 'docs/plans'
 const MARKDOWN = /\.(?:md|markdown)$/i
 const NO_PLAN = /^(?:readme|index|_?template)\./i
+// The parser reads what is nested once more for each level.
+const MARKER = String.raw`(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])`
+const NESTED_TOO_DEEPLY = new RegExp(`^(?:(?:[ \\t]*${MARKER}){${MOST_NESTING + 1}}|[ \\t]{${4 * MOST_NESTING},}${MARKER})`, 'm')
 
 export interface LintRequest {
   /** Files and folders. Without any, the plans in docs/plans. */
@@ -40,13 +43,15 @@ export async function lintPlans(cwd: string, {paths, changed, base}: LintRequest
 }
 
 function findingsOf(cwd: string, file: string): FormFinding[] {
-  const text = readText(resolve(cwd, file), {maxMegabytes: 1})
-  if (text === undefined) throw new WerkError(`There is no file ${file}`, {code: 'no-file', hint: 'Check the path.'})
+  const hint = 'Correct the file. Its form is described in docs/roadmap.md.'
+  const typed = {name: file, text: readNamed(resolve(cwd, file), 1), code: 'unreadable', hint}
+  const tooDeep = (offset: number): WerkError => refusal(typed, [{offset, message: TOO_DEEP}])
+  const deepest = typed.text.search(NESTED_TOO_DEEPLY)
+  if (deepest >= 0) throw tooDeep(deepest)
   try {
-    return findingsIn(text)
-  } catch (cause) {
-    if (!(cause instanceof RangeError)) throw cause
-    throw new WerkError(`${file} nests too deeply`, {code: 'unreadable', hint: 'Flatten its lists and quotes.', cause})
+    return findingsIn(typed.text)
+  } catch (error) {
+    throw error instanceof RangeError ? tooDeep(0) : error
   }
 }
 

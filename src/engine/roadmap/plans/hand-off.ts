@@ -1,11 +1,9 @@
-// What proposing ends with, and what `accept` starts from.
-import {resolve} from 'node:path'
 import * as z from 'zod'
 import {spentSchema} from '../../agents/budget.ts'
-import {parseTypedYaml} from '../../config/typed-file.ts'
-import {WerkError} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
-import {readText} from '../../store/files.ts'
+import {readNamed} from '../../typed/file.ts'
+import {parseJsonAs} from '../../typed/keys.ts'
+import {parseTypedYaml} from '../../typed/yaml.ts'
 import {readRecord} from '../tree/records.ts'
 import {type Proposal, proposalSchema} from './proposal.ts'
 
@@ -49,12 +47,7 @@ export function lastRound({rounds}: HandOff): Round {
 
 /** A proposal that a person wrote, in YAML or JSON. */
 export function readProposalFile(file: string): Proposal {
-  const text = readText(resolve(file))
-  if (text === undefined) throw new WerkError(`There is no file ${file}`, {code: 'no-file', hint: 'Check the path.'})
-  return parseTypedYaml(
-    text,
-    file,
-    proposalSchema,
-    `Nothing was changed. Correct ${file}. Its shape is in docs/roadmap.md.`,
-  )
+  const hint = `Nothing was changed. Correct ${file}. Its shape is in docs/roadmap.md.`
+  const typed = {name: file, text: readNamed(file, 16), code: 'invalid-config', hint}
+  return /\.jsonc?$/i.test(file) ? parseJsonAs(typed, proposalSchema).value : parseTypedYaml(typed, proposalSchema)
 }

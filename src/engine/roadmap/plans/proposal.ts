@@ -1,10 +1,10 @@
 // A plan before it is accepted. One schema serves what a model answers and what a person types.
 import * as z from 'zod'
 import {typedAs} from '../../config/json-schema.ts'
-import {typedObject} from '../../config/typed-file.ts'
 import {command, glob, listOf, word} from '../../config/values.ts'
 import {namesRoadmap, ROADMAP_IS_OFF_LIMITS, writesRoadmap} from '../../plan/rules/roadmap.ts'
 import {repeated} from '../../problems.ts'
+import {typedObject} from '../../typed/keys.ts'
 import {flawsOf} from '../tree/integrity.ts'
 import {ID, KINDS, LONGEST_PROSE, MOST_NODES} from '../tree/node.ts'
 import {Tree} from '../tree/tree.ts'

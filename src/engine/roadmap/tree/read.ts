@@ -1,16 +1,18 @@
 import {join} from 'node:path'
-import * as z from 'zod'
+import {stripComments} from 'jsonc-parser'
 import {WerkError} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
-import {readText} from '../../store/files.ts'
+import {type Flaw, readTyped, refusal, type TypedFile} from '../../typed/file.ts'
+import {parseTypedJson, type TypedJson} from '../../typed/json.ts'
+import {flawsIn} from '../../typed/keys.ts'
 import {tryJson} from '../../values.ts'
 import {flawsOf} from './integrity.ts'
-import {failAt, parseEdited} from './mistakes.ts'
-import {treeSchema} from './node.ts'
+import {MOST_NODES, treeSchema} from './node.ts'
 import {TREE_FILE} from './place.ts'
 import {Tree} from './tree.ts'
 
 export const MOST_MEGABYTES = 64
+const HINT = `Nothing was changed. Correct the file. To see what was edited, run: git diff HEAD -- ${TREE_FILE}`
 
 /** The tree of a checkout that must have one. It takes no lock: the file is only ever replaced whole. */
 export function readTree(repo: Repo): Tree {
@@ -21,33 +23,39 @@ export function readTree(repo: Repo): Tree {
 }
 
 export function readTreeIfAny(repo: Repo): Tree {
-  const text = readText(join(repo.root, TREE_FILE), {maxMegabytes: MOST_MEGABYTES})
+  const text = readTyped(join(repo.root, TREE_FILE), MOST_MEGABYTES)
   return text === undefined ? new Tree([]) : parseTree(text)
 }
 
 export function parseTree(text: string): Tree {
+  const file = {name: TREE_FILE, text, code: 'invalid-tree', hint: HINT}
   const plain = tryJson(text)
   // What werk wrote needs no closer look, which takes longer than all the rest.
-  const value = isAsWritten(plain, text) ? plain : parseEdited(text)
-  const parsed = treeSchema.safeParse(value, {error: ({input}) => (input === undefined ? 'is missing' : undefined)})
-  if (!parsed.success) {
-    const mistakes = parsed.error.issues.map((issue) => ({
-      path: issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path,
-      message: `${z.core.toDotPath(issue.path) || 'the file'}: ${issue.message.replace(/^Invalid input: /, '')}`,
-    }))
-    return failAt(text, mistakes)
-  }
+  const edited = isAsWritten(plain, text) ? undefined : parseEdited(file)
+  const refused = (flaws: readonly Flaw[]): WerkError => refusal(file, (edited ?? parseEdited(file)).locate(flaws))
+  const parsed = treeSchema.safeParse(edited ? edited.value : plain)
+  if (!parsed.success) throw refused(flawsIn(parsed.error))
   const tree = new Tree(parsed.data.nodes)
   const flaws = flawsOf(tree)
   if (flaws.length === 0) return tree
   const indexes = new Map(tree.nodes.map((node, index) => [node, index]))
-  return failAt(
-    text,
+  throw refused(
     flaws.map(({node, key, message}) => ({
       path: ['nodes', indexes.get(node) ?? 0, key],
       message: `${node.id}: ${message}`,
     })),
   )
+}
+
+/** Refuses what the next write would lose. */
+function parseEdited(file: TypedFile): TypedJson {
+  const json = parseTypedJson(file, {mostValues: 100 * MOST_NODES})
+  const bare = stripComments(file.text, ' ')
+  if (bare === file.text) return json
+  let offset = 0
+  while (bare[offset] === file.text[offset]) offset++
+  const message = 'a comment would be lost at the next write. Make it one of the node\'s "learnings"'
+  throw refusal(file, [{offset, message}])
 }
 
 function isAsWritten(value: unknown, text: string): boolean {

@@ -100,7 +100,10 @@ export type WaveDesign = Design & Required<Pick<Design, 'integration' | 'gates'>
 
 /** Whether a spec is meant as a design, however wrong the rest of it is. */
 export function isDesign(spec: unknown): boolean {
-  return isObject(spec) && (/^design\b/i.test(String(spec.schemaVersion)) || ('nodes' in spec && !('phases' in spec)))
+  return (
+    isObject(spec) &&
+    (/^"design\b/i.test(JSON.stringify(spec.schemaVersion)) || ('nodes' in spec && !('phases' in spec)))
+  )
 }
 
 /** Drops what the format passes over: keys that are null, and those that a human gate has no use for. */

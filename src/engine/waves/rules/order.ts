@@ -7,17 +7,21 @@ import {isObject} from '../../values.ts'
 import {someOf} from '../../words.ts'
 import {type Draft, type LinkedNode, placeOf} from './draft.ts'
 
+const MOST_UNKNOWN_NAMED = 100
+
 type Order = Graph<LinkedNode>
 
 export function* orderProblems(draft: Draft): Generator<Problem> {
   const nodes = (draft.nodes ?? []).filter((node): node is LinkedNode => !!node.id && !!node.depends_on)
   const twice = repeated(nodes.map(({id}) => id))
   for (const id of twice) yield {where: 'nodes', message: `the id "${id}" is used twice`}
+  if (nodes.some(({id}) => id === '__proto__')) yield {where: 'nodes', message: 'the id "__proto__" is reserved'}
   if (twice.length > 0 || nodes.length !== draft.nodes?.length) return
 
   const byId = new Map(nodes.map((node) => [node.id, node]))
   const unknown = nodes.flatMap((node) => node.depends_on.filter((id) => !byId.has(id)).map((id) => ({node, id})))
-  for (const {node, id} of unknown) {
+  // A guess compares with every id.
+  for (const {node, id} of unknown.slice(0, MOST_UNKNOWN_NAMED)) {
     const message = `it depends on "${id}", which is no node${guess(id, [...byId.keys()])}`
     yield {rule: 'AP-DEPENDS-UNKNOWN', where: placeOf(node), message}
   }

@@ -3,14 +3,12 @@ import * as z from 'zod'
 import {at, type Fault, type Problem, repeated, shapeIssues} from '../../problems.ts'
 import {commandFaults} from '../../scripts/command.ts'
 import {schemaFaults} from '../../scripts/output-schema.ts'
-import {didYouMean} from '../../suggest.ts'
+import {slips} from '../../typed/keys.ts'
 import {isObject, listOf} from '../../values.ts'
 import {type Design, designSchema, jobOf, MOST_NODES, nodeSchema, stateScriptCall, tidied} from '../design/design.ts'
 import {type Draft, draftSchema, placeOf} from './draft.ts'
 import {type Context, globFaults, nodeFaults} from './node.ts'
 import {orderProblems} from './order.ts'
-
-const MOST_NESTING = 64
 
 /** The rule that a malformed value at each of these places in a node breaks. The first that fits counts. */
 const RULE_OF_PLACE: readonly (readonly [RegExp, string])[] = [
@@ -28,8 +26,8 @@ export type Validation =
 
 /** Everything that is wrong with a design. `files` are the paths in the checkout. */
 export function validateDesign(typed: unknown, files: readonly string[] = []): Validation {
-  const excess = excessOf(typed)
-  if (excess !== undefined) return {problems: [{where: 'the file', message: excess}]}
+  if (isObject(typed) && listOf(typed.nodes).length > MOST_NODES)
+    return {problems: [{where: 'the file', message: `it has more than ${MOST_NODES} nodes`}]}
   const value = tidied(typed)
   const design = designSchema.safeParse(value).data
   const draft: Draft = design ?? draftSchema.parse(value)
@@ -41,15 +39,6 @@ export function validateDesign(typed: unknown, files: readonly string[] = []): V
     ...orderProblems(draft),
   ]
   return design && problems.length === 0 ? {design, warnings: [...warningsOf(design, context)]} : {problems}
-}
-
-function excessOf(typed: unknown): string | undefined {
-  if (isObject(typed) && listOf(typed.nodes).length > MOST_NODES) return `it has more than ${MOST_NODES} nodes`
-  const nestsPast = (value: unknown, levels: number): boolean =>
-    typeof value === 'object' &&
-    value !== null &&
-    (levels === 0 || Object.values(value).some((member) => nestsPast(member, levels - 1)))
-  return nestsPast(typed, MOST_NESTING) ? `it nests more than ${MOST_NESTING} levels deep` : undefined
 }
 
 function contextOf(draft: Draft, files: readonly string[]): Context {
@@ -113,14 +102,5 @@ function* warningsOf(design: Design, {hasWaves}: Context): Generator<Problem> {
       yield {where, message: 'werk does the merge itself, and does not run this command. A check belongs in "gates"'}
     if (job !== 'write' && node.acceptance?.length)
       yield {where, message: '"acceptance" is run only for an agent in a worktree'}
-  }
-}
-
-/** The format passes over unknown keys, and so over a misspelt one. */
-function* slips(typed: object, shape: object): Generator<Fault> {
-  for (const key of Object.keys(typed)) {
-    if (key in shape) continue
-    const meant = didYouMean(key, Object.keys(shape))
-    if (meant !== undefined && !(meant in typed)) yield {message: `"${key}" is ignored. Did you mean: ${meant}`}
   }
 }

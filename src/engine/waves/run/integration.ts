@@ -74,7 +74,7 @@ export function moveTarget(session: Session, tip: Revision): Promise<boolean> {
     const from = await targetOf(session)
     if (!(await isAncestor(session, from, tip.commit))) return false
     const paths = (await changesBetween(pool.store, from, tip.commit)).map(({path}) => path)
-    await obeyBeats(run, paths)
+    obeyBeats(run, paths)
     obeyLine(run.repo, paths)
     session.signal.throwIfAborted()
     if (!(await moveBranch(session, run.design.integration.target, {from, to: tip.commit}))) return false

@@ -1,8 +1,8 @@
 // A design as files of the project's own, for a teammate to run.
 import {join, relative, resolve} from 'node:path'
 import {WerkError} from '../../errors.ts'
-import {parseJsonc} from '../../project/jsonc.ts'
 import {readText, writeAtomically} from '../../store/files.ts'
+import {parseJsonc} from '../../typed/jsonc.ts'
 import {isObject} from '../../values.ts'
 import {sourceOf} from '../compile.ts'
 import {digestOf} from '../design/digest.ts'
