@@ -4,6 +4,7 @@ import {join} from 'node:path'
 import {DEFAULT_MODEL, defaultAgent, resolveAgent} from '../../agents/agent.ts'
 import type {Cost} from '../../agents/role.ts'
 import {requirePortable} from '../../checks/portable.ts'
+import {gateCommands} from '../../checks/project-commands.ts'
 import {MOST_CANDIDATES} from '../../config/limits.ts'
 import {loadSettings, type Settings} from '../../config/settings.ts'
 import {commandsOf} from '../../contest/task.ts'
@@ -22,7 +23,7 @@ import {planOf} from '../workflow/plan.ts'
 import {modelSchema, parseWorkflow} from '../workflow/workflow.ts'
 import {type Draft, workflowOf} from './draft.ts'
 import {tidyGlobs} from './globs.ts'
-import {scopeChange} from './scoper.ts'
+import {scopeChange, withWayRound} from './scoper.ts'
 import {shapeOf} from './shape.ts'
 import {type PlanSummary, summarize} from './summary.ts'
 import {lockCompile, scoperLogs} from './workspace.ts'
@@ -96,7 +97,19 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
   const maxUsd = Math.min(usd ?? SCOPER_USD, SCOPER_USD)
   const onAction = (action: string): void => onProgress(`  ${action}`)
   const scoping = needsScoper
-    ? await scopeChange(repo, settings, {runId, statement, checks, scope, candidates, agent, maxUsd, signal, onAction})
+    ? await scopeChange(repo, settings, {
+        runId,
+        statement,
+        checks,
+        scope,
+        candidates,
+        agent,
+        maxUsd,
+        signal,
+        onAction,
+      }).catch((error: unknown) => {
+        throw withWayRound(error, {checks, scope}, gateCommands({root: repo.root, files}, settings, 'unit'))
+      })
     : undefined
   if (scoping?.shape === 'question') {
     remove(scoperLogs(repo, runId))
@@ -116,29 +129,29 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
     changesTests: [...changesTests, ...tidy('--changes-tests', scoping?.changesTests ?? [])],
     angles: scoping?.angles ?? [],
   }
-  const compiled = await storeWorkflow(
-    repo,
-    settings,
-    workflowOf(draft, files),
-    files,
-    scoping ? {usd: scoping.usd, notional: scoping.notional} : null,
-  )
+  const value = workflowOf(draft, files)
+  const {problems, warnings} = validateWorkflow(value, files)
+  if (problems.length > 0 && scoping !== undefined) throw unusablePlan(agent.name, problems)
+  if (problems.length > 0) return {problems}
+  const cost = scoping ? {usd: scoping.usd, notional: scoping.notional} : null
+  const compiled = await storeWorkflow(repo, settings, {value, files, warnings}, cost)
   if (scoping === undefined) return compiled
-  if ('problems' in compiled) throw unusablePlan(agent.name, compiled.problems)
   cpSync(scoperLogs(repo, runId), join(runDir(repo, runId), 'logs'), {recursive: true})
   remove(scoperLogs(repo, runId))
   return compiled
 }
 
+/** Stores a workflow in which `validateWorkflow` has found no problem. */
 export async function storeWorkflow(
   repo: Repo,
   settings: Settings,
-  value: unknown,
-  files: readonly string[],
+  {
+    value,
+    files,
+    warnings,
+  }: {readonly value: unknown; readonly files: readonly string[]; readonly warnings: readonly Problem[]},
   scoping: Cost | null,
-): Promise<PlanSummary | Rejection> {
-  const {problems, warnings} = validateWorkflow(value, files)
-  if (problems.length > 0) return {problems}
+): Promise<PlanSummary> {
   const workflow = parseWorkflow(value)
   requirePortable(repo, [
     ...commandsOf(planOf(workflow).task),

@@ -6,20 +6,20 @@ import {dispatch} from '../../agents/dispatch.ts'
 import type {Cost, Role} from '../../agents/role.ts'
 import {gateCommandsIn} from '../../checks/project-commands.ts'
 import type {Settings} from '../../config/settings.ts'
+import {readingSlot} from '../../contest/consult.ts'
 import {EXIT, WerkError} from '../../errors.ts'
-import {openStore} from '../../git/object-store.ts'
+import {temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
 import {globProblem} from '../../globs.ts'
-import {AwakeClock} from '../../process/awake-clock.ts'
-import {leaseSlot, openPool} from '../../slots/pool.ts'
-import {prepareSlot} from '../../slots/prepare.ts'
-import {remove} from '../../store/files.ts'
-import {clip} from '../../words.ts'
+import {deadline} from '../../process/awake-clock.ts'
+import {openPool} from '../../slots/pool.ts'
+import {clip, shellQuote} from '../../words.ts'
 import template from './scoper.md' with {type: 'text'}
 import {scoperLogs, scoperStoreName} from './workspace.ts'
 
 const MOST_MINUTES = 10
+const MOST_CHECKS_OFFERED = 3
 
 const glob = z.string().superRefine((value, context) => {
   const problem = globProblem(value)
@@ -57,15 +57,11 @@ export interface ScopingRequest {
 export async function scopeChange(repo: Repo, settings: Settings, request: ScopingRequest): Promise<Scoping & Cost> {
   const {runId, agent, maxUsd, onAction} = request
   await checkAgents([agent])
-  using cleanup = new DisposableStack()
-  const store = cleanup.adopt(openStore(repo, scoperStoreName(runId)), ({objects}) => remove(objects))
+  using store = temporaryStore(repo, scoperStoreName(runId))
   const [revision, pool] = await Promise.all([snapshot(store), openPool(store, settings)])
-  const slot = cleanup.use(leaseSlot(pool, 'build'))
-  await prepareSlot(slot, {revision, signal: request.signal})
+  using slot = await readingSlot(pool, revision, request.signal)
 
-  const tooLong = new AbortController()
-  cleanup.use(new AwakeClock((ms) => ms > MOST_MINUTES * 60_000 && tooLong.abort()))
-  const signal = AbortSignal.any([request.signal, tooLong.signal])
+  using inTime = deadline(MOST_MINUTES, request.signal)
   const log = join(scoperLogs(repo, runId), 'scoper.log')
   const outcome = await dispatch(agent, SCOPER, {
     brief: briefFor(request, await gateCommandsIn(slot, revision.tree)),
@@ -73,7 +69,7 @@ export async function scopeChange(repo: Repo, settings: Settings, request: Scopi
     log,
     env: {WERK_RUN: runId},
     maxUsd,
-    signal,
+    signal: inTime.signal,
     onAction,
   })
   request.signal.throwIfAborted()
@@ -82,10 +78,26 @@ export async function scopeChange(repo: Repo, settings: Settings, request: Scopi
   const {kind, reason} = outcome.setback
   throw new WerkError(`${agent.name} did not return a plan`, {
     code: `agent-${kind}`,
-    reason: `${tooLong.signal.aborted ? `It took more than ${MOST_MINUTES} minutes` : reason}\nIts log is ${log}`,
-    hint: 'Try again, or give --check and --scope, and no model is needed.',
+    reason: `${inTime.signal.aborted ? `It took more than ${MOST_MINUTES} minutes` : reason}\nIts log is ${log}`,
+    hint: 'Try again.',
     exit: EXIT.unmeasured,
   })
+}
+
+/** Adds to an agent's failure the flags that make its reading needless. `tests` are the project's own commands. */
+export function withWayRound(
+  error: unknown,
+  {checks, scope}: Pick<ScopingRequest, 'checks' | 'scope'>,
+  tests: readonly string[],
+): unknown {
+  if (!(error instanceof WerkError && error.code.startsWith('agent-'))) return error
+  const offered = tests.length > 0 && tests.length <= MOST_CHECKS_OFFERED ? tests : ['COMMAND']
+  const flags = [
+    ...(checks.length > 0 ? [] : offered.map((command) => `--check ${shellQuote(command)}`)),
+    ...(scope.length > 0 ? [] : ["--scope '**'"]),
+  ]
+  const hint = `${error.hint}\nTo compile without a model, add: ${flags.join(' ')}`
+  return new WerkError(error.message, {...error, hint})
 }
 
 function briefFor({statement, checks, scope, candidates}: ScopingRequest, commands: readonly string[]): string {
