@@ -33,12 +33,6 @@ describe('check', () => {
     `)
   })
 
-  test('warns of a key that is given twice', async () => {
-    const repo = guardedRepo([UI_BEAT])
-    repo.write({[DECLARATION]: repo.read(DECLARATION).replace('"require"', '"paths": ["a"], "require"')})
-    expect((await repo.werk(['takt', 'check'])).stdout).toContain(':12: warning: "paths" is given twice')
-  })
-
   test('exits 2 without a declaration that can be read', async () => {
     const repo = guardedRepo()
     expect(await repo.json(['takt', 'check'])).toMatchObject({exit: 2, error: {code: 'no-declaration'}})

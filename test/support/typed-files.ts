@@ -26,6 +26,7 @@ import {validateDesign} from '../../src/engine/waves/rules/validate.ts'
 import {designOf, row} from './designs.ts'
 import {LEDGER, SETTINGS} from './ledgers.ts'
 import {phase, proposal, step, TREE} from './roadmaps.ts'
+import {tempDir, writeFiles} from './sandbox.ts'
 import {build, judge, script, workflow} from './workflows.ts'
 
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`
@@ -169,3 +170,14 @@ export const TYPED_FILES = {
 }
 
 export const sampleOf = ({text, format, value}) => text ?? format(value)
+
+/** Reads files of one kind in a folder of their own. Without `content`, whatever is there. */
+export function readerOf(kind) {
+  const root = tempDir()
+  const path = join(root, kind.path)
+  const read = async (content) => {
+    if (content !== undefined) writeFiles(root, {[kind.path]: content})
+    return kind.read(path, root)
+  }
+  return {path, read}
+}

@@ -1,6 +1,6 @@
 import {join} from 'node:path'
 import {namesIn} from '../store/files.ts'
-import {readTyped} from '../typed/file.ts'
+import {readTyped, refuseDamage} from '../typed/file.ts'
 import {type Evidence, type Gap, readEvidence, readGap, readStage, type Stage} from './docs.ts'
 import {tidied} from './frontmatter.ts'
 import {type History, parseLog} from './log.ts'
@@ -39,7 +39,7 @@ export function readLedger({root, dir, settings}: LedgerPlace): Ledger {
     const [from = '', to] = typed.split('->')
     return to === undefined ? typed : wireId(titleOf(from), titleOf(to))
   })
-  const log = readTyped(join(dir, LOG), 256)
+  const log = readLog(join(dir, LOG))
   return {
     root,
     dir,
@@ -50,7 +50,7 @@ export function readLedger({root, dir, settings}: LedgerPlace): Ledger {
     evidence: evidence.map((doc) =>
       !doc.wire || wireOf(doc.wire) === doc.wire ? doc : {...doc, wire: wireOf(doc.wire)},
     ),
-    history: parseLog(tidied(log ?? '')),
+    history: parseLog(log ?? ''),
     strays,
   }
 }
@@ -63,6 +63,14 @@ export function docNames(dir: string, folder: DocFolder): string[] {
 function inNaturalOrder(names: readonly string[]): string[] {
   const keyed = names.map((name) => `${naturalKey(name.slice(0, -3))}\0${name}`)
   return keyed.sort().map((each) => each.slice(each.indexOf('\0') + 1))
+}
+
+/** Both sides of a merge conflict count, and an entry may quote any output. So only its start can show damage. */
+function readLog(file: string): string | undefined {
+  const text = readTyped(file, 256)
+  if (text === undefined) return undefined
+  refuseDamage({name: file, text, code: 'invalid-ledger', hint: 'Correct the file.'}, 4)
+  return tidied(text)
 }
 
 function memoized(compute: (key: string) => string): (key: string) => string {

@@ -3,12 +3,19 @@ import {dirname, join} from 'node:path'
 import {git, joinNul, splitNul} from '../git/git.ts'
 import type {Repo} from '../git/repo.ts'
 import {remove} from '../store/files.ts'
+import {readTyped, refusal, refuseDamage} from '../typed/file.ts'
 
 export const INCLUDE_FILE = '.worktreeinclude'
 
 /** The ignored files that .worktreeinclude names, in gitignore syntax. */
 export async function includedFiles({root}: Repo): Promise<string[]> {
-  if (!existsSync(join(root, INCLUDE_FILE))) return []
+  const text = readTyped(join(root, INCLUDE_FILE))
+  if (text === undefined) return []
+  // git would read either as patterns that match nothing.
+  const file = {name: INCLUDE_FILE, text, code: 'invalid-config', hint: `Correct ${INCLUDE_FILE}.`}
+  refuseDamage(file)
+  if (text.trim().includes('\r') && !text.includes('\n'))
+    throw refusal(file, [{offset: 0, message: 'its lines end in CR alone: save it with LF or CRLF'}])
   const named = await git(['ls-files', '-z', '--others', '--ignored', `--exclude-from=${INCLUDE_FILE}`], {cwd: root})
   // A pattern such as `.env` also finds files of that name inside installed packages.
   const files = splitNul(named).filter((path) => !/\/$|(?:^|\/)(?:node_modules|site-packages)\//.test(path))

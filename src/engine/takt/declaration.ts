@@ -1,7 +1,7 @@
 import {realpathSync} from 'node:fs'
 import {WerkError} from '../errors.ts'
 import {findIn, foldsCase, type Project, projectsAround} from '../project/project.ts'
-import {type Mistake, placeIn, readTyped, refusal, type TypedFile} from '../typed/file.ts'
+import {type Mistake, placeIn, readTyped, refusal, refuseDamage, type TypedFile} from '../typed/file.ts'
 import {parseTypedJson, type TypedJson} from '../typed/json.ts'
 import type {Beat} from './beat.ts'
 import {jsonStartIn} from './fence.ts'
@@ -80,6 +80,7 @@ export function readDeclared(path: string): {file: TypedFile; json: TypedJson} {
   const file = {name: path, text: readTyped(path) ?? '', code: 'invalid-declaration', hint: REPAIR}
   const start = jsonStartIn(file.text)
   if (start !== undefined) return {file, json: parseTypedJson(file, {start})}
+  refuseDamage(file)
   throw refusal(file, [{offset: 0, message: 'there is no ```json fence with the beats in it'}])
 }
 

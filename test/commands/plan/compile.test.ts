@@ -200,8 +200,8 @@ describe('--spec', () => {
   })
 
   test.each([
-    ['{\n"a": 1\n"b": 2}', 'spec.json:3: comma expected at "b": 2}'],
-    ['['.repeat(500_000), 'spec.json:1: it nests too deeply'],
+    ['{\n"a": 1\n"b": 2}', 'spec.json:3: the JSON is broken: comma expected at "b": 2}'],
+    ['['.repeat(500_000), 'spec.json:1: it nests more than 64 levels deep'],
     [Buffer.from('\ufeff{}', 'utf16le'), 'spec.json is not UTF-8 text'],
   ])('names what makes a file unreadable (%#)', async (content, message) => {
     expect(await createRepo({'spec.json': content}).json(['plan', 'compile', '--spec', 'spec.json'])).toMatchObject({

@@ -47,8 +47,6 @@ test.each([
   ['agents:\n  x: {command: a, model: b}', 'werk.yaml:2: agents.x: an agent with a "command" takes no'],
   ['agents:\n  x: {comand: a}', 'did you mean "command"?'],
   ['agents:\n  x:\n  command: ./fix.sh', 'werk.yaml:2: agents.x: an agent needs a "command"'],
-  [`a: &a [1,1,1,1,1,1,1,1,1,1]\nb: &b [${'*a,'.repeat(50)}]\nc: [${'*b,'.repeat(50)}]`, 'Excessive alias count'],
-  [`setup: ${'['.repeat(100_000)}`, 'werk.yaml:1:'],
 ])('a mistake is named with its line (%#)', (text, message) => {
   expect(() => parseSettings(text)).toThrow(message)
 })

@@ -94,5 +94,4 @@ test('reads a push from its command line as git itself does', async () => {
 test('a werk.yaml that was pasted or saved oddly is read, or refused with the cause', () => {
   expect(parseSettings('gate:\r  unit: a\r')).toEqual(parseSettings('gate:\n  unit: a\n'))
   expect(() => parseSettings('```yaml\ngate:\n  unit: a\n```\n')).toThrow('werk.yaml:1: a Markdown fence')
-  expect(() => parseSettings('gate:\n  unit:\u00a0a\n  lint: b\n')).toThrow('werk.yaml:2: a no-break space')
 })

@@ -36,7 +36,7 @@ describe('a matrix file', () => {
     [{plugin_states: [{id: 'with', plugin_dir: 'nowhere'}]}, 'there is no folder "nowhere"'],
     [{cases: ['a', 'a__b'].map((id) => ({id, prompt: 'p'})), models: ['c', 'b__c']}, 'two cells would be named'],
     ['{"repeats": 1,\n"repeats": 2}', 'm.json:2: "repeats" is given twice'],
-    ['cases:\n  - id: a', 'this is not JSON'],
+    ['cases:\n  - id: a', 'the JSON is broken'],
   ])('%j is rejected', (typed, words) => expect(() => load(typed)).toThrow(words))
 
   test('is read as it was meant', () => {

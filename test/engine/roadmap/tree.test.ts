@@ -297,7 +297,7 @@ describe('the writer', () => {
     ['"dependsOn": ["s9"],', 's3: there is no "s9"'],
     ['"outcome": 3,', 'expected string'],
     ['// soon', 'a comment would be lost'],
-    ['oops', 'this is not JSON'],
+    ['oops', 'the JSON is broken'],
   ])('names the line of %s, and overwrites nothing', async (typed, words) => {
     const {read, write, update} = await accepted()
     const lines = read(TREE).split('\n')

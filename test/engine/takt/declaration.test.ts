@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
-import {findJsonBlock} from '../../../src/engine/takt/fence.ts'
+import {jsonStartIn} from '../../../src/engine/takt/fence.ts'
+import {parseTypedJson} from '../../../src/engine/typed/json.ts'
 import {readBeats} from '../../../src/engine/takt/read-beats.ts'
 import {agent, DECLARATION, fenced, guardedRepo, write} from '../../guards/support.ts'
 
@@ -56,11 +57,14 @@ describe('what the author plainly meant is enforced', () => {
 test.each([
   ['', ':1: there is no ```json fence'],
   [withBeat().replace('"b",', '"b"'), ':8: the JSON is broken: comma expected at "paths": ['],
-  [withBeat().replace('"b"', '\u201cb\u201d'), ':7: the JSON is broken: invalid symbol U+201C at \u201cb\u201d'],
-  [`\`\`\`json\n\n${'['.repeat(100_000)}`, ':3: the JSON nests deeper than 32'],
+  [withBeat().replace('"b"', '\u201cb\u201d'), ':7: the JSON is broken: only " quotes a text, at \u201cb\u201d'],
+  [`\`\`\`json\n\n${'['.repeat(100_000)}`, ':3: it nests more than 64 levels deep'],
   [fenced([BEAT]), ':4: the declaration must be {"beats": [...]}'],
   [fenced({beats: ['b']}), ':6: a beat must be an object'],
   [fenced({runId: '../x', beats: [BEAT]}), ':5: "runId" must be'],
+  [withBeat({Paths: ['a']}), ':13: "paths" is given twice, once as "Paths"'],
+  [withBeat({paths: '“a/*”'}), 'has quotes of its own'],
+  [withBeat({commands: 'make {1..1001}'}), 'more than 1000 alternatives'],
   [withBeat({paths: []}), ":8: beat 'b' gates nothing"],
   [withBeat({tools: ['Skill']}), `:8: "paths" of beat 'b' gates nothing`],
   [withBeat({tools: ['Write', 'Edti']}), ':13: "Edti" is not a tool'],
@@ -92,8 +96,7 @@ describe('properties', () => {
     fc.assert(
       fc.property(awkward, (reason) => {
         const text = `${fenced({reason})}\n${fenced({later: true})}`
-        const {start, end} = findJsonBlock(text)
-        expect(JSON.parse(text.slice(start, end))).toEqual({reason})
+        expect(parseTypedJson({text}, {start: jsonStartIn(text)}).value).toEqual({reason})
       }),
       {seed: 3},
     )
