@@ -7,6 +7,9 @@ import {statOf} from '../store/links.ts'
 /** Of JSON, YAML and Markdown. Their parsers recurse, so it is checked before they go deeper. */
 export const MOST_NESTING = 64
 export const TOO_DEEP = `it nests more than ${MOST_NESTING} levels deep`
+/** Each may be wrong in several ways, and a schema collects them all. */
+export const MOST_ITEMS = 20_000
+export const TOO_LONG = `a list has more than ${MOST_ITEMS} items`
 export const MOST_MISTAKES_SHOWN = 10
 
 const CONFLICT_MARKER = /^(?:<{7}|>{7}|\|{7})(?: |$)/m

@@ -9,10 +9,12 @@ import {
   refusal,
   refuseDamage,
   TOO_DEEP,
+  TOO_LONG,
+  MOST_ITEMS,
   type TypedFile,
 } from './file.ts'
 
-const MOST_VALUES = 500_000
+const MOST_VALUES = 200_000
 /** JSON has no comments, so people write remarks as keys. */
 export const REMARK = /^(?:[_$#/]|(?:comment|description|note|remark|title)s?$)/i
 
@@ -60,18 +62,21 @@ export function parseTypedJson(file: TypedFile, options: JsonOptions = {}): Type
 /** One pass before any parser's. It holds the limits, and finds the keys that a parser would drop without a word. */
 function survey(file: TypedFile, {start, mostValues = MOST_VALUES}: JsonOptions): {end: number; lostKeys: Mistake[]} {
   const lostKeys: Mistake[] = []
-  const open: Set<string>[] = []
+  const open: {keys: Set<string> | undefined; items: number}[] = []
   let values = 0
   TOKEN.lastIndex = start ?? 0
   for (let match = TOKEN.exec(file.text); match !== null; match = TOKEN.exec(file.text)) {
     const {0: token, 1: quoted, 2: colon, index: offset} = match
+    const inner = open.at(-1)
     if (quoted !== undefined && colon !== undefined) {
       const key = quoted.includes('\\') ? String(tryJson(quoted)) : quoted.slice(1, -1)
       if (key === '__proto__') lostKeys.push({offset, message: '"__proto__" cannot be a key'})
-      else if (open.at(-1)?.has(key) && !REMARK.test(key)) lostKeys.push({offset, message: `"${key}" is given twice`})
-      open.at(-1)?.add(key)
+      else if (inner?.keys?.has(key) && !REMARK.test(key)) lostKeys.push({offset, message: `"${key}" is given twice`})
+      inner?.keys?.add(key)
     } else if (token === '{' || token === '[' || token === ',') {
-      if (token !== ',' && open.push(new Set()) > MOST_NESTING) throw refusal(file, [{offset, message: TOO_DEEP}])
+      if (token !== ',') open.push({keys: token === '{' ? new Set() : undefined, items: 1})
+      else if (inner && !inner.keys && ++inner.items > MOST_ITEMS) throw refusal(file, [{offset, message: TOO_LONG}])
+      if (open.length > MOST_NESTING) throw refusal(file, [{offset, message: TOO_DEEP}])
       if (++values > mostValues) throw refusal(file, [{offset, message: `it has more than ${mostValues} values`}])
     } else if (token === '}' || token === ']') open.pop()
     else if (start !== undefined && (token === '```' || token === '~~~')) return {end: offset, lostKeys}

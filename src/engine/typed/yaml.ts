@@ -17,7 +17,7 @@ import {
 import type * as z from 'zod'
 import {messageOf, type WerkError} from '../errors.ts'
 import {braceExcess} from './braces.ts'
-import {type Flaw, type Mistake, MOST_NESTING, refusal, refuseDamage, TOO_DEEP, type TypedFile} from './file.ts'
+import {type Flaw, type Mistake, MOST_ITEMS, MOST_NESTING, TOO_LONG, refusal, refuseDamage, TOO_DEEP, type TypedFile} from './file.ts'
 import {flawsIn, foldKey} from './keys.ts'
 
 // The parser needs some hundred bytes for each token, and looks for each alias among all that came before it.
@@ -67,7 +67,10 @@ function* tokensOf(file: TypedFile): Generator<CST.Token> {
   const parser = new Parser()
   let tokens = 0
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme)
+    const finished = [...parser.next(lexeme)]
+    yield* finished
+    // Or each token that follows may be one more error.
+    if (finished.some(({type}) => type === 'error')) break
     const {offset, stack} = parser
     // The document is on the stack too, and so is a scalar.
     if (stack.length > MOST_NESTING + 2) throw refusal(file, [{offset, message: TOO_DEEP}])
@@ -125,6 +128,9 @@ function settleScalars(document: Document): Mistake[] {
       if (place === 'value' && path.at(-2) === variables) node.value = node.source ?? node.value
       const [, double, single] = (node.type === 'PLAIN' && CURLY_QUOTED.exec(node.source ?? '')) || []
       node.value = double ?? single ?? node.value
+    },
+    Seq(_, {items, range}) {
+      if (items.length > MOST_ITEMS) mistakes.push({offset: range?.[0] ?? 0, message: TOO_LONG})
     },
     Map(_, {items}) {
       const seen = new Set<unknown>()

@@ -66,10 +66,7 @@ function renderSummary(plan: PlanSummary): string {
       : []),
     ['setup', plain(plan.setup.join('\n')) || 'nothing to install'],
     ['rights', rights.join('\n')],
-    [
-      'budget',
-      `${count(budget.dispatches, 'dispatch', 'dispatches')}, ${budget.minutes} min, ${dollars(budget.usd)}${uncounted}`,
-    ],
+    ['budget', `${count(budget.dispatches, 'dispatch')}, ${budget.minutes} min, ${dollars(budget.usd)}${uncounted}`],
     [
       'phases',
       table(
@@ -111,8 +108,10 @@ function renderQuestion({why, record}: Question): string {
   ].join('\n')
 }
 
+const MOST_PROBLEMS_LISTED = 100
+
 export function renderRejection({problems}: Rejection, outcome = 'Nothing was written.'): string {
-  const lines = problems.map(({rule, where, message}) =>
+  const lines = problems.slice(0, MOST_PROBLEMS_LISTED).map(({rule, where, message}) =>
     oneLine(`REJECTED ${where}: ${rule ? `[${rule}] ` : ''}${message}`),
   )
   return [...lines, `${count(problems.length, 'problem')}. ${outcome}`].join('\n')

@@ -17,12 +17,16 @@ test.each([
   ['settings', `gate:\n  exempt: ${braces}`, 'werk.yaml:2: the braces of its globs stand for more than'],
   ['proposal', '\n'.repeat(500_001), 'it has more than 500000 tokens'],
   ['design', `\n${'{"a":'.repeat(65)}`, 'design.json:2: it nests more than 64 levels deep'],
-  ['matrix', `[${'1,'.repeat(500_000)}1]`, 'it has more than 500000 values'],
+  ['matrix', `[${'1,'.repeat(20_000)}1]`, 'a list has more than 20000 items'],
+  ['contract', `checks: [${'a,'.repeat(20_001)}]`, 'a list has more than 20000 items'],
+  ['matrix', `[${times(11, () => `[${'1,'.repeat(19_000)}1]`)}]`, 'it has more than 200000 values'],
   ['workflow', JSON.stringify({phases: times(13, () => ({}))}), 'phases: there are more than 12'],
   ['beats', beat(braces), 'the braces of its globs stand for more than'],
   ['beats', beat(`"${'@('.repeat(300)}"`), 'has more than 64 groups'],
   ['planDocument', `# Plan\n${'- '.repeat(65)}x`, 'plan.md:2: it nests more than 64 levels deep'],
   ['planDocument', `\n\n${'>'.repeat(65)}`, 'plan.md:3: it nests more than 64 levels deep'],
+  ['planDocument', `${'*a '.repeat(70)}${' a*'.repeat(70)}`, 'it nests more than 64 levels deep'],
+  ['planDocument', `${'|a'.repeat(400)}\n${'|-'.repeat(400)}\n${'a\n'.repeat(400)}`, 'more than 100000 paragraphs'],
 ])('a %s past a limit is refused (%#)', async (name, content, cause) => {
   await expect(readerOf(TYPED_FILES[name]).read(content)).rejects.toThrow(cause)
 })

@@ -1,6 +1,5 @@
 import {readdirSync} from 'node:fs'
 import {basename, join, relative, resolve} from 'node:path'
-import type {WerkError} from '../../errors.ts'
 import {git, splitNul} from '../../git/git.ts'
 import {openRepo} from '../../git/repo.ts'
 import {mergeBase} from '../../mutation/targets.ts'
@@ -45,13 +44,12 @@ export async function lintPlans(cwd: string, {paths, changed, base}: LintRequest
 function findingsOf(cwd: string, file: string): FormFinding[] {
   const hint = 'Correct the file. Its form is described in docs/roadmap.md.'
   const typed = {name: file, text: readNamed(resolve(cwd, file), 1), code: 'unreadable', hint}
-  const tooDeep = (offset: number): WerkError => refusal(typed, [{offset, message: TOO_DEEP}])
   const deepest = typed.text.search(NESTED_TOO_DEEPLY)
-  if (deepest >= 0) throw tooDeep(deepest)
+  if (deepest >= 0) throw refusal(typed, [{offset: deepest, message: TOO_DEEP}])
   try {
     return findingsIn(typed.text)
   } catch (error) {
-    throw error instanceof RangeError ? tooDeep(0) : error
+    throw error instanceof RangeError ? refusal(typed, [{offset: 0, message: error.message}]) : error
   }
 }
 

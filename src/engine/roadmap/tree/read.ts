@@ -12,6 +12,7 @@ import {TREE_FILE} from './place.ts'
 import {Tree} from './tree.ts'
 
 export const MOST_MEGABYTES = 64
+const LONGEST_UNCHECKED = 4_000_000
 const HINT = `Nothing was changed. Correct the file. To see what was edited, run: git diff HEAD -- ${TREE_FILE}`
 
 /** The tree of a checkout that must have one. It takes no lock: the file is only ever replaced whole. */
@@ -29,7 +30,8 @@ export function readTreeIfAny(repo: Repo): Tree {
 
 export function parseTree(text: string): Tree {
   const file = {name: TREE_FILE, text, code: 'invalid-tree', hint: HINT}
-  const plain = tryJson(text)
+  // In a larger file, the limits have to be checked before it is parsed.
+  const plain = text.length <= LONGEST_UNCHECKED ? tryJson(text) : undefined
   // What werk wrote needs no closer look, which takes longer than all the rest.
   const edited = isAsWritten(plain, text) ? undefined : parseEdited(file)
   const refused = (flaws: readonly Flaw[]): WerkError => refusal(file, (edited ?? parseEdited(file)).locate(flaws))

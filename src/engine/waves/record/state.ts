@@ -1,10 +1,9 @@
 // waves.json: all that werk knows of a design's run.
+
 import * as z from 'zod'
 import {limitsSchema, NOTHING_SPENT, spentSchema} from '../../agents/budget.ts'
 import {haltSchema} from '../../contest/conclusion.ts'
-import {candidateSchema, probeSchema, revisionSchema} from '../../contest/records.ts'
-
-const moveSchema = z.object({from: z.string(), to: z.string()})
+import {candidateSchema, moveSchema, probeSchema, revisionSchema} from '../../contest/records.ts'
 
 const resultSchema = z.object({
   /** The node's key when it ran. Under another key this result is void. */
@@ -18,7 +17,7 @@ const resultSchema = z.object({
   winner: z.string().optional(),
   /** The end of a failed smoke test's output, for the node that is to fix it. */
   tail: z.string().optional(),
-  /** The tree that a smoke test passed on. */
+  /** The tree that a smoke test or a script passed on. */
   passedOn: z.string().optional(),
 })
 export type Result = z.infer<typeof resultSchema>
@@ -56,6 +55,8 @@ export const stateSchema = z.object({
   source: z.object({path: z.string(), sha256: z.string()}).optional(),
   /** The sha256 of the design that a person approved. */
   approved: z.string().optional(),
+  /** Digests of the file that `problemRef` names, at the first approval and at the latest. */
+  problem: z.object({first: z.string(), approved: z.string()}).optional(),
   /** The design's commands when it was last shown. */
   shown: z.array(z.string()).default([]),
   /** By node: what a person has said yes to. */
