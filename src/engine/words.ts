@@ -1,3 +1,11 @@
+/** Control characters and the marks that reorder text: everything but tab and newline that a terminal would act on. */
+export const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu
+
+/** Makes text from a user, a repository or a model safe to print: what a terminal would obey is shown instead. */
+export function plain(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, (char) => `\\u{${char.charCodeAt(0).toString(16)}}`)
+}
+
 /** "1 file", "2 files". */
 export function count(amount: number, one: string, many?: string): string {
   return `${amount} ${plural(amount, one, many)}`
@@ -32,6 +40,30 @@ export function lastLines(output: string, most: number): string {
 /** One word that a POSIX shell reads back as it is. */
 export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`
+}
+
+/** `shellQuote` for a command that a person pastes: what would not survive being shown is spelled out, as `ls` does. */
+export function hintQuote(word: string): string {
+  if (!/[\t\n]/.test(word) && word.search(UNPRINTABLE) < 0) return shellQuote(word)
+  const octal = (char: string): string =>
+    [...Buffer.from(char)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('')
+  const escaped = word.replace(/['\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\t', '\\t')
+  return `$'${escaped.replace(UNPRINTABLE, octal)}'`
+}
+
+/** `shellQuote` for a hook's command. Gemini CLI fills in each `$NAME` in its settings, whatever the quotes. */
+export function hookQuote(word: string): string {
+  return shellQuote(word).replaceAll('$', () => "$''")
+}
+
+/** A path as a word of a shell command, which no program takes for an option. */
+export function asOperand(path: string): string {
+  return shellQuote(path.startsWith('-') ? `./${path}` : path)
+}
+
+/** A shell command that runs in a folder below the current one. */
+export function inFolder(folder: string, command: string): string {
+  return folder === '.' ? command : `cd ${asOperand(folder)} && ${command}`
 }
 
 export function dollars(usd: number): string {

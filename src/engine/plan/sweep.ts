@@ -9,9 +9,9 @@ import {holderOf} from '../slots/holds.ts'
 import {diskUse, freeSlot, isInUse, pooledSlots} from '../slots/inventory.ts'
 import {remove} from '../store/files.ts'
 import {abandonedCompiles} from './compile/workspace.ts'
+import {editedCheckout} from './record/amend.ts'
 import {hasOwnMarkers, markerFolder} from './record/markers.ts'
 import {lockRun, type Run, runDir, runIds} from './record/runs.ts'
-import {editedCheckout} from './session/amend.ts'
 import {type RunView, viewOf} from './view/view.ts'
 
 export interface Leftover {
@@ -47,7 +47,7 @@ export async function sweep(repo: Repo, request: SweepRequest, others: Iterable<
     for (const {kind, path} of found) {
       if (!existsSync(path) || removed.some((each) => each.path === path)) continue
       const bytes = await diskUse([path])
-      if (request.apply && kind === 'slot' && !(await freeSlot(path))) continue
+      if (request.apply && kind === 'slot' && !freeSlot(path)) continue
       if (request.apply && kind !== 'slot') removeFolder({kind, path})
       removed.push({kind, path, bytes})
     }

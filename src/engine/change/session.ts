@@ -5,17 +5,17 @@ import type {Task} from '../contest/task.ts'
 import type {Listener} from '../gate/verdict.ts'
 import type {MutationRequest} from '../mutation/mutate.ts'
 import type {TestCommand} from '../mutation/trials/trial.ts'
-import {shellQuote} from '../words.ts'
+import {inFolder} from '../words.ts'
 import type {State} from './state.ts'
 
 export interface Watcher extends Pick<MutationRequest, 'onTried'> {
   readonly signal: AbortSignal
   readonly listener: Listener
-  readonly onNote: (note: string) => void
+  readonly onProgress: (note: string) => void
 }
 
 /** One process's work on a change. */
-export interface Job extends Site, Watcher {
+export interface Session extends Site, Watcher {
   readonly agent: Agent
   /** Holds its state, patches and logs. */
   readonly dir: string
@@ -32,9 +32,7 @@ export function stateFile(dir: string): string {
 }
 
 export function taskOf(statement: string, tests: readonly TestCommand[]): Task {
-  const checks = tests.map(({folder, command}) =>
-    folder === '.' ? command : `cd ${shellQuote(`./${folder}`)} && ${command}`,
-  )
+  const checks = tests.map(({folder, command}) => inFolder(folder, command))
   return {
     statement,
     criteria: [{id: 'tests', criterion: 'The tests pass', checks}],
