@@ -9,7 +9,23 @@ const SYNTAX = [
 const NAMES = ['__proto__', 'constructor', 'toString', 'valueOf', 'length', '', 'id', 'ID', 'env']
 const ODD = [
   ...[null, true, false, 0, -1, 1.5, 1e21, [], {}, [[]], [null], [{}], {toString: 1}, {length: 1e9}],
-  ...[...NAMES, ' ', '.', '..', '../x', '/', '*', '[', '(', '\\', '\0', '\ud800', 'a\nb', '{1..9999}', '@('.repeat(300)],
+  ...[
+    ...NAMES,
+    ' ',
+    '.',
+    '..',
+    '../x',
+    '/',
+    '*',
+    '[',
+    '(',
+    '\\',
+    '\0',
+    '\ud800',
+    'a\nb',
+    '{1..9999}',
+    '@('.repeat(300),
+  ],
   ...['x'.repeat(5000), {$ref: '#'}, {type: 'string', pattern: '('}],
 ]
 

@@ -143,7 +143,14 @@ export const TYPED_FILES = {
   gap: {
     path: join(LEDGER, 'gaps/g.md'),
     format: frontMatter,
-    value: {type: 'gap', title: 'A gap', stage: 'a', status: 'open', blast_radius: 'hard-to-reverse', tags: ['kind:bug']},
+    value: {
+      type: 'gap',
+      title: 'A gap',
+      stage: 'a',
+      status: 'open',
+      blast_radius: 'hard-to-reverse',
+      tags: ['kind:bug'],
+    },
     read: (_, root) => stopsIn(root),
   },
   evidence: {

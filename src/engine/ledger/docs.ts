@@ -197,7 +197,13 @@ export function readEvidence(slug: string, text: string, file = slug): Evidence 
     ...source.doc,
     wire: wire && normalizeWire(wire),
     strategy: oneOf(STRATEGIES, source.value('strategy')),
-    verdict: oneOf(VERDICTS, source.value('verdict')?.replace(/(?:\.$|\s[(—–-]).*/, '').trim()),
+    verdict: oneOf(
+      VERDICTS,
+      source
+        .value('verdict')
+        ?.replace(/(?:\.$|\s[(—–-]).*/, '')
+        .trim(),
+    ),
     tier,
     nonOverridable: tier === 1 && source.isTrue('non_overridable'),
     time: timeOf(source.key('timestamp')),

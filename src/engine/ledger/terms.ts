@@ -38,7 +38,10 @@ export function wireId(from: string, to: string): string {
 
 /** Reads `a -> b` and `a → b` as `a->b`. */
 export function normalizeWire(typed: string): string {
-  return typed.split(/->|→/).map((stage) => stage.trim()).join('->')
+  return typed
+    .split(/->|→/)
+    .map((stage) => stage.trim())
+    .join('->')
 }
 
 /** As the ledger writes times: UTC, to the second. */

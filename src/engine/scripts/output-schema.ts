@@ -41,7 +41,10 @@ function branchesOf(root: JsonObject): number {
     if (!counted.has(schema)) {
       counted.set(schema, Number.POSITIVE_INFINITY)
       const parts = [...[schema.anyOf, schema.oneOf, schema.allOf].flatMap(listOf), targetOf(schema.$ref, root)]
-      counted.set(schema, parts.reduce<number>((sum, part) => sum + count(part), 1))
+      counted.set(
+        schema,
+        parts.reduce<number>((sum, part) => sum + count(part), 1),
+      )
     }
     return counted.get(schema) ?? 0
   }

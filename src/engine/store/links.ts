@@ -51,10 +51,13 @@ export function statOf(path: string, stat: typeof statSync = statSync): Stats | 
   }
 }
 
-/** Also true if the user has locked a folder of their own above it. What a guard cannot see must not count as absent. */
+/**
+ * Also true of a broken link, and if the user has locked a folder of their own above it. What a guard cannot see must
+ * not count as absent.
+ */
 export function mayExist(path: string): boolean {
   try {
-    return statSync(path, {throwIfNoEntry: false}) !== undefined
+    return lstatSync(path, {throwIfNoEntry: false}) !== undefined
   } catch (error) {
     if (!hasCode(error, 'EACCES')) return false
     let folder = dirname(path)

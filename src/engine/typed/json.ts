@@ -4,13 +4,13 @@ import {braceExcess} from './braces.ts'
 import {
   type Flaw,
   type Mistake,
+  MOST_ITEMS,
   MOST_MISTAKES_SHOWN,
   MOST_NESTING,
   refusal,
   refuseDamage,
   TOO_DEEP,
   TOO_LONG,
-  MOST_ITEMS,
   type TypedFile,
 } from './file.ts'
 

@@ -17,7 +17,17 @@ import {
 import type * as z from 'zod'
 import {messageOf, type WerkError} from '../errors.ts'
 import {braceExcess} from './braces.ts'
-import {type Flaw, type Mistake, MOST_ITEMS, MOST_NESTING, TOO_LONG, refusal, refuseDamage, TOO_DEEP, type TypedFile} from './file.ts'
+import {
+  type Flaw,
+  type Mistake,
+  MOST_ITEMS,
+  MOST_NESTING,
+  refusal,
+  refuseDamage,
+  TOO_DEEP,
+  TOO_LONG,
+  type TypedFile,
+} from './file.ts'
 import {flawsIn, foldKey} from './keys.ts'
 
 // The parser needs some hundred bytes for each token, and looks for each alias among all that came before it.
@@ -40,7 +50,10 @@ export function parseTypedYaml<T>(file: TypedFile, schema: z.ZodType<T>): T {
     throw refusal(file, [{offset: 0, message: messageOf(error)}])
   }
   const refused = (flaws: readonly Flaw[]): WerkError =>
-    refusal(file, flaws.map(({path, message}) => ({offset: offsetOf(document, path), message})))
+    refusal(
+      file,
+      flaws.map(({path, message}) => ({offset: offsetOf(document, path), message})),
+    )
   const excess = braceExcess(file.text, value)
   if (excess.length > 0) throw refused(excess)
   const parsed = schema.safeParse(value)

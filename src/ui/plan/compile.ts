@@ -111,8 +111,8 @@ function renderQuestion({why, record}: Question): string {
 const MOST_PROBLEMS_LISTED = 100
 
 export function renderRejection({problems}: Rejection, outcome = 'Nothing was written.'): string {
-  const lines = problems.slice(0, MOST_PROBLEMS_LISTED).map(({rule, where, message}) =>
-    oneLine(`REJECTED ${where}: ${rule ? `[${rule}] ` : ''}${message}`),
-  )
+  const lines = problems
+    .slice(0, MOST_PROBLEMS_LISTED)
+    .map(({rule, where, message}) => oneLine(`REJECTED ${where}: ${rule ? `[${rule}] ` : ''}${message}`))
   return [...lines, `${count(problems.length, 'problem')}. ${outcome}`].join('\n')
 }

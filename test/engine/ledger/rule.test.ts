@@ -60,7 +60,6 @@ describe('a wire', () => {
     ],
     ['red', 'with a BOM, CRLF and a title', {e1: `\ufeff# Proof\n\n${evidence('red')}`.replaceAll('\n', '\r\n')}],
     ['red', 'with CR alone, and pasted spaces', {e1: evidence('red').replaceAll('\n', '\r').replaceAll(' ', '\u00a0')}],
-
   ])('is %s %s', (status, _, docs) => {
     const {line, stops} = opened(inEvidence(docs))
     expect(line.wires.get('a->b').status).toBe(status)

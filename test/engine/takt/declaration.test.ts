@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
 import {jsonStartIn} from '../../../src/engine/takt/fence.ts'
-import {parseTypedJson} from '../../../src/engine/typed/json.ts'
 import {readBeats} from '../../../src/engine/takt/read-beats.ts'
+import {parseTypedJson} from '../../../src/engine/typed/json.ts'
 import {agent, DECLARATION, fenced, guardedRepo, write} from '../../guards/support.ts'
 
 const BEAT = {id: 'b', paths: ['src/ui/*'], require: '.takt/go', reason: 'Wait.'}

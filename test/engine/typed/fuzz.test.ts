@@ -20,7 +20,10 @@ test.each(Object.entries(TYPED_FILES))('a damaged %s is read or refused, and nev
 })
 
 test.each([
-  ['beats', [/"Write"\n {6}\],\n {6}"paths": \[\n {8}"src\/ui\/\*\*"\n {6}\],\n {6}"require": "\.takt\/design",\n.*\n {4}\}/]],
+  [
+    'beats',
+    [/"Write"\n {6}\],\n {6}"paths": \[\n {8}"src\/ui\/\*\*"\n {6}\],\n {6}"require": "\.takt\/design",\n.*\n {4}\}/],
+  ],
   ['gap', [/^type: gap$/m, /^blast_radius: hard-to-reverse$/m]],
   ['evidence', [/^type: evidence$/m, /^verdict: red$/m]],
   ['andonSettings', [/^ledger_dir: books$/m]],

@@ -40,7 +40,8 @@ test('an anchor may be used by every step of a large plan', async () => {
 
 test('an output schema may be recursive, but not endless or explosive for one value', () => {
   const ref = (at) => ({$ref: `#/$defs/${at}`})
-  const faults = (parts) => [...schemaFaults({...strict({value: ref(0)}), $defs: {...parts}})].map(({message}) => message)
+  const faults = (parts) =>
+    [...schemaFaults({...strict({value: ref(0)}), $defs: {...parts}})].map(({message}) => message)
   const refused = [expect.stringContaining('leads back to itself, or holds one value to more than 1000')]
   expect(faults([{type: 'array', items: ref(0)}])).toEqual([])
   expect(faults([{anyOf: [ref(0)]}])).toEqual(refused)

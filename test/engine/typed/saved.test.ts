@@ -29,9 +29,17 @@ const SAME = [
   ['CR', ANY, (text) => text.replaceAll('\n', '\r')],
   ['blank lines above', ANY, (text) => `\n\n${text}`],
   ['no-break spaces', KEYED, (text) => text.replace(/^ +|(?<=^[ -]*"?\w+"?:) /gm, noBreak)],
-  ['capitals', /^(?!tree|log|planDocument)/, (text) => text.replace(/(?<=^ {0,2}"?)(?!quick)[a-z](?=\w+"?:)/gm, (c) => c.toUpperCase())],
+  [
+    'capitals',
+    /^(?!tree|log|planDocument)/,
+    (text) => text.replace(/(?<=^ {0,2}"?)(?!quick)[a-z](?=\w+"?:)/gm, (c) => c.toUpperCase()),
+  ],
   ['tabs and trailing commas', JSON_FILE, (text) => text.replace(/^ +/gm, '\t').replace(/"\n/g, '",\n')],
-  ['comments', /^(?:jsonProposal|workflow|design|matrix|beats)$/, (text) => text.replace('{', '{ // "a": [\n/* "b": */')],
+  [
+    'comments',
+    /^(?:jsonProposal|workflow|design|matrix|beats)$/,
+    (text) => text.replace('{', '{ // "a": [\n/* "b": */'),
+  ],
   ['curly quotes', /^(?:settings|andonSettings|gap|evidence)$/, (text) => text.replace(/(?<=\w: )[a-z].*/g, '“$&”')],
   ['text above', FRONT_MATTER, (text) => `# Title\n## More\n<!-- a remark -->\nSome words.\n\n${text}`],
   ['no opening line', FRONT_MATTER, (text) => text.slice(4)],
@@ -41,7 +49,12 @@ const REFUSED = [
   ['UTF-16', ANY, (text) => utf16(`\ufeff${text}`), 'is not UTF-8 text'],
   ['UTF-16 without its mark', /^(?!planDocument)/, utf16, ':1: a NUL character'],
   ['a conflict', KEYED, (text) => text.replace(FIRST_FIELD, '<<<<<<< a\n$&=======\n>>>>>>> b\n'), 'conflict marker'],
-  ['a key twice', KEYED, (text) => text.replace(FIRST_FIELD, (line) => line + line.replace(/: [^,\n]*/, ': "b"')), 'given twice'],
+  [
+    'a key twice',
+    KEYED,
+    (text) => text.replace(FIRST_FIELD, (line) => line + line.replace(/: [^,\n]*/, ': "b"')),
+    'given twice',
+  ],
   ['a key __proto__', JSON_FILE, (text) => text.replace('{', '{"__proto__": {},'), '"__proto__" cannot be a key'],
   ['a key __proto__', YAML, (text) => `${text}__proto__: {}\n`, '"__proto__" cannot be a key'],
   ['curly quotes', JSON_FILE, (text) => text.replace(/"(\w+)"/, '“$1”'), 'only " quotes a text'],
@@ -102,8 +115,13 @@ test('a line in a block of text is no field, and a body may hold anything', () =
 })
 
 test('aliases and merges stand for what they name', () => {
-  const {env, agents} = parseSettings('env: {A: &v 1.10, B: *v}\nagents:\n  a: &a {use: codex}\n  b: {<<: *a, model: m}')
-  expect([env, agents.b]).toEqual([{A: '1.10', B: '1.10'}, {use: 'codex', model: 'm'}])
+  const {env, agents} = parseSettings(
+    'env: {A: &v 1.10, B: *v}\nagents:\n  a: &a {use: codex}\n  b: {<<: *a, model: m}',
+  )
+  expect([env, agents.b]).toEqual([
+    {A: '1.10', B: '1.10'},
+    {use: 'codex', model: 'm'},
+  ])
 })
 
 test('a misspelt key of a workflow is named, and so is an id that could not be stored', () => {

@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import {globMatcher, globProblem} from '../../globs.ts'
 import {at, type Fault, type Problem, repeated, shapeIssues} from '../../problems.ts'
-import {BACKEND_REASONS, UNHOOKED} from '../catalog/backends.ts'
-import {isObject, listOf} from '../../values.ts'
 import {slips} from '../../typed/keys.ts'
+import {isObject, listOf} from '../../values.ts'
+import {BACKEND_REASONS, UNHOOKED} from '../catalog/backends.ts'
 import {dispatchesOf, MOST_PHASES, phaseSchema, withoutNulls, workflowSchema} from '../workflow/workflow.ts'
 import {type Draft, draftSchema, placeOf} from './draft.ts'
 import {orderFaults, siblingFaults} from './order.ts'
@@ -104,7 +104,8 @@ function* wholeProblems({runId, supersedes, budget, phases = []}: Draft): Genera
   const needed = dispatchesOf(phases)
   if ((budget?.totalDispatches ?? needed) < needed)
     yield {where: 'budget.totalDispatches', message: `the phases need ${needed}`}
-  for (const {id} of phases) if (id !== undefined && id in Object.prototype) yield {where: 'phases', message: `the id "${id}" is reserved`}
+  for (const {id} of phases)
+    if (id !== undefined && id in Object.prototype) yield {where: 'phases', message: `the id "${id}" is reserved`}
   for (const key of ['id', 'marker'] as const) {
     for (const twice of repeated(phases.map((phase) => phase[key])))
       yield {where: 'phases', message: `the ${key} "${twice}" is used twice`}

@@ -12,7 +12,10 @@ const MARKDOWN = /\.(?:md|markdown)$/i
 const NO_PLAN = /^(?:readme|index|_?template)\./i
 // The parser reads what is nested once more for each level.
 const MARKER = String.raw`(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])`
-const NESTED_TOO_DEEPLY = new RegExp(`^(?:(?:[ \\t]*${MARKER}){${MOST_NESTING + 1}}|[ \\t]{${4 * MOST_NESTING},}${MARKER})`, 'm')
+const NESTED_TOO_DEEPLY = new RegExp(
+  `^(?:(?:[ \\t]*${MARKER}){${MOST_NESTING + 1}}|[ \\t]{${4 * MOST_NESTING},}${MARKER})`,
+  'm',
+)
 
 export interface LintRequest {
   /** Files and folders. Without any, the plans in docs/plans. */
