@@ -136,7 +136,7 @@ test('Codex installs it, lists its skills, awaits a job and obeys the hook', SLO
   const {repo, model, cli, env} = await withAgent([])
   await cli('codex', ['plugin', 'marketplace', 'add', PROJECT])
   await cli('codex', ['plugin', 'add', 'werk@werk'])
-  const [rule] = /^prefix_rule.+$/m.exec(read('docs/inside-an-agent.md'))
+  const [rule] = /prefix_rule[^`]+/.exec(read('docs/inside-an-agent.md'))
   // Its commands run in a login shell, which sets PATH anew.
   repo.write({[repo.inHome('.codex/rules/werk.rules')]: rule, [repo.inHome('.profile')]: `PATH='${env.PATH}'`})
   await cli('codex', ['exec', '-s', 'workspace-write', '--dangerously-bypass-hook-trust', '-'], 'go')

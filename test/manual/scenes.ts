@@ -1,0 +1,253 @@
+// The repository in which each page is read. Command agents stand in for models.
+//
+// page      Its blocks run in order
+// examples  Commands whose examples in the help run after that
+// from      A folder of this project to start from. `files`, `settings` and the script `prepare` add to it
+// parts     For a block that shows a part of a file: the files to write
+// before    For a command: a script for what its reader is taken to have done by then
+// exits     For an example: its exit code, if that is not 0
+// ids       For a made-up id in an example: what the shell puts in its place
+// after     What must be true at the end
+import {expect} from 'vitest'
+import {row, sh} from '../support/designs.ts'
+import {steps, tool} from '../support/scripted-model.ts'
+import {read, stepsOf} from './pages.ts'
+
+const answer = (value) => `cat <<'END'\n${JSON.stringify(value)}\nEND`
+const writes = (path, text) => `mkdir -p "$(dirname ${path})"; cat > ${path} <<'END'\n${text}\nEND`
+const shownIn = (page, path) => stepsOf(page).find(({file}) => file === path).text
+const field = (command, key) => `$(werk ${command} --json | sed -n 's/^  "${key}": "\\(.*\\)",*$/\\1/p')`
+
+/** Settings in which one command agent plays each role with the script that is given for it. */
+function standIn(roles, plan = {referee: 'none'}) {
+  const cases = Object.entries(roles).map(([role, script]) => `${role}) ${script}\n;;`)
+  const agent = {command: `case $WERK_ROLE in\n${cases.join('\n')}\n*) exit 1;;\nesac`}
+  return {
+    agents: {'stand-in': agent, codex: agent},
+    plan: {agents: ['stand-in'], ...plan},
+    roadmap: {agent: 'stand-in', reviewer: 'stand-in'},
+  }
+}
+
+const accepts = (...ids) => answer({verdict: 'accepted', perCriterion: ids.map((id) => ({id, met: true, evidence: 'seen'}))})
+const packageOf = (scripts) => JSON.stringify({type: 'module', scripts})
+const scoping = (check) => answer({shape: 'change', scope: ['src/**'], acceptance: [{criterion: 'It works', check}]})
+
+const PAGING = {
+  'package.json': packageOf({test: 'sh test/paging.sh'}),
+  'src/paging.js': 'export const pages = (items, size) => Math.floor(items / size)\n',
+  'test/paging.sh': 'grep -q ceil src/paging.js\n',
+}
+const FIXES_PAGING = writes('src/paging.js', 'export const pages = (items, size) => Math.ceil(items / size)')
+const COMPILES = `werk plan compile 'fix paging' --check 'sh test/paging.sh' --scope src`
+const RUN_IDS = {'(ap-2027-01-02-)?a3f1': field('plan status', 'runId')}
+
+const CART = 'export function shipping(subtotal) {\n  return subtotal >= 50 ? 0 : 5\n}'
+const cartTest = (...cases) =>
+  `import {shipping} from '../src/cart.js'\nif (${cases.map(([subtotal, fee]) => `shipping(${subtotal}) !== ${fee}`).join(' || ')}) process.exit(1)`
+// Bun runs these tests, and starts in a fifth of Node's time.
+const CART_GATE = {gate: {unit: `for each in test/*.js; do ${process.execPath} $each || exit; done`}}
+/** There is no GitHub here. This takes the place of its CLI, and keeps the arguments. */
+const GH = {'../home/bin/gh': '#!/bin/sh\necho "$@" > "$HOME/pull-request"\n'}
+
+const LEDGER = 'analysis/andon/ledger'
+const ledgerDoc = (path, fields) => ({
+  [`${LEDGER}/${path}.md`]: `---\n${Object.entries(fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`).join('')}---\n`,
+})
+const gap = (slug, blast_radius = 'local+reversible') =>
+  ledgerDoc(`gaps/${slug}`, {type: 'gap', title: slug, stage: slug.split('-')[0], kind: 'bug', status: 'open', blast_radius})
+const red = (slug, wire) => ledgerDoc(`evidence/${slug}`, {type: 'evidence', title: slug, wire, strategy: 'a', verdict: 'red', timestamp: '2026-01-01T00:00:00Z'})
+const STAGES = ['ingest', 'normalize', 'enrich', 'score', 'publish']
+const PIPELINE = {agents: {'stand-in': {command: `${process.execPath} agents/stand-in.js`}}, plan: {agents: ['stand-in'], referee: 'none', candidates: 1}}
+
+const GREETER = {
+  'plugins/greeter/.claude-plugin/plugin.json': '{"name": "greeter"}',
+  'plugins/greeter/skills/greet/SKILL.md': '---\nname: greet\ndescription: Greets\n---\nSay hello.\n',
+}
+
+const step = (id) => ({id, goal: id, estimate: 'an hour', criteria: [{criterion: 'It is there', check: `test -f src/${id}`}]})
+const PROPOSAL = {
+  goal: 'Team accounts',
+  questions: ['How are members invited?', 'How are they reminded?'].map((question) => ({question, recommended: 'By link'})),
+  phases: [{id: 'p1', title: 'Teams', exit: 'A team exists', criteria: [{criterion: 'It is there', check: 'test -f src/s1'}], steps: [step('s1')]}],
+}
+const PLANNERS = {
+  investigator: answer({findings: [{finding: 'There are users', refs: ['src/users.ts']}]}),
+  proposer: answer(PROPOSAL),
+  reviewer: answer({verdict: 'approve', findings: []}),
+  planner: answer({summary: 'All as planned', learnings: ['Teams are small']}),
+  builder: 'touch src/s1',
+}
+const USERS = {'src/users.ts': '// users\n'.repeat(40)}
+
+export const SCENES = [
+  {
+    page: 'README.md',
+    from: 'example',
+    settings: standIn({scoper: scoping('node test/ratelimit.test.js'), builder: 'node agents/right.js', referee: accepts('a1')}, {candidates: 1}),
+    after: (repo) => expect(repo.read('src/search.js')).toContain('createLimit'),
+  },
+  {
+    page: 'docs/plan.md',
+    files: PAGING,
+    settings: {...standIn({builder: `${FIXES_PAGING}\n[ $WERK_CANDIDATE = c1 ] || echo >> src/paging.js`}), gate: {unit: false}},
+    examples: ['plan status', 'plan list', 'plan diff', 'plan open', 'plan report', 'plan undo', 'plan land', 'plan sweep'],
+    ids: RUN_IDS,
+    before: {
+      'werk plan report --spec design.json': writes('design.json', read('example-waves/designs/split-cli.design.json')),
+      'werk plan undo ap-2027-01-02-a3f1': 'werk plan land --candidate c2',
+      'werk plan land --candidate c2': 'werk plan undo',
+    },
+  },
+  {
+    page: 'docs/workflows.md',
+    files: {...PAGING, 'scripts/size.js': 'console.log(JSON.stringify({bytes: process.argv[2].length}))'},
+    settings: {...standIn({scoper: scoping('sh test/paging.sh'), builder: FIXES_PAGING, referee: accepts('a1', 'a2')}, {}), gate: {unit: false}},
+    parts: {
+      'a phase of workflow.json': (text, repo) => {
+        const workflow = JSON.parse(repo.read('workflow.json'))
+        return {'workflow.json': JSON.stringify({...workflow, runId: 'sized', phases: [...workflow.phases, JSON.parse(text)]})}
+      },
+    },
+  },
+  {
+    examples: ['plan compile', 'plan run'],
+    files: {...PAGING, 'tests/test_ratelimit.py': '', 'workflow.json': shownIn('docs/workflows.md', 'workflow.json')},
+    settings: {...standIn({scoper: scoping('sh test/paging.sh'), builder: FIXES_PAGING}), gate: {unit: false}},
+    ids: RUN_IDS,
+    before: {'werk plan run': `${COMPILES} --candidates 1`},
+  },
+  {
+    page: 'docs/agents.md',
+    files: {...PAGING, 'scripts/fix.sh': '#!/bin/sh\n'},
+    // `compile` looks for the real CLIs, and asks their models nothing.
+    model: () => expect.unreachable(),
+  },
+  {
+    page: 'docs/slots.md',
+    files: {'.gitignore': '.env\n', '.env': 'A=1\n'},
+    settings: {gate: {unit: 'test -f .env'}},
+  },
+  {
+    page: 'docs/cli.md',
+    files: PAGING,
+    settings: {...standIn({builder: FIXES_PAGING}), gate: {unit: false}},
+    prepare: `${COMPILES} --candidates 1`,
+    examples: ['job list', 'job wait', 'job follow', 'job cancel', 'schema', 'completion', 'doctor', 'reap'],
+    ids: {' 3\\b': ' 1'},
+  },
+  {page: 'docs/configuration.md', examples: ['init']},
+  {
+    page: 'docs/gate.md',
+    files: {'Makefile.txt': '', 'tests/run-all.sh': '#!/bin/sh\ntrue\n', 'packages/api/tests/run-all.sh': '#!/bin/sh\ntrue\n'},
+    prepare: 'git init -q --bare ../origin; git remote add origin ../origin',
+    examples: ['gate verify', 'hook prepush', 'gate install'],
+    before: {'werk gate verify --clean': 'rm werk.yaml'},
+  },
+  {
+    page: 'docs/mutation.md',
+    files: {'test/cart.js': cartTest([10, 5], [99, 0]), 'test/run.sh': 'true\n'},
+    settings: CART_GATE,
+    prepare: `git branch release/2.0\n${writes('src/cart.js', CART)}`,
+    parts: {'a line of src/cart.js': (text) => ({'src/cart.js': CART.replace(/ {2}return.*\n/, text)})},
+    examples: ['gate mutate'],
+  },
+  {
+    page: 'docs/verified-change.md',
+    files: {...GH, 'src/cart.js': 'export function shipping(subtotal) {\n  return 5\n}\n', 'test/cart.js': cartTest([10, 5])},
+    settings: {...standIn({fixture: writes('test/free.js', cartTest([49, 5], [50, 0])), builder: writes('src/cart.js', CART)}), ...CART_GATE},
+    examples: ['gate report'],
+    after: (repo) => expect(repo.read('../home/pull-request')).toMatch(/## VERIFICATION.*Mutation\*\*: PASS/s),
+  },
+  {
+    examples: ['gate change'],
+    files: {'src/parse.ts': 'export const parse = (text) => text\n', 'src/cart.js': '', 'test/start.js': ''},
+    settings: {
+      ...standIn({
+        fixture: 'if grep -q "Split parse"; then name=split; else name=free; fi; echo "import \'../src/$name.js\'" > test/$name.js',
+        builder: 'if [ -f test/split.js ]; then name=split; else name=free; fi; echo "// $name" > src/$name.js',
+      }),
+      ...CART_GATE,
+    },
+  },
+  {
+    page: 'docs/guards.md',
+    settings: standIn({}),
+    examples: ['hook pause', 'hook pretooluse', 'hook stop', 'hook install'],
+  },
+  {
+    page: 'docs/takt.md',
+    files: {
+      'package.json': packageOf({test: 'true'}),
+      'plugins/mapper/.claude-plugin/beats.json': JSON.stringify({
+        $schema: 'arbeitsplan/beats/2',
+        plugin: 'mapper',
+        produces: [{marker: 'mapped', evidence: {kind: 'artifact', path: 'docs/map.md'}}],
+      }),
+    },
+    parts: {
+      'a key of a beat': (text, repo) => ({
+        '.claude/takt.local.md': repo.read('.claude/takt.local.md').replace('"require"', `${text}, "require"`),
+      }),
+    },
+    examples: ['takt check', 'takt status', 'takt mark', 'takt report'],
+  },
+  {
+    page: 'docs/andon.md',
+    from: 'example-pipeline',
+    settings: PIPELINE,
+  },
+  {
+    page: 'docs/andon-verify.md',
+    from: 'example-pipeline',
+    examples: ['andon verify'],
+    before: {'werk andon verify enrich--score --contract draft.yaml': 'echo "edges: score imports enrich" > draft.yaml'},
+  },
+  {
+    examples: ['andon preflight', 'andon status', 'andon report', 'andon propose', 'andon answer', 'andon defer', 'andon revoke', 'andon override', 'andon open', 'andon settle', 'andon retire'],
+    from: 'example-pipeline',
+    settings: standIn({proposer: 'exit 1'}),
+    files: Object.assign(
+      {[`${LEDGER}/log.md`]: '# andon OKF log\n'},
+      ...STAGES.map((title, at) => ledgerDoc(`stages/${title}`, {type: 'stage', title, order: at + 1})),
+      ...['score-model-version-unpinned', 'enrich-missing-provenance-check', 'ingest-retry-storm-on-429', 'enrich-score-handoff'].map((slug) => gap(slug)),
+      gap('enrich-null-taxonomy-join', 'hard-to-reverse'),
+      red('normalize-enrich-tribunal-hung', 'normalize->enrich'),
+      red('enrich-score-e1', 'enrich->score'),
+    ),
+  },
+  {examples: ['andon loop'], files: {'ingest/a.js': '', 'src/score/a.js': '', 'models/a.js': ''}},
+  {
+    page: 'docs/designs.md',
+    settings: standIn({
+      designer: answer({
+        name: 'split-cli',
+        gates: [{id: 'test', ...sh('true')}],
+        waves: [{rows: [row('parser'), row('renderer')]}],
+        scripts: [{id: 'count', goal: 'Count', runtime: 'shell', command: 'true'}],
+        review: false,
+      }),
+      builder: 'mkdir $WERK_NODE; echo done > $WERK_NODE/out',
+      author: answer({source: 'console.log("{}")'}),
+    }),
+    examples: ['plan design', 'plan save', 'plan approve'],
+  },
+  {
+    page: 'docs/matrix.md',
+    files: {...GREETER, 'evals/paging/test/paging.test.js': ''},
+    model: (request) => steps(...(request.everything.includes('greeter:greet') ? [tool('Skill', {skill: 'greet'})] : []))(request),
+    examples: ['plan matrix'],
+  },
+  {
+    page: 'docs/advice.md',
+    files: {...PAGING, 'workflow.json': shownIn('docs/workflows.md', 'workflow.json')},
+    settings: standIn({}),
+    examples: ['plan start', 'plan patterns', 'plan backend', 'plan beats'],
+  },
+  {
+    page: 'docs/roadmap.md',
+    files: USERS,
+    settings: standIn(PLANNERS, {referee: 'none', candidates: 1}),
+    examples: ['roadmap board', 'roadmap next', 'roadmap report', 'roadmap run', 'roadmap propose', 'roadmap accept', 'roadmap update', 'roadmap history', 'roadmap show', 'roadmap lint', 'roadmap diff', 'roadmap recalibrate'],
+  },
+]
