@@ -2,7 +2,7 @@ import {join, relative, resolve} from 'node:path'
 import {Budget, NOTHING_SPENT, type Spent} from '../../agents/budget.ts'
 import {loadSettings} from '../../config/settings.ts'
 import {WerkError} from '../../errors.ts'
-import {scratchFor} from '../../gate/working-tree.ts'
+import {temporaryStore} from '../../git/object-store.ts'
 import {openRepo, werkDir} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
 import type {Stage} from '../../ledger/docs.ts'
@@ -11,18 +11,18 @@ import {lineOf} from '../../ledger/line.ts'
 import type {LedgerPlace} from '../../ledger/place.ts'
 import {findWire, globsOf, type StagePaths, type Wire, wiresOf} from '../../ledger/stream.ts'
 import {normalizeWire, wireId} from '../../ledger/terms.ts'
-import {isFolder} from '../../project/links.ts'
 import {openPool} from '../../slots/pool.ts'
 import {remove} from '../../store/files.ts'
+import {isFolder} from '../../store/links.ts'
 import {waitForLock} from '../../store/lock.ts'
 import {didYouMean} from '../../suggest.ts'
 import {someOf} from '../../words.ts'
-import {openAndon} from '../andon.ts'
-import {TreeContent} from '../content.ts'
-import {LedgerWriter, slugOf} from '../record.ts'
+import type {Contract} from '../contract/contract.ts'
+import {contractName, contractsDir, findContract, readContract, wiresWithContracts} from '../contract/contract-file.ts'
+import {TreeContent} from '../record/content.ts'
+import {openAndon} from '../record/open.ts'
+import {LedgerWriter, slugOf} from '../record/record.ts'
 import {proofAgent} from './availability.ts'
-import type {Contract} from './contract.ts'
-import {contractName, contractsDir, findContract, readContract, wiresWithContracts} from './contract-file.ts'
 import {evidenceOf} from './describe.ts'
 import type {Proof, ProofRequest} from './proof.ts'
 import {proveWire} from './prove.ts'
@@ -69,8 +69,7 @@ export async function verifyCheckout(request: VerifyRequest): Promise<Verified> 
   const logs = join(werkDir(repo), 'verify', slugOf(wire.id))
   using _logsAreOurs = await waitForLock(`${logs}.lock`, signal)
   remove(logs)
-  using scratch = scratchFor(repo)
-  const store = scratch.store()
+  using store = temporaryStore(repo)
   const [revision, pool] = await Promise.all([snapshot(store), openPool(store, settings)])
   const proof = await proveWire({
     ...{wire: wire.id, contract, pool, revision, usersOwn: revision, agent, budget, logs, signal, onProgress},

@@ -14,12 +14,12 @@ import type {Repo} from '../../git/repo.ts'
 import type {Problem} from '../../problems.ts'
 import {remove, writeAtomically} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
-import {castOf, isNoReferee} from '../cast.ts'
-import {RUNS_FOLDER} from '../folder.ts'
-import {planOf} from '../plan.ts'
+import {RUNS_FOLDER} from '../record/folder.ts'
+import {createRun, keepOutOfGit, runDir} from '../record/runs.ts'
 import {validateWorkflow} from '../rules/validate.ts'
-import {createRun, keepOutOfGit, runDir} from '../runs.ts'
-import {modelSchema, parseWorkflow} from '../workflow.ts'
+import {castOf, isNoReferee} from '../workflow/cast.ts'
+import {planOf} from '../workflow/plan.ts'
+import {modelSchema, parseWorkflow} from '../workflow/workflow.ts'
 import {type Draft, workflowOf} from './draft.ts'
 import {tidyGlobs} from './globs.ts'
 import {scopeChange} from './scoper.ts'
@@ -116,29 +116,29 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
     changesTests: [...changesTests, ...tidy('--changes-tests', scoping?.changesTests ?? [])],
     angles: scoping?.angles ?? [],
   }
-  const compiled = await storeWorkflow(
-    repo,
-    settings,
-    workflowOf(draft, files),
-    files,
-    scoping ? {usd: scoping.usd, notional: scoping.notional} : null,
-  )
+  const value = workflowOf(draft, files)
+  const {problems, warnings} = validateWorkflow(value, files)
+  if (problems.length > 0 && scoping !== undefined) throw unusablePlan(agent.name, problems)
+  if (problems.length > 0) return {problems}
+  const cost = scoping ? {usd: scoping.usd, notional: scoping.notional} : null
+  const compiled = await storeWorkflow(repo, settings, {value, files, warnings}, cost)
   if (scoping === undefined) return compiled
-  if ('problems' in compiled) throw unusablePlan(agent.name, compiled.problems)
   cpSync(scoperLogs(repo, runId), join(runDir(repo, runId), 'logs'), {recursive: true})
   remove(scoperLogs(repo, runId))
   return compiled
 }
 
+/** Stores a workflow in which `validateWorkflow` has found no problem. */
 export async function storeWorkflow(
   repo: Repo,
   settings: Settings,
-  value: unknown,
-  files: readonly string[],
+  {
+    value,
+    files,
+    warnings,
+  }: {readonly value: unknown; readonly files: readonly string[]; readonly warnings: readonly Problem[]},
   scoping: Cost | null,
-): Promise<PlanSummary | Rejection> {
-  const {problems, warnings} = validateWorkflow(value, files)
-  if (problems.length > 0) return {problems}
+): Promise<PlanSummary> {
   const workflow = parseWorkflow(value)
   requirePortable(repo, [
     ...commandsOf(planOf(workflow).task),

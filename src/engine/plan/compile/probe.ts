@@ -2,13 +2,13 @@ import {describeReading} from '../../checks/finding.ts'
 import type {Settings} from '../../config/settings.ts'
 import {obstacleIn, probeBase} from '../../contest/measure.ts'
 import {newLogDir} from '../../gate/receipts.ts'
-import {scratchFor} from '../../gate/working-tree.ts'
+import {temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
 import type {Problem} from '../../problems.ts'
 import {openPool} from '../../slots/pool.ts'
-import {planOf} from '../plan.ts'
-import type {Workflow} from '../workflow.ts'
+import {planOf} from '../workflow/plan.ts'
+import type {Workflow} from '../workflow/workflow.ts'
 
 /** What a shell exits with for bad syntax, a file that is not executable, and one that is not there. */
 const DID_NOT_RUN = [2, 126, 127]
@@ -20,8 +20,8 @@ export async function checksThatCannotRun(
   workflow: Workflow,
   signal: AbortSignal,
 ): Promise<Problem[]> {
-  using scratch = scratchFor(repo)
-  const [base, pool] = await Promise.all([snapshot(scratch.store()), openPool(scratch.store(), settings)])
+  using store = temporaryStore(repo)
+  const [base, pool] = await Promise.all([snapshot(store), openPool(store, settings)])
   const {task} = planOf(workflow)
   const probe = await probeBase({pool, task, logs: newLogDir(repo), signal, usersOwn: () => base}, 'probe', base)
   return probe.results

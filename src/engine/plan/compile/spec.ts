@@ -4,7 +4,7 @@ import {filesIn} from '../../git/files.ts'
 import {settledHead} from '../../git/head.ts'
 import type {Repo} from '../../git/repo.ts'
 import {validateWorkflow} from '../rules/validate.ts'
-import {parseWorkflow, runIdSchema} from '../workflow.ts'
+import {parseWorkflow, runIdSchema} from '../workflow/workflow.ts'
 import {type Compiled, refuseQuestion, storeWorkflow} from './compile.ts'
 import {checksThatCannotRun} from './probe.ts'
 
@@ -34,7 +34,9 @@ export async function compileSpec(repo: Repo, spec: unknown, scrutiny: Scrutiny)
         ? await checksThatCannotRun(repo, settings, parseWorkflow(spec), scrutiny.signal)
         : []
     const reasons = [...problems, ...(scrutiny.strict ? warnings : []), ...unrun]
-    return reasons.length > 0 ? {problems: reasons} : storeWorkflow(repo, settings, spec, files, null)
+    return reasons.length > 0
+      ? {problems: reasons}
+      : storeWorkflow(repo, settings, {value: spec, files, warnings}, null)
   }
   if (question.phases.length > 0) return {problems: [{where: 'phases', message: 'a question has no phases'}]}
   return refuseQuestion(repo, question.runId, question.problem.statement)

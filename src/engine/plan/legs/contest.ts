@@ -3,21 +3,21 @@ import {conclude, type Halt} from '../../contest/conclusion.ts'
 import {pick} from '../../contest/pick.ts'
 import {standingOf, stateOfCriterion} from '../../contest/standing.ts'
 import {someOf} from '../../words.ts'
-import {leaderOf} from '../candidates.ts'
-import type {ContestLeg} from '../course.ts'
-import {markPhase} from '../journal.ts'
-import {compete} from '../run/compete.ts'
-import {type Crew, playersOf} from '../run/crew.ts'
-import {recordContest} from '../run/finish.ts'
-import {layGround} from '../run/groundwork.ts'
-import {batchOf, entered, recast} from '../run/line-up.ts'
-import type {Session} from '../run/session.ts'
-import type {Run} from '../runs.ts'
-import type {State} from '../state.ts'
-import {rulesOf} from '../terms.ts'
-import {viewOf} from '../view.ts'
-import type {Phase} from '../workflow.ts'
+import {leaderOf} from '../record/candidates.ts'
+import {markPhase} from '../record/journal.ts'
+import type {Run} from '../record/runs.ts'
+import type {State} from '../record/state.ts'
+import {rulesOf} from '../record/terms.ts'
+import {type Crew, playersOf} from '../session/crew.ts'
+import {recordContest} from '../session/finish.ts'
+import {layGround} from '../session/groundwork.ts'
+import {batchOf, entered, recast} from '../session/line-up.ts'
+import type {Session} from '../session/session.ts'
+import {viewOf} from '../view/view.ts'
+import type {ContestLeg} from '../workflow/course.ts'
+import type {Phase} from '../workflow/workflow.ts'
 import {handOver} from './by-hand.ts'
+import {compete} from './compete.ts'
 import {workSoFar} from './outputs.ts'
 
 export function contest(session: Session, crew: Crew, leg: ContestLeg): Promise<Halt | undefined> {
@@ -72,8 +72,7 @@ export async function synthesis(session: Session, crew: Crew, phase: Phase): Pro
 
 async function playOut(session: Session, crew: Crew, phase: Phase, change: Partial<State>): Promise<Halt | undefined> {
   const {run} = session
-  session.save(change)
-  session.save(recast(run, crew.cast))
+  session.save(recast(run, crew.cast, change))
   session.onProgress({kind: 'view', view: viewOf(run, true)})
   const ground = await layGround(session)
   if ('halt' in ground) return ground.halt

@@ -5,20 +5,21 @@ import {asWerkError} from '../../errors.ts'
 import {settledHead} from '../../git/head.ts'
 import {expireIdleSlots} from '../../slots/inventory.ts'
 import {beatsAheadOfScope} from '../../takt/unmet.ts'
-import {takeAmendments} from '../amend.ts'
-import {type Casting, castOf} from '../cast.ts'
-import {contestsOf} from '../course.ts'
+import {defined} from '../../values.ts'
 import {closeRunScope, closeUnusedSlots} from '../legs/by-hand.ts'
 import {checkScriptArgs} from '../legs/script.ts'
-import {explainingPrunedBase, requireBase} from '../pruned.ts'
-import {type Run, saveState} from '../runs.ts'
-import type {State} from '../state.ts'
-import {type RunView, viewOf} from '../view.ts'
-import {agentsDue, type Crew} from './crew.ts'
-import {type Ending, finish} from './finish.ts'
-import {entered, recast, widened} from './line-up.ts'
+import {explainingPrunedBase, requireBase} from '../record/pruned.ts'
+import {type Run, saveState} from '../record/runs.ts'
+import type {State} from '../record/state.ts'
+import {takeAmendments} from '../session/amend.ts'
+import {agentsDue, type Crew} from '../session/crew.ts'
+import {type Ending, finish} from '../session/finish.ts'
+import {entered, recast, widened} from '../session/line-up.ts'
+import {openSession, type Session, type Watcher} from '../session/session.ts'
+import {type RunView, viewOf} from '../view/view.ts'
+import {type Casting, castOf} from '../workflow/cast.ts'
+import {contestsOf} from '../workflow/course.ts'
 import {forgetStaleFailures} from './remeasure.ts'
-import {openSession, type Session, type Watcher} from './session.ts'
 import {walkCourse} from './walk.ts'
 
 export interface RunRequest extends Watcher {
@@ -58,8 +59,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
     run.state.base === undefined && settledHead(run.repo),
     checkAgents(agentsDue({...asked, state: {...asked.state, ...lineUp}}, crew)),
   ])
-  saveState(run, {...terms, ...lineUp, status: 'running', halt: undefined})
-  saveState(run, recast(run, cast))
+  saveState(run, recast(run, cast, {...terms, ...lineUp, status: 'running', halt: undefined}))
   if (!cast.isByHand) await closeUnusedSlots(run)
 
   for (const text of await beatWarnings(run)) request.onProgress({kind: 'warning', text})
@@ -94,8 +94,4 @@ function beatWarnings({repo, plan}: Run): Promise<string[]> {
     (unmet) => unmet.map(({message}) => message),
     (error: unknown) => [`Nothing can land until this is put right: ${asWerkError(error).message}`],
   )
-}
-
-function defined<T extends object>(values: T | undefined): Partial<T> {
-  return Object.fromEntries(Object.entries(values ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>
 }
