@@ -18,10 +18,14 @@ export const EXAMPLES = Object.values(manifest.commands).flatMap(({id, examples 
   examples.map((line) => ({command: id.replaceAll(':', ' '), line})),
 )
 
+const lexed = new Map()
+
 export function tokensOf(page, type) {
-  const found = []
-  marked.walkTokens(marked.lexer(read(page)), (token) => void (token.type === type && found.push(token)))
-  return found
+  if (!lexed.has(page)) {
+    lexed.set(page, [])
+    marked.walkTokens(marked.lexer(read(page)), (token) => void lexed.get(page).push(token))
+  }
+  return lexed.get(page).filter((token) => token.type === type)
 }
 
 /**

@@ -45,15 +45,15 @@ async function objectionTo(id, words) {
 async function mistakeIn(quoted) {
   const script = /^npm run ([\w:]+)/.exec(quoted)?.[1]
   if (script) return script in scripts || ['test', 'lint'].includes(script) ? undefined : 'no such script'
-  const whole = /(?:^|[ (])werk (.+)/.exec(quoted)?.[1]
-  const [first = '', ...rest] = wordsOf(whole ?? quoted)
+  const whole = /(?:^|[ (])werk ([^}]+)/.exec(quoted)?.[1]
+  const [first = '', ...rest] = wordsOf(whole?.replace(/, \w+: .*/, '') ?? quoted)
   if (/^--\w/.test(first)) return [...FLAGS, ...FOREIGN, '--help', '--version'].includes(first) ? undefined : 'no such flag'
   if (first in oclif.topics) {
     const [verb, ...words] = rest
     if (verb === undefined || PLACEHOLDER.test(verb) || verb === '--help') return undefined
     return IDS.includes(`${first}:${verb}`) ? objectionTo(`${first}:${verb}`, words) : 'no such command'
   }
-  if (whole && !PLACEHOLDER.test(first)) return IDS.includes(first) ? objectionTo(first, rest) : 'no such command'
+  if (whole && first && !PLACEHOLDER.test(first)) return IDS.includes(first) ? objectionTo(first, rest) : 'no such command'
   // A verb alone may be that of several topics, and one of them has to take it.
   const objections = await Promise.all(IDS.filter((id) => id.endsWith(`:${first}`)).map((id) => objectionTo(id, rest)))
   return objections.includes(undefined) ? undefined : objections[0]

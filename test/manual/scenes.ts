@@ -9,7 +9,8 @@
 // ids       For a made-up id in an example: what the shell puts in its place
 // after     What must be true at the end
 import {expect} from 'vitest'
-import {row, sh} from '../support/designs.ts'
+import {FIXES} from '../../example-pipeline/agents/fixes.js'
+import {designOf, nodeOf, row, sh, WRITES_OUT} from '../support/designs.ts'
 import {steps, tool} from '../support/scripted-model.ts'
 import {read, stepsOf} from './pages.ts'
 
@@ -17,6 +18,7 @@ const answer = (value) => `cat <<'END'\n${JSON.stringify(value)}\nEND`
 const writes = (path, text) => `mkdir -p "$(dirname ${path})"; cat > ${path} <<'END'\n${text}\nEND`
 const shownIn = (page, path) => stepsOf(page).find(({file}) => file === path).text
 const field = (command, key) => `$(werk ${command} --json | sed -n 's/^  "${key}": "\\(.*\\)",*$/\\1/p')`
+const newest = (folder) => `$(basename "$(ls -t ${folder} | head -1)" .json)`
 
 /** Settings in which one command agent plays each role with the script that is given for it. */
 function standIn(roles, plan = {referee: 'none'}) {
@@ -30,6 +32,7 @@ function standIn(roles, plan = {referee: 'none'}) {
 }
 
 const accepts = (...ids) => answer({verdict: 'accepted', perCriterion: ids.map((id) => ({id, met: true, evidence: 'seen'}))})
+const question = (text) => ({question: text, recommended: 'As it is today'})
 const packageOf = (scripts) => JSON.stringify({type: 'module', scripts})
 const scoping = (check) => answer({shape: 'change', scope: ['src/**'], acceptance: [{criterion: 'It works', check}]})
 
@@ -58,6 +61,9 @@ const gap = (slug, blast_radius = 'local+reversible') =>
   ledgerDoc(`gaps/${slug}`, {type: 'gap', title: slug, stage: slug.split('-')[0], kind: 'bug', status: 'open', blast_radius})
 const red = (slug, wire) => ledgerDoc(`evidence/${slug}`, {type: 'evidence', title: slug, wire, strategy: 'a', verdict: 'red', timestamp: '2026-01-01T00:00:00Z'})
 const STAGES = ['ingest', 'normalize', 'enrich', 'score', 'publish']
+const STREAM = Object.assign(
+{[`${LEDGER}/log.md`]: '# andon OKF log\n'},
+...STAGES.map((title, at) => ledgerDoc(`stages/${title}`, {type: 'stage', title, order: at + 1})))
 const PIPELINE = {agents: {'stand-in': {command: `${process.execPath} agents/stand-in.js`}}, plan: {agents: ['stand-in'], referee: 'none', candidates: 1}}
 
 const GREETER = {
@@ -66,14 +72,17 @@ const GREETER = {
 }
 
 const step = (id) => ({id, goal: id, estimate: 'an hour', criteria: [{criterion: 'It is there', check: `test -f src/${id}`}]})
-const PROPOSAL = {
+const STEPS = ['s1', 's2', 's3', 's4', 's5']
+const proposalOf = (...ids) => ({
   goal: 'Team accounts',
-  questions: ['How are members invited?', 'How are they reminded?'].map((question) => ({question, recommended: 'By link'})),
-  phases: [{id: 'p1', title: 'Teams', exit: 'A team exists', criteria: [{criterion: 'It is there', check: 'test -f src/s1'}], steps: [step('s1')]}],
-}
+  problem: 'Each account has one user',
+  leavesAlone: ['Billing'],
+  questions: ['How are members invited?', 'How are they reminded?'].map(question),
+  phases: [{id: 'p1', title: 'Teams', exit: 'A team exists', criteria: [{criterion: 'It is there', check: 'test -f src/s1'}], steps: ids.map(step)}],
+})
 const PLANNERS = {
   investigator: answer({findings: [{finding: 'There are users', refs: ['src/users.ts']}]}),
-  proposer: answer(PROPOSAL),
+  proposer: answer(proposalOf('s1')),
   reviewer: answer({verdict: 'approve', findings: []}),
   planner: answer({summary: 'All as planned', learnings: ['Teams are small']}),
   builder: 'touch src/s1',
@@ -84,14 +93,14 @@ export const SCENES = [
   {
     page: 'README.md',
     from: 'example',
-    settings: standIn({scoper: scoping('node test/ratelimit.test.js'), builder: 'node agents/right.js', referee: accepts('a1')}, {candidates: 1}),
+    settings: standIn({scoper: scoping('node test/ratelimit.test.js'), builder: 'node agents/right.js', referee: accepts('a1')}, {referee: 'stand-in', candidates: 1}),
     after: (repo) => expect(repo.read('src/search.js')).toContain('createLimit'),
   },
   {
     page: 'docs/plan.md',
     files: PAGING,
     settings: {...standIn({builder: `${FIXES_PAGING}\n[ $WERK_CANDIDATE = c1 ] || echo >> src/paging.js`}), gate: {unit: false}},
-    examples: ['plan status', 'plan list', 'plan diff', 'plan open', 'plan report', 'plan undo', 'plan land', 'plan sweep'],
+    examples: ['plan status', 'plan list', 'plan diff', 'plan report', 'plan undo', 'plan open', 'plan land', 'plan sweep'],
     ids: RUN_IDS,
     before: {
       'werk plan report --spec design.json': writes('design.json', read('example-waves/designs/split-cli.design.json')),
@@ -139,7 +148,7 @@ export const SCENES = [
   {page: 'docs/configuration.md', examples: ['init']},
   {
     page: 'docs/gate.md',
-    files: {'Makefile.txt': '', 'tests/run-all.sh': '#!/bin/sh\ntrue\n', 'packages/api/tests/run-all.sh': '#!/bin/sh\ntrue\n'},
+    files: {'tests/run-all.sh': '#!/bin/sh\ntrue\n', 'packages/api/tests/run-all.sh': '#!/bin/sh\ntrue\n'},
     prepare: 'git init -q --bare ../origin; git remote add origin ../origin',
     examples: ['gate verify', 'hook prepush', 'gate install'],
     before: {'werk gate verify --clean': 'rm werk.yaml'},
@@ -151,6 +160,8 @@ export const SCENES = [
     prepare: `git branch release/2.0\n${writes('src/cart.js', CART)}`,
     parts: {'a line of src/cart.js': (text) => ({'src/cart.js': CART.replace(/ {2}return.*\n/, text)})},
     examples: ['gate mutate'],
+    before: {'werk gate mutate src/price.ts:10-40': `${writes('src/price.ts', `${'//\n'.repeat(9)}${CART}`)}\n${writes('test/price.js', cartTest([49, 5], [50, 0]).replace('cart.js', 'price.ts'))}`},
+    exits: {'werk gate mutate --test "sh test/run.sh"': 1},
   },
   {
     page: 'docs/verified-change.md',
@@ -191,6 +202,8 @@ export const SCENES = [
       }),
     },
     examples: ['takt check', 'takt status', 'takt mark', 'takt report'],
+    before: {'werk plan beats --repo-only': 'mv .claude/takt.local.md ..', 'werk takt check': 'mv ../takt.local.md .claude'},
+    exits: {'werk takt check --skill deploy --command "git push"': 1},
   },
   {
     page: 'docs/andon.md',
@@ -200,23 +213,25 @@ export const SCENES = [
   {
     page: 'docs/andon-verify.md',
     from: 'example-pipeline',
+    files: {...STREAM, 'test/provenance.js': ''},
     examples: ['andon verify'],
     before: {'werk andon verify enrich--score --contract draft.yaml': 'echo "edges: score imports enrich" > draft.yaml'},
   },
   {
     examples: ['andon preflight', 'andon status', 'andon report', 'andon propose', 'andon answer', 'andon defer', 'andon revoke', 'andon override', 'andon open', 'andon settle', 'andon retire'],
     from: 'example-pipeline',
-    settings: standIn({proposer: 'exit 1'}),
+    settings: standIn({proposer: answer({...FIXES['enrich->score'].proposal, questions: ['Drop them?', 'Keep them?'].map(question)})}),
+    before: {'werk andon answer enrich-score-handoff --recommended': 'werk andon propose enrich-score-handoff --record || [ $? = 4 ]'},
+    exits: {'werk andon propose enrich-null-taxonomy-join --record': 4},
     files: Object.assign(
-      {[`${LEDGER}/log.md`]: '# andon OKF log\n'},
-      ...STAGES.map((title, at) => ledgerDoc(`stages/${title}`, {type: 'stage', title, order: at + 1})),
+      {...STREAM},
       ...['score-model-version-unpinned', 'enrich-missing-provenance-check', 'ingest-retry-storm-on-429', 'enrich-score-handoff'].map((slug) => gap(slug)),
       gap('enrich-null-taxonomy-join', 'hard-to-reverse'),
       red('normalize-enrich-tribunal-hung', 'normalize->enrich'),
       red('enrich-score-e1', 'enrich->score'),
     ),
   },
-  {examples: ['andon loop'], files: {'ingest/a.js': '', 'src/score/a.js': '', 'models/a.js': ''}},
+  {examples: ['andon loop'], files: {'ingest/a.js': '', 'src/score/a.js': '', 'models/a.js': '', 'analysis/andon/contracts/ingest--score.yaml': 'checks: test -d models'}, exits: {'werk andon loop': 4}},
   {
     page: 'docs/designs.md',
     settings: standIn({
@@ -224,13 +239,27 @@ export const SCENES = [
         name: 'split-cli',
         gates: [{id: 'test', ...sh('true')}],
         waves: [{rows: [row('parser'), row('renderer')]}],
-        scripts: [{id: 'count', goal: 'Count', runtime: 'shell', command: 'true'}],
+        scripts: [{id: 'count', goal: 'Count', ...sh('true')}],
         review: false,
       }),
-      builder: 'mkdir $WERK_NODE; echo done > $WERK_NODE/out',
-      author: answer({source: 'console.log("{}")'}),
+      builder: WRITES_OUT,
     }),
-    examples: ['plan design', 'plan save', 'plan approve'],
+    parts: {
+      'a key of a script node': (text, repo) => {
+        const design = JSON.parse(repo.sh('cat analysis/arbeitsplan/*/design.json'))
+        Object.assign(nodeOf(design, 'count'), JSON.parse(`{${text}}`))
+        return {'design.json': JSON.stringify({...design, runId: 'counted'})}
+      },
+    },
+    examples: ['plan design', 'plan save'],
+  },
+  {
+    examples: ['plan approve'],
+    files: {'design.json': JSON.stringify(designOf([{rows: [row('a')], pause: 'Look at it'}, [row('b')]])), 'problem.md': 'A change\n'},
+    settings: standIn({builder: WRITES_OUT}),
+    prepare: 'werk plan compile --spec design.json',
+    ids: {aaf22fed219e: '$(cut -c1-12 analysis/arbeitsplan/*/design.sha256)'},
+    before: {'werk plan approve --gate pause-1': 'werk plan run || [ $? = 4 ]'},
   },
   {
     page: 'docs/matrix.md',
@@ -242,12 +271,26 @@ export const SCENES = [
     page: 'docs/advice.md',
     files: {...PAGING, 'workflow.json': shownIn('docs/workflows.md', 'workflow.json')},
     settings: standIn({}),
+    prepare: COMPILES,
     examples: ['plan start', 'plan patterns', 'plan backend', 'plan beats'],
   },
   {
     page: 'docs/roadmap.md',
     files: USERS,
     settings: standIn(PLANNERS, {referee: 'none', candidates: 1}),
-    examples: ['roadmap board', 'roadmap next', 'roadmap report', 'roadmap run', 'roadmap propose', 'roadmap accept', 'roadmap update', 'roadmap history', 'roadmap show', 'roadmap lint', 'roadmap diff', 'roadmap recalibrate'],
+    examples: ['roadmap board', 'roadmap next', 'roadmap report'],
+    after: (repo) => expect(repo.git('status', '--short', 'src')).toBe('?? src/s1'),
+  },
+  {
+    examples: ['roadmap propose', 'roadmap accept', 'roadmap diff', 'roadmap update', 'roadmap history', 'roadmap recalibrate', 'roadmap show', 'roadmap lint', 'roadmap run'],
+    files: {...USERS, 'docs/plans/.keep': '', 'plan.yaml': JSON.stringify(proposalOf('s1')), ...Object.fromEntries(STEPS.map((id) => [`src/${id}`, '']))},
+    settings: standIn({...PLANNERS, proposer: answer(proposalOf(...STEPS)), reviewer: answer({verdict: 'revise', findings: [{finding: 'No rollback'}]})}),
+    ids: {'9c1e(?=@)': newest('analysis/roadmap/proposals'), '9c1e': newest('analysis/roadmap/recalibrations')},
+    before: {
+      "werk roadmap accept --answer '2=by e-mail only'": 'werk roadmap propose "once more"',
+      "werk roadmap update close s5 'the contract is signed' --revision 3": 'werk roadmap update learn s5 one; werk roadmap update learn s5 two',
+      'werk roadmap lint design.md --strict': 'cp docs/plans/001-team-accounts.md design.md',
+      'werk roadmap run': 'werk roadmap update drop r1; werk roadmap update drop r2',
+    },
   },
 ]

@@ -3,7 +3,7 @@ import {cpSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'vitest'
 import {parse} from 'yaml'
-import {parseContract} from '../../src/engine/andon/verify/contract.ts'
+import {parseContract} from '../../src/engine/andon/contract/contract.ts'
 import {parseSettings} from '../../src/engine/config/settings.ts'
 import {createRepo, PROJECT} from '../support/sandbox.ts'
 import {startModel} from '../support/scripted-model.ts'
@@ -33,6 +33,7 @@ export async function walk(scene) {
     if (step.line) transcript += `${printed}\n`
   }
   await scene.after?.(repo)
+  require('node:fs').appendFileSync('/tmp/m.cpu', `${require('node:fs').readFileSync('/proc/self/stat', 'utf8').split(' ').slice(13, 17)} ${scene.page ?? scene.examples[0]}\n`) // TEMP
 }
 
 async function prepare({from, files, settings, model, prepare = ''}) {
@@ -40,7 +41,7 @@ async function prepare({from, files, settings, model, prepare = ''}) {
   if (from) cpSync(join(PROJECT, from), repo.root, {recursive: true})
   repo.write({...files, ...(settings && {'werk.yaml': JSON.stringify(settings)})})
   repo.env.PATH = `${PROJECT}/dist:${repo.env.HOME}/bin:${repo.env.PATH}`
-  repo.env.npm_config_update_notifier = 'false'
+  Object.assign(repo.env, {npm_config_offline: 'true', npm_config_update_notifier: 'false'})
   if (model) Object.assign(repo.env, (await startModel(model, repo.env)).env)
   repo.sh(`git add -A; git commit -qm first --allow-empty\n${prepare}`)
   return repo
@@ -51,9 +52,12 @@ async function type({line, exit}, repo, {before = {}, ids = {}}) {
   const typed = Object.entries(ids).reduce((text, [id, real]) => text.replace(new RegExp(id, 'g'), () => real), line)
   // npm's scripts are those of a clone of werk. Their "pre" scripts would build it again, under the other tests.
   const inClone = line.startsWith('npm ') && {cwd: PROJECT, env: {npm_config_ignore_scripts: 'true'}}
-  const options = {all: true, stdin: 'ignore', ...inClone}
-  const {exitCode, all} = await repo.execa('bash', ['-o', 'pipefail', '-c', typed], options)
-  expect(exitCode, `$ ${line}\n${all}\n`).toBe(exit)
+  const options = {all: true, stdin: 'ignore', timeout: 120_000, ...inClone}
+  const running = repo.execa('bash', ['-o', 'pipefail', '-c', typed], options)
+  // A live view goes on until its reader presses Ctrl-C.
+  if (line.endsWith(' --watch')) running.stdout.once('data', () => running.kill('SIGINT'))
+  const {exitCode, all} = await running
+  expect.soft(exitCode, `$ ${line}\n${all}\n`).toBe(exit)
   return all
 }
 
@@ -77,7 +81,7 @@ export function expectShown(shown, printed) {
   const steady = (text) => `\n${text.trim()}\n`.replace(VOLATILE, '#').replace(/ +/g, ' ').replace(/^ | $/gm, '')
   let rest = steady(printed)
   for (const part of shown.split(/^ *…$/m).filter((each) => each.trim())) {
-    expect(rest, printed).toContain(steady(part))
+    expect.soft(rest, printed).toContain(steady(part))
     rest = rest.slice(rest.indexOf(steady(part)) + steady(part).length - 1)
   }
 }
