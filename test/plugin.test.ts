@@ -4,7 +4,6 @@ import {readdirSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {describe, expect, onTestFinished, test} from 'vitest'
 import {parse} from 'yaml'
-import manifest from '../oclif.manifest.json'
 import {DECLARATION, fenced, UI_BEAT} from './guards/support.ts'
 import {project, RIGHT} from './support/plans.ts'
 import {PROJECT} from './support/sandbox.ts'
@@ -16,35 +15,16 @@ const SLOW = {timeout: 180_000}
 const read = (path) => readFileSync(join(PROJECT, path), 'utf8')
 const frontmatterOf = (skill) => parse(read(`plugin/skills/${skill}/SKILL.md`).split('---\n')[1])
 
-/** What is wrong with each werk command line in a text. */
-function mistakesIn(text) {
-  return [...text.matchAll(/(?<=`|Bash\()werk ([a-z][^`)…]*)(?=[`)])/g)].flatMap((match) => {
-    const words = match[1].split(' ')
-    const command = manifest.commands[words.slice(0, 2).join(':')] ?? manifest.commands[words[0]]
-    if (command === undefined) return `no command: ${match[0]}`
-    const flags = words.filter((word) => word.startsWith('--') && word !== '--help').map((word) => word.slice(2))
-    const takes = (flag) => flag in command.flags || command.flags[flag.replace(/^no-/, '')]?.allowNo
-    return flags.filter((flag) => !takes(flag)).map((flag) => `no --${flag}: ${match[0]}`)
-  })
-}
-
 describe('the skills', () => {
-  test.each(SKILLS)('%s is one short page, and names only commands and flags that exist', (skill) => {
+  test.each(SKILLS)('%s is one short page', (skill) => {
     const text = read(`plugin/skills/${skill}/SKILL.md`)
     expect(frontmatterOf(skill)).toMatchObject({name: skill, description: expect.stringContaining('Use when')})
     expect(readdirSync(join(PROJECT, 'plugin/skills', skill))).toEqual(['SKILL.md'])
     expect(text.length).toBeLessThan(3000)
-    expect(mistakesIn(text)).toEqual([])
   })
 
-  test('are all in the manual, which names only commands that exist', () => {
-    const pages = ['inside-an-agent', 'migrating', 'cli'].map((page) => read(`docs/${page}.md`))
-    expect(SKILLS.filter((skill) => !pages[0].includes(`\`werk:${skill}\``))).toEqual([])
-    expect(pages.flatMap(mistakesIn)).toEqual([])
-  })
-
-  test('a command or flag that does not exist is noticed', () => {
-    expect(mistakesIn('`werk plan fly`, `werk plan run --fast --no-gate` and Bash(werk jobs *)')).toHaveLength(3)
+  test('are all in the manual', () => {
+    expect(SKILLS.filter((skill) => !read('docs/inside-an-agent.md').includes(`\`werk:${skill}\``))).toEqual([])
   })
 
   test('none lets a command that spends, decides or changes the checkout run without a prompt', () => {

@@ -6,10 +6,11 @@ import {parse} from 'yaml'
 import {jsonSchemaOf} from '../../src/engine/agents/role.ts'
 import {parseSettings} from '../../src/engine/config/settings.ts'
 import {jsonSchemaFor, TYPED_FILE_NAMES, TYPED_FILES} from '../../src/engine/schemas/schemas.ts'
+import {stepsOf} from '../manual/pages.ts'
 import {createRepo, PROJECT} from '../support/sandbox.ts'
 
 const read = (path) => readFileSync(join(PROJECT, path), 'utf8')
-const sampleIn = (page, language) => new RegExp(`\`\`\`${language}\n([^]+?)\`\`\``).exec(read(`docs/${page}.md`))[1]
+const samplesIn = (page) => stepsOf(`docs/${page}.md`).flatMap(({text}) => text ?? [])
 const validatorOf = (name) => new Ajv({allowUnionTypes: true}).compile(jsonSchemaFor(name))
 const fitsSettings = validatorOf('werk')
 
@@ -20,9 +21,9 @@ test.each(TYPED_FILE_NAMES)('werk schema %s prints the committed file, which is 
 })
 
 test.each([
-  sampleIn('configuration', 'yaml'),
-  sampleIn('gate', 'yaml'),
-  sampleIn('roadmap', 'yaml'),
+  samplesIn('configuration')[0],
+  samplesIn('gate')[0],
+  samplesIn('roadmap')[0],
   read('werk.yaml'),
   read('example/werk.yaml'),
   'plan: {agents: codex}',
@@ -49,20 +50,20 @@ test.each([
 })
 
 test("the manual's workflow fits its schema, and does not without its phases", () => {
-  const [fits, workflow] = [validatorOf('workflow'), JSON.parse(sampleIn('workflows', 'json'))]
+  const [fits, workflow] = [validatorOf('workflow'), JSON.parse(samplesIn('workflows')[0])]
   expect([fits(workflow), fits({...workflow, phases: []})]).toEqual([true, false])
 })
 
 test("the manual's contracts fit their schema", () => {
   const fits = validatorOf('contract')
-  const samples = [...read('docs/andon-verify.md').matchAll(/```yaml\n([\s\S]+?)```/g)].map(([, text]) => parse(text))
+  const samples = samplesIn('andon-verify').map((text) => parse(text))
   expect(samples.length).toBeGreaterThan(0)
   expect(samples.filter((sample) => !fits(sample))).toEqual([])
   expect([fits({checks: 'make test'}), fits({chekcs: 'make test'})]).toEqual([true, false])
 })
 
 test("the manual's matrix fits its schema, with remarks and without allowed_tools", () => {
-  const [fits, matrix] = [validatorOf('matrix'), JSON.parse(sampleIn('matrix', 'json'))]
+  const [fits, matrix] = [validatorOf('matrix'), JSON.parse(samplesIn('matrix')[0])]
   expect(
     fits({
       ...matrix,
@@ -76,7 +77,7 @@ test("the manual's matrix fits its schema, with remarks and without allowed_tool
 })
 
 test("the manual's proposal fits its schema, and does not without its goal", () => {
-  const [fits, proposal] = [validatorOf('proposal'), parse(/^goal:[^`]+/m.exec(read('docs/roadmap.md'))[0])]
+  const [fits, proposal] = [validatorOf('proposal'), parse(samplesIn('roadmap')[1])]
   expect([fits(proposal), fits({...proposal, goal: undefined})]).toEqual([true, false])
 })
 

@@ -1,6 +1,7 @@
 /** Commands that need an install, an agent's CLI, a browser or a terminal, each with the test that runs it there. */
 export const ELSEWHERE = [
   [/^npm test$/, '.ci/run', 'npm test'],
+  [/^npm start$/, 'test/install.test.ts', "npm(['start']"],
   [/^npm install -g /, 'test/install.test.ts', 'git+file://'],
   [/^claude plugin marketplace add /, 'test/plugin.test.ts', "cli('claude', ['plugin', 'marketplace', 'add'"],
   [/^claude plugin install werk@werk$/, 'test/plugin.test.ts', "cli('claude', ['plugin', 'install', 'werk@werk'])"],

@@ -9,8 +9,9 @@
 // ids       For a made-up id in an example: what the shell puts in its place
 // after     What must be true at the end
 import {expect} from 'vitest'
+import {parse} from 'yaml'
 import {FIXES} from '../../example-pipeline/agents/fixes.js'
-import {designOf, nodeOf, row, sh, WRITES_OUT} from '../support/designs.ts'
+import {designOf, row, sh, strict, WRITES_OUT} from '../support/designs.ts'
 import {steps, tool} from '../support/scripted-model.ts'
 import {read, stepsOf} from './pages.ts'
 
@@ -20,10 +21,15 @@ const shownIn = (page, path) => stepsOf(page).find(({file}) => file === path).te
 const field = (command, key) => `$(werk ${command} --json | sed -n 's/^  "${key}": "\\(.*\\)",*$/\\1/p')`
 const newest = (folder) => `$(basename "$(ls -t ${folder} | head -1)" .json)`
 
-/** Settings in which one command agent plays each role with the script that is given for it. */
-function standIn(roles, plan = {referee: 'none'}) {
+/** A command agent that plays each role with the script that is given for it. */
+function playing(roles) {
   const cases = Object.entries(roles).map(([role, script]) => `${role}) ${script}\n;;`)
-  const agent = {command: `case $WERK_ROLE in\n${cases.join('\n')}\n*) exit 1;;\nesac`}
+  return {command: `case $WERK_ROLE in\n${cases.join('\n')}\n*) exit 1;;\nesac`}
+}
+
+/** Settings in which that agent does all the work. */
+function standIn(roles, plan = {referee: 'none'}) {
+  const agent = playing(roles)
   return {
     agents: {'stand-in': agent, codex: agent},
     plan: {agents: ['stand-in'], ...plan},
@@ -34,7 +40,7 @@ function standIn(roles, plan = {referee: 'none'}) {
 const accepts = (...ids) => answer({verdict: 'accepted', perCriterion: ids.map((id) => ({id, met: true, evidence: 'seen'}))})
 const question = (text) => ({question: text, recommended: 'As it is today'})
 const packageOf = (scripts) => JSON.stringify({type: 'module', scripts})
-const scoping = (check) => answer({shape: 'change', scope: ['src/**'], acceptance: [{criterion: 'It works', check}]})
+const scoping = (...checks) => answer({shape: 'change', scope: ['src/**'], acceptance: checks.map((check) => ({criterion: `${check} passes`, check}))})
 
 const PAGING = {
   'package.json': packageOf({test: 'sh test/paging.sh'}),
@@ -93,7 +99,13 @@ export const SCENES = [
   {
     page: 'README.md',
     from: 'example',
-    settings: standIn({scoper: scoping('node test/ratelimit.test.js'), builder: 'node agents/right.js', referee: accepts('a1')}, {referee: 'stand-in', candidates: 1}),
+    settings: {
+      agents: {
+        ...parse(read('example/werk.yaml')).agents,
+        right: playing({scoper: scoping('node --test test/ratelimit.test.js', 'node --test test/search.test.js'), builder: 'node agents/right.js'}),
+      },
+      plan: {agents: ['right', 'subtly-wrong', 'cannot-run'], referee: 'none'},
+    },
     after: (repo) => expect(repo.read('src/search.js')).toContain('createLimit'),
   },
   {
@@ -190,11 +202,6 @@ export const SCENES = [
     page: 'docs/takt.md',
     files: {
       'package.json': packageOf({test: 'true'}),
-      'plugins/mapper/.claude-plugin/beats.json': JSON.stringify({
-        $schema: 'arbeitsplan/beats/2',
-        plugin: 'mapper',
-        produces: [{marker: 'mapped', evidence: {kind: 'artifact', path: 'docs/map.md'}}],
-      }),
     },
     parts: {
       'a key of a beat': (text, repo) => ({
@@ -202,8 +209,20 @@ export const SCENES = [
       }),
     },
     examples: ['takt check', 'takt status', 'takt mark', 'takt report'],
-    before: {'werk plan beats --repo-only': 'mv .claude/takt.local.md ..', 'werk takt check': 'mv ../takt.local.md .claude'},
     exits: {'werk takt check --skill deploy --command "git push"': 1},
+  },
+  {
+    page: 'docs/generated-beats.md',
+    files: {
+      'plugins/mapper/.claude-plugin/beats.json': JSON.stringify({
+        $schema: 'arbeitsplan/beats/2',
+        plugin: 'mapper',
+        produces: [{marker: 'mapped', evidence: {kind: 'artifact', path: 'docs/map.md'}}],
+      }),
+    },
+    settings: standIn({}),
+    prepare: COMPILES,
+    examples: ['plan beats'],
   },
   {
     page: 'docs/andon.md',
@@ -218,13 +237,17 @@ export const SCENES = [
     before: {'werk andon verify enrich--score --contract draft.yaml': 'echo "edges: score imports enrich" > draft.yaml'},
   },
   {
+    page: 'docs/andon-line.md',
+    files: {...STREAM, ...red('enrich-score-e1', 'enrich->score'), 'src/enrich/a': '', 'src/score/a': '', 'analysis/andon/contracts/enrich--score.yaml': 'checks: test -d src'},
+  },
+  {
     examples: ['andon preflight', 'andon status', 'andon report', 'andon propose', 'andon answer', 'andon defer', 'andon revoke', 'andon override', 'andon open', 'andon settle', 'andon retire'],
     from: 'example-pipeline',
     settings: standIn({proposer: answer({...FIXES['enrich->score'].proposal, questions: ['Drop them?', 'Keep them?'].map(question)})}),
     before: {'werk andon answer enrich-score-handoff --recommended': 'werk andon propose enrich-score-handoff --record || [ $? = 4 ]'},
     exits: {'werk andon propose enrich-null-taxonomy-join --record': 4},
     files: Object.assign(
-      {...STREAM},
+      {...STREAM, [`${LEDGER}/log.md`]: '### Sub-cycle: enrich->score reopened (count 3)\n'},
       ...['score-model-version-unpinned', 'enrich-missing-provenance-check', 'ingest-retry-storm-on-429', 'enrich-score-handoff'].map((slug) => gap(slug)),
       gap('enrich-null-taxonomy-join', 'hard-to-reverse'),
       red('normalize-enrich-tribunal-hung', 'normalize->enrich'),
@@ -239,19 +262,23 @@ export const SCENES = [
         name: 'split-cli',
         gates: [{id: 'test', ...sh('true')}],
         waves: [{rows: [row('parser'), row('renderer')]}],
-        scripts: [{id: 'count', goal: 'Count', ...sh('true')}],
         review: false,
       }),
       builder: WRITES_OUT,
     }),
+    examples: ['plan design', 'plan save'],
+  },
+  {
+    page: 'docs/design-format.md',
+    from: 'example-waves',
     parts: {
       'a key of a script node': (text, repo) => {
-        const design = JSON.parse(repo.sh('cat analysis/arbeitsplan/*/design.json'))
-        Object.assign(nodeOf(design, 'count'), JSON.parse(`{${text}}`))
-        return {'design.json': JSON.stringify({...design, runId: 'counted'})}
+        const design = JSON.parse(repo.read('designs/split-cli.design.json'))
+        const node = {id: 'count', kind: 'script', goal: 'Count', depends_on: ['gate-2'], where: 'worktree', writeScope: []}
+        design.nodes.push({...node, output_schema: strict({}), ...JSON.parse(`{${text}}`)})
+        return {'designs/split-cli.design.json': JSON.stringify(design)}
       },
     },
-    examples: ['plan design', 'plan save'],
   },
   {
     examples: ['plan approve'],
@@ -271,8 +298,7 @@ export const SCENES = [
     page: 'docs/advice.md',
     files: {...PAGING, 'workflow.json': shownIn('docs/workflows.md', 'workflow.json')},
     settings: standIn({}),
-    prepare: COMPILES,
-    examples: ['plan start', 'plan patterns', 'plan backend', 'plan beats'],
+    examples: ['plan start', 'plan patterns', 'plan backend'],
   },
   {
     page: 'docs/roadmap.md',
@@ -282,12 +308,17 @@ export const SCENES = [
     after: (repo) => expect(repo.git('status', '--short', 'src')).toBe('?? src/s1'),
   },
   {
+    page: 'docs/plan-documents.md',
+    files: {'docs/plans/.keep': '', 'plan.yaml': JSON.stringify(proposalOf('s1'))},
+    prepare: 'werk roadmap accept --file plan.yaml',
+  },
+  {
     examples: ['roadmap propose', 'roadmap accept', 'roadmap diff', 'roadmap update', 'roadmap history', 'roadmap recalibrate', 'roadmap show', 'roadmap lint', 'roadmap run'],
-    files: {...USERS, 'docs/plans/.keep': '', 'plan.yaml': JSON.stringify(proposalOf('s1')), ...Object.fromEntries(STEPS.map((id) => [`src/${id}`, '']))},
-    settings: standIn({...PLANNERS, proposer: answer(proposalOf(...STEPS)), reviewer: answer({verdict: 'revise', findings: [{finding: 'No rollback'}]})}),
+    files: {...USERS, '../home/goal': '', 'docs/plans/.keep': '', 'plan.yaml': JSON.stringify({...proposalOf('s1'), goal: 'Invitations'}), ...Object.fromEntries(STEPS.map((id) => [`src/${id}`, '']))},
+    settings: standIn({...PLANNERS, proposer: `sed "s/Team accounts/&$(cat "$HOME/goal")/" <<'END'\n${JSON.stringify(proposalOf(...STEPS))}\nEND`, reviewer: answer({verdict: 'revise', findings: [{finding: 'No rollback'}]})}),
     ids: {'9c1e(?=@)': newest('analysis/roadmap/proposals'), '9c1e': newest('analysis/roadmap/recalibrations')},
     before: {
-      "werk roadmap accept --answer '2=by e-mail only'": 'werk roadmap propose "once more"',
+      "werk roadmap accept --answer '2=by e-mail only'": 'echo teams > ../home/goal; werk roadmap propose teams',
       "werk roadmap update close s5 'the contract is signed' --revision 3": 'werk roadmap update learn s5 one; werk roadmap update learn s5 two',
       'werk roadmap lint design.md --strict': 'cp docs/plans/001-team-accounts.md design.md',
       'werk roadmap run': 'werk roadmap update drop r1; werk roadmap update drop r2',

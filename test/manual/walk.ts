@@ -1,5 +1,5 @@
 // Does what a page shows, as its reader would.
-import {cpSync} from 'node:fs'
+import {cpSync, existsSync, readdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect} from 'vitest'
 import {parse} from 'yaml'
@@ -8,10 +8,10 @@ import {parseSettings} from '../../src/engine/config/settings.ts'
 import {createRepo, PROJECT} from '../support/sandbox.ts'
 import {startModel} from '../support/scripted-model.ts'
 import {isRunElsewhere} from './elsewhere.ts'
-import {EXAMPLES, stepsOf} from './pages.ts'
+import {EXAMPLES, read, stepsOf} from './pages.ts'
 
-/** What differs from one run to the next: a run's id, a hash, a duration, a cost, and so the width of a column. */
-const VOLATILE = /ap-[\d-]{10}-\w{4}|\b[0-9a-f]{7,}\b|\b[\d.]+ ?m?s\b|\$\d+\.\d+/g
+/** What differs from one run to the next: a run's id, a hash, a duration, a cost, the words of this machine's sh. */
+const VOLATILE = /ap-[\d-]{10}-\w{4}|\b[0-9a-f]{7,}\b|\b[\d.]+ ?m?s\b|\$\d+\.\d+|\/bin\/sh: .*/g
 
 /** Runs a scene's page, and then the examples of its commands. `scenes.ts` says what a scene holds. */
 export async function walk(scene) {
@@ -33,6 +33,7 @@ export async function walk(scene) {
     if (step.line) transcript += `${printed}\n`
   }
   await scene.after?.(repo)
+  expectListedAsStored(repo)
   require('node:fs').appendFileSync('/tmp/m.cpu', `${require('node:fs').readFileSync('/proc/self/stat', 'utf8').split(' ').slice(13, 17)} ${scene.page ?? scene.examples[0]}\n`) // TEMP
 }
 
@@ -50,13 +51,12 @@ async function prepare({from, files, settings, model, prepare = ''}) {
 async function type({line, exit}, repo, {before = {}, ids = {}}) {
   if (line in before) repo.sh(before[line])
   const typed = Object.entries(ids).reduce((text, [id, real]) => text.replace(new RegExp(id, 'g'), () => real), line)
-  // npm's scripts are those of a clone of werk. Their "pre" scripts would build it again, under the other tests.
-  const inClone = line.startsWith('npm ') && {cwd: PROJECT, env: {npm_config_ignore_scripts: 'true'}}
-  const options = {all: true, stdin: 'ignore', timeout: 120_000, ...inClone}
+  const options = {all: true, stdin: 'ignore', timeout: 120_000}
   const running = repo.execa('bash', ['-o', 'pipefail', '-c', typed], options)
   // A live view goes on until its reader presses Ctrl-C.
   if (line.endsWith(' --watch')) running.stdout.once('data', () => running.kill('SIGINT'))
   const {exitCode, all} = await running
+  require('node:fs').appendFileSync('/tmp/m.each', `${require('node:fs').readFileSync('/proc/self/stat', 'utf8').split(' ').slice(15, 17).reduce((a, b) => +a + +b)} ${line}\n`) // TEMP
   expect.soft(exitCode, `$ ${line}\n${all}\n`).toBe(exit)
   return all
 }
@@ -74,6 +74,13 @@ function place({file, text}, repo, {settings, parts = {}}, rest) {
   if (file.includes('/contracts/')) parseContract(text, file)
   else if (!rest.some(({line}) => line)) throw new Error(`No command uses ${file}`)
   repo.write(parts[file]?.(text, repo) ?? {[file]: text})
+}
+
+/** The trust page names each place in which werk keeps something. */
+function expectListedAsStored(repo) {
+  const folder = join(repo.root, '.git/werk')
+  const names = existsSync(folder) ? readdirSync(folder) : []
+  expect(names.filter((name) => !read('docs/trust.md').includes(`\`.git/werk/${name}`))).toEqual([])
 }
 
 /** A line that holds only "…" stands for lines that are left out. */

@@ -14,6 +14,6 @@ export function readSpec(file: string): unknown {
   const strict = tryJson(text) // Many times quicker, which a large design needs.
   const parsed = strict === undefined ? parseJsonc(text) : {value: strict}
   if ('value' in parsed) return parsed.value
-  const hint = 'Correct the file. Its format is in docs/workflows.md, or for a design in docs/designs.md.'
+  const hint = 'Correct the file. Its format is in docs/workflows.md, or for a design in docs/design-format.md.'
   throw new WerkError(`${file}:${lineAt(text, parsed.offset)}: ${parsed.error}`, {code: 'invalid-spec', hint})
 }
