@@ -111,13 +111,12 @@ export const SCENES = [
   {
     page: 'docs/plan.md',
     files: PAGING,
-    settings: {...standIn({builder: `${FIXES_PAGING}\n[ $WERK_CANDIDATE = c1 ] || echo >> src/paging.js`}), gate: {unit: false}},
+    settings: {...standIn({builder: FIXES_PAGING}), gate: {unit: false}},
     examples: ['plan status', 'plan list', 'plan diff', 'plan report', 'plan undo', 'plan open', 'plan land', 'plan sweep'],
     ids: RUN_IDS,
     before: {
       'werk plan report --spec design.json': writes('design.json', read('example-waves/designs/split-cli.design.json')),
-      'werk plan undo ap-2027-01-02-a3f1': 'werk plan land --candidate c2',
-      'werk plan land --candidate c2': 'werk plan undo',
+      'werk plan undo ap-2027-01-02-a3f1': 'werk plan land',
     },
   },
   {
@@ -169,7 +168,7 @@ export const SCENES = [
     page: 'docs/mutation.md',
     files: {'test/cart.js': cartTest([10, 5], [99, 0]), 'test/run.sh': 'true\n'},
     settings: CART_GATE,
-    prepare: `git branch release/2.0\n${writes('src/cart.js', CART)}`,
+    prepare: writes('src/cart.js', CART),
     parts: {'a line of src/cart.js': (text) => ({'src/cart.js': CART.replace(/ {2}return.*\n/, text)})},
     examples: ['gate mutate'],
     before: {'werk gate mutate src/price.ts:10-40': `${writes('src/price.ts', `${'//\n'.repeat(9)}${CART}`)}\n${writes('test/price.js', cartTest([49, 5], [50, 0]).replace('cart.js', 'price.ts'))}`},
@@ -179,19 +178,8 @@ export const SCENES = [
     page: 'docs/verified-change.md',
     files: {...GH, 'src/cart.js': 'export function shipping(subtotal) {\n  return 5\n}\n', 'test/cart.js': cartTest([10, 5])},
     settings: {...standIn({fixture: writes('test/free.js', cartTest([49, 5], [50, 0])), builder: writes('src/cart.js', CART)}), ...CART_GATE},
-    examples: ['gate report'],
+    examples: ['gate change', 'gate report'],
     after: (repo) => expect(repo.read('../home/pull-request')).toMatch(/## VERIFICATION.*Mutation\*\*: PASS/s),
-  },
-  {
-    examples: ['gate change'],
-    files: {'src/parse.ts': 'export const parse = (text) => text\n', 'src/cart.js': '', 'test/start.js': ''},
-    settings: {
-      ...standIn({
-        fixture: 'if grep -q "Split parse"; then name=split; else name=free; fi; echo "import \'../src/$name.js\'" > test/$name.js',
-        builder: 'if [ -f test/split.js ]; then name=split; else name=free; fi; echo "// $name" > src/$name.js',
-      }),
-      ...CART_GATE,
-    },
   },
   {
     page: 'docs/guards.md',

@@ -3,6 +3,7 @@ import {join} from 'node:path'
 import {EXIT, WerkError} from '../errors.ts'
 import {git, OLDEST_GIT} from './git.ts'
 import type {Repo} from './repo.ts'
+import type {Revision} from './trees.ts'
 
 const UNFINISHED_OPERATIONS = {
   'rebase-merge': 'rebase',
@@ -13,6 +14,8 @@ const UNFINISHED_OPERATIONS = {
   REVERT_HEAD: 'revert',
 }
 
+let version: string | undefined
+
 /** The commit at HEAD of a checkout that werk can work from: it has one, and is not in the middle of something. */
 export async function settledHead(repo: Repo): Promise<string> {
   for (const [file, operation] of Object.entries(UNFINISHED_OPERATIONS)) {
@@ -22,10 +25,7 @@ export async function settledHead(repo: Repo): Promise<string> {
       hint: `Finish it with "git ${operation} --continue", or give it up with "git ${operation} --abort".`,
     })
   }
-  const [head] = await Promise.all([
-    git(['rev-parse', '--quiet', '--verify', 'HEAD^{commit}'], {cwd: repo.root, answers: [1]}),
-    gitVersion(repo.root),
-  ])
+  const [head] = await Promise.all([objectNamed(repo, 'HEAD^{commit}'), gitVersion(repo.root)])
   if (head !== '') return head
   throw new WerkError(`The repository at ${repo.root} has no commits`, {
     code: 'no-commits',
@@ -35,7 +35,7 @@ export async function settledHead(repo: Repo): Promise<string> {
 
 /** The version of git, which must be new enough. */
 export async function gitVersion(cwd: string): Promise<string> {
-  const version = /\d+(?:\.\d+)+/.exec(await git(['version'], {cwd}))?.[0] ?? '0'
+  version ??= /\d+(?:\.\d+)+/.exec(await git(['version'], {cwd}))?.[0] ?? '0'
   const [major = 0, minor = 0] = version.split('.').map(Number)
   const [oldestMajor = 0, oldestMinor = 0] = OLDEST_GIT.split('.').map(Number)
   if (major > oldestMajor || (major === oldestMajor && minor >= oldestMinor)) return version
@@ -46,4 +46,16 @@ export async function gitVersion(cwd: string): Promise<string> {
 /** The full name of the branch that is checked out, or HEAD if none is. */
 export async function currentRef({root}: Repo): Promise<string> {
   return (await git(['symbolic-ref', '--quiet', 'HEAD'], {cwd: root, answers: [1]})) || 'HEAD'
+}
+
+/** The id of what a name such as `main^{tree}` stands for, or "" if there is no such thing. */
+export function objectNamed({root}: Repo, name: string): Promise<string> {
+  return git(['rev-parse', '--quiet', '--verify', '--end-of-options', name], {cwd: root, answers: [1]})
+}
+
+/** The commit that a person has named. */
+export async function commitNamed(repo: Repo, name: string): Promise<Revision> {
+  const [commit, tree] = await Promise.all([objectNamed(repo, `${name}^{commit}`), objectNamed(repo, `${name}^{tree}`)])
+  if (commit !== '') return {commit, tree}
+  throw new WerkError(`"${name}" is not a commit`, {code: 'no-such-commit', hint: 'Name a branch, a tag or a commit.'})
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
 import {lostSignature, reachOfPaths} from '../../../src/engine/andon/propose/radius.ts'
 import {parseBrief} from '../../../src/engine/andon/topology/brief.ts'
-import {inDependencyOrder} from '../../../src/engine/andon/topology/links.ts'
+import {folderOrder} from '../../../src/engine/andon/topology/links.ts'
 import {detectTopology, listedStages} from '../../../src/engine/andon/topology/topology.ts'
 import {TreeFiles} from '../../../src/engine/andon/verify/tree-files.ts'
 import {openStore} from '../../../src/engine/git/object-store.ts'
@@ -66,6 +66,14 @@ describe('the stream', () => {
     expect([source, ...stages.map(({title}) => title)]).toEqual(expected)
   })
 
+  test('says so when it leaves out most of the source', async () => {
+    const modules = {'x/go.mod': 'module x', 'y/go.mod': 'module y', 'x/a.go': ''}
+    const {root} = createRepo({...modules, 'go.mod': 'module top', 'a.go': '', 'b.go': ''})
+    const tree = await TreeFiles.of(openStore(openRepo(root), 'test'), 'HEAD')
+    const {notes} = await detectTopology(ledgerPlaceAt(root), tree, [])
+    expect(notes[0]).toMatch(/^Most of the source is in no stage: a\.go.* b\.go/)
+  })
+
   test('has each stage once, and after all that it needs unless that is reported as a cycle', () => {
     const name = fc.constantFrom(...'abcdef')
     holds(
@@ -73,7 +81,7 @@ describe('the stream', () => {
         const links = new Map(
           Object.entries(needs).map(([from, all]) => [from, new Set(all.filter((to) => to !== from))]),
         )
-        const {order, cycles} = inDependencyOrder([...'abcdef'], links)
+        const {order, cycles} = folderOrder([...'abcdef'], links)
         expect(order.toSorted()).toEqual([...'abcdef'])
         for (const [from, all] of links)
           for (const to of all)

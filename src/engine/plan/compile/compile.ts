@@ -1,9 +1,9 @@
-import {randomBytes} from 'node:crypto'
-import {cpSync, existsSync} from 'node:fs'
+import {cpSync} from 'node:fs'
 import {join} from 'node:path'
 import {DEFAULT_MODEL, defaultAgent, resolveAgent} from '../../agents/agent.ts'
 import type {Cost} from '../../agents/role.ts'
 import {requirePortable} from '../../checks/portable.ts'
+import {gateCommands} from '../../checks/project-commands.ts'
 import {MOST_CANDIDATES} from '../../config/limits.ts'
 import {loadSettings, type Settings} from '../../config/settings.ts'
 import {commandsOf} from '../../contest/task.ts'
@@ -12,17 +12,18 @@ import {filesIn} from '../../git/files.ts'
 import {settledHead} from '../../git/head.ts'
 import type {Repo} from '../../git/repo.ts'
 import type {Problem} from '../../problems.ts'
+import {describeProblem} from '../../problems.ts'
 import {remove, writeAtomically} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {RUNS_FOLDER} from '../record/folder.ts'
-import {createRun, keepOutOfGit, runDir} from '../record/runs.ts'
+import {createRun, keepOutOfGit, newRunId, runDir} from '../record/runs.ts'
 import {validateWorkflow} from '../rules/validate.ts'
 import {castOf, isNoReferee} from '../workflow/cast.ts'
 import {planOf} from '../workflow/plan.ts'
 import {modelSchema, parseWorkflow} from '../workflow/workflow.ts'
 import {type Draft, workflowOf} from './draft.ts'
 import {tidyGlobs} from './globs.ts'
-import {scopeChange} from './scoper.ts'
+import {scopeChange, withWayRound} from './scoper.ts'
 import {shapeOf} from './shape.ts'
 import {type PlanSummary, summarize} from './summary.ts'
 import {lockCompile, scoperLogs} from './workspace.ts'
@@ -96,7 +97,19 @@ export async function compileChange(repo: Repo, request: ChangeRequest): Promise
   const maxUsd = Math.min(usd ?? SCOPER_USD, SCOPER_USD)
   const onAction = (action: string): void => onProgress(`  ${action}`)
   const scoping = needsScoper
-    ? await scopeChange(repo, settings, {runId, statement, checks, scope, candidates, agent, maxUsd, signal, onAction})
+    ? await scopeChange(repo, settings, {
+        runId,
+        statement,
+        checks,
+        scope,
+        candidates,
+        agent,
+        maxUsd,
+        signal,
+        onAction,
+      }).catch((error: unknown) => {
+        throw withWayRound(error, {checks, scope}, gateCommands({root: repo.root, files}, settings, 'unit'))
+      })
     : undefined
   if (scoping?.shape === 'question') {
     remove(scoperLogs(repo, runId))
@@ -185,15 +198,8 @@ function checkedStatement({statement, checks, model}: ChangeRequest): string {
 function unusablePlan(agent: string, problems: readonly Problem[]): WerkError {
   return new WerkError(`${agent} returned a plan that cannot be run`, {
     code: 'agent-no-answer',
-    reason: problems.map(({where, message}) => `${where}: ${message}`).join('\n'),
+    reason: problems.map(describeProblem).join('\n'),
     hint: 'Say more about the change, or give --check and --scope.',
     exit: EXIT.unmeasured,
   })
-}
-
-export function newRunId(repo: Repo): string {
-  for (;;) {
-    const id = `ap-${new Date().toISOString().slice(0, 10)}-${randomBytes(2).toString('hex')}`
-    if (!existsSync(runDir(repo, id))) return id
-  }
 }

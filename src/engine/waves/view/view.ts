@@ -10,7 +10,7 @@ import {type Job, jobOf, type Node} from '../design/design.ts'
 import {rulesOf} from '../design/task.ts'
 import {newestFirst} from '../record/choose.ts'
 import {designIds} from '../record/folder.ts'
-import {type DesignRun, fileOf, loadDesign, resultOf} from '../record/runs.ts'
+import {type DesignRun, fileOf, isApproved, loadDesign, resultOf} from '../record/runs.ts'
 import {entryOf, type GateFinding, type Stop} from '../record/state.ts'
 import {limitsOf} from '../record/terms.ts'
 
@@ -55,9 +55,9 @@ export function statusOfDesign(repo: Repo, id: string): DesignView {
 }
 
 /** The plans and the designs, newest first. One run that cannot be read hides no other. */
-export function listAllRuns(repo: Repo): ListedRun<DesignState | RunView['state']>[] {
+export async function listAllRuns(repo: Repo): Promise<ListedRun<DesignState | RunView['state']>[]> {
   // The plugin may have left a workflow in the folder of a design.
-  const runs = new Map([...listRuns(repo), ...listDesigns(repo)].map((run) => [run.runId, run]))
+  const runs = new Map([...(await listRuns(repo)), ...listDesigns(repo)].map((run) => [run.runId, run]))
   return newestFirst(repo, [...runs.values()], ({runId}) => runId)
 }
 
@@ -80,7 +80,7 @@ export function viewOf(run: DesignRun, isRunning: boolean): DesignView {
   const halt = (standing !== 'unapproved' && state.launched === sha256 && state.halt) || null
   return {
     ...{kind: 'design', runId: id, name: design.name, statement: design.statement ?? design.name, sha256},
-    ...{file: fileOf(run), approved: state.approved === sha256, state: standing, winner: null},
+    ...{file: fileOf(run), approved: isApproved(run), state: standing, winner: null},
     integration: integration
       ? {branch: integration.branch, target: integration.target, sha: state.tip ?? null, targetSha: state.moved ?? null}
       : null,
@@ -99,9 +99,10 @@ export function exitOfDesign({state, halt}: DesignView): ExitCode {
   return halt === null ? EXIT.done : exitOfHalt(halt)
 }
 
-function stateOf({state, sha256}: DesignRun, isRunning: boolean): DesignState {
+function stateOf(run: DesignRun, isRunning: boolean): DesignState {
+  const {state, sha256} = run
   if (isRunning) return 'running'
-  if (state.approved !== sha256) return 'unapproved'
+  if (!isApproved(run)) return 'unapproved'
   if (state.launched !== sha256) return 'ready'
   if (state.halt === undefined) return state.status === 'running' ? 'interrupted' : state.status
   const states: Partial<Record<ExitCode, DesignState>> = {
