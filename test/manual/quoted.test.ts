@@ -54,6 +54,8 @@ async function mistakeIn(quoted) {
     return IDS.includes(`${first}:${verb}`) ? objectionTo(`${first}:${verb}`, words) : 'no such command'
   }
   if (whole && first && !PLACEHOLDER.test(first)) return IDS.includes(first) ? objectionTo(first, rest) : 'no such command'
+  // werk has no short flags, so this is another program's, as Gradle's `check -x test` is.
+  if (rest.some((word) => /^-\w/.test(word))) return undefined
   // A verb alone may be that of several topics, and one of them has to take it.
   const objections = await Promise.all(IDS.filter((id) => id.endsWith(`:${first}`)).map((id) => objectionTo(id, rest)))
   return objections.includes(undefined) ? undefined : objections[0]

@@ -34,7 +34,6 @@ export async function walk(scene) {
   }
   await scene.after?.(repo)
   expectListedAsStored(repo)
-  require('node:fs').appendFileSync('/tmp/m.cpu', `${require('node:fs').readFileSync('/proc/self/stat', 'utf8').split(' ').slice(13, 17)} ${scene.page ?? scene.examples[0]}\n`) // TEMP
 }
 
 async function prepare({from, files, settings, model, prepare = ''}) {
@@ -56,8 +55,7 @@ async function type({line, exit}, repo, {before = {}, ids = {}}) {
   // A live view goes on until its reader presses Ctrl-C.
   if (line.endsWith(' --watch')) running.stdout.once('data', () => running.kill('SIGINT'))
   const {exitCode, all} = await running
-  require('node:fs').appendFileSync('/tmp/m.each', `${require('node:fs').readFileSync('/proc/self/stat', 'utf8').split(' ').slice(15, 17).reduce((a, b) => +a + +b)} ${line}\n`) // TEMP
-  expect.soft(exitCode, `$ ${line}\n${all}\n`).toBe(exit)
+  expect(exitCode, `$ ${line}\n${all}\n`).toBe(exit)
   return all
 }
 
@@ -88,7 +86,7 @@ export function expectShown(shown, printed) {
   const steady = (text) => `\n${text.trim()}\n`.replace(VOLATILE, '#').replace(/ +/g, ' ').replace(/^ | $/gm, '')
   let rest = steady(printed)
   for (const part of shown.split(/^ *…$/m).filter((each) => each.trim())) {
-    expect.soft(rest, printed).toContain(steady(part))
+    expect(rest, printed).toContain(steady(part))
     rest = rest.slice(rest.indexOf(steady(part)) + steady(part).length - 1)
   }
 }
