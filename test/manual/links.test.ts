@@ -7,7 +7,12 @@ import {PAGES, tokensOf} from './pages.ts'
 
 /** As GitHub makes them. */
 const anchorsOf = (page) =>
-  tokensOf(page, 'heading').map(({text}) => text.toLowerCase().replace(/[^\p{L}\d _-]/gu, '').replaceAll(' ', '-'))
+  tokensOf(page, 'heading').map(({text}) =>
+    text
+      .toLowerCase()
+      .replace(/[^\p{L}\d _-]/gu, '')
+      .replaceAll(' ', '-'),
+  )
 const ANCHORS = Object.fromEntries(PAGES.map((page) => [page, anchorsOf(page)]))
 
 function leadsSomewhere(href, page) {

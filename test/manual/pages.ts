@@ -41,7 +41,9 @@ export function stepsOfBlock(info, text) {
   if (info === 'text') return [{output: text}]
   if (info === 'console' && text.startsWith('$ ')) {
     const entries = text.split(/^\$ /m).slice(1)
-    return entries.map((entry) => entry.split('\n')).map(([line, ...rest]) => ({...commandOf(line), output: rest.join('\n')}))
+    return entries
+      .map((entry) => entry.split('\n'))
+      .map(([line, ...rest]) => ({...commandOf(line), output: rest.join('\n')}))
   }
   const file = /^\w+ title="(.+)"$/.exec(info)?.[1]
   if (file === undefined) throw new Error(`A block is sh, console, text, or a file with title="PATH":\n${text}`)

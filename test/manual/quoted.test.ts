@@ -11,7 +11,15 @@ const FLAGS = Object.values(manifest.commands).flatMap(({flags}) =>
   Object.values(flags).flatMap(({name, allowNo}) => [`--${name}`, ...(allowNo ? [`--no-${name}`] : [])]),
 )
 /** Flags of other programs that the manual names on their own. */
-const FOREIGN = ['--fix', '--no-verify', '--match-head-commit', '--body', '--body-file', '--findRelatedTests', '--skip-trust']
+const FOREIGN = [
+  '--fix',
+  '--no-verify',
+  '--match-head-commit',
+  '--body',
+  '--body-file',
+  '--findRelatedTests',
+  '--skip-trust',
+]
 const PLACEHOLDER = /^[A-Z][A-Z_-]*$/
 
 /** The words of the werk command in a text, less quotes and the brackets and dots of a synopsis. */
@@ -25,15 +33,22 @@ function wordsOf(text) {
 async function objectionTo(id, words) {
   const Command = (await COMMANDS[id]()).default
   const optional = (all = {}) =>
-    Object.fromEntries(Object.entries(all).map(([name, each]) => [name, {...each, required: false, exactlyOne: undefined, dependsOn: undefined}]))
+    Object.fromEntries(
+      Object.entries(all).map(([name, each]) => [
+        name,
+        {...each, required: false, exactlyOne: undefined, dependsOn: undefined},
+      ]),
+    )
   const flags = {...optional({...Command.baseFlags, ...Command.flags}), json: {type: 'boolean', parse: Boolean}}
   const args = optional(Command.args)
-  const argv = words.filter((word) => word !== '--help').flatMap((word, at, all) => {
-    const sample = (parameter) => parameter?.options?.[0] ?? '1'
-    if (PLACEHOLDER.test(word)) return sample(flags[all[at - 1]?.slice(2)] ?? Object.values(args)[at])
-    const flag = word.startsWith('--') && flags[word.slice(2)]
-    return flag?.type === 'option' && (all[at + 1] ?? '--').startsWith('--') ? [word, sample(flag)] : word
-  })
+  const argv = words
+    .filter((word) => word !== '--help')
+    .flatMap((word, at, all) => {
+      const sample = (parameter) => parameter?.options?.[0] ?? '1'
+      if (PLACEHOLDER.test(word)) return sample(flags[all[at - 1]?.slice(2)] ?? Object.values(args)[at])
+      const flag = word.startsWith('--') && flags[word.slice(2)]
+      return flag?.type === 'option' && (all[at + 1] ?? '--').startsWith('--') ? [word, sample(flag)] : word
+    })
   return Parser.parse(argv, {flags, args, strict: Command.strict}).then(
     // A command that takes any number of arguments would take an unknown flag for one.
     (parsed) => parsed.argv.find((arg) => /^--\w/.test(arg)),
@@ -47,13 +62,15 @@ async function mistakeIn(quoted) {
   if (script) return script in scripts || ['test', 'lint'].includes(script) ? undefined : 'no such script'
   const whole = /(?:^|[ (])werk ([^}]+)/.exec(quoted)?.[1]
   const [first = '', ...rest] = wordsOf(whole?.replace(/, \w+: .*/, '') ?? quoted)
-  if (/^--\w/.test(first)) return [...FLAGS, ...FOREIGN, '--help', '--version'].includes(first) ? undefined : 'no such flag'
+  if (/^--\w/.test(first))
+    return [...FLAGS, ...FOREIGN, '--help', '--version'].includes(first) ? undefined : 'no such flag'
   if (first in oclif.topics) {
     const [verb, ...words] = rest
     if (verb === undefined || PLACEHOLDER.test(verb) || verb === '--help') return undefined
     return IDS.includes(`${first}:${verb}`) ? objectionTo(`${first}:${verb}`, words) : 'no such command'
   }
-  if (whole && first && !PLACEHOLDER.test(first)) return IDS.includes(first) ? objectionTo(first, rest) : 'no such command'
+  if (whole && first && !PLACEHOLDER.test(first))
+    return IDS.includes(first) ? objectionTo(first, rest) : 'no such command'
   // werk has no short flags, so this is another program's, as Gradle's `check -x test` is.
   if (rest.some((word) => /^-\w/.test(word))) return undefined
   // A verb alone may be that of several topics, and one of them has to take it.

@@ -37,10 +37,16 @@ function standIn(roles, plan = {referee: 'none'}) {
   }
 }
 
-const accepts = (...ids) => answer({verdict: 'accepted', perCriterion: ids.map((id) => ({id, met: true, evidence: 'seen'}))})
+const accepts = (...ids) =>
+  answer({verdict: 'accepted', perCriterion: ids.map((id) => ({id, met: true, evidence: 'seen'}))})
 const question = (text) => ({question: text, recommended: 'As it is today'})
 const packageOf = (scripts) => JSON.stringify({type: 'module', scripts})
-const scoping = (...checks) => answer({shape: 'change', scope: ['src/**'], acceptance: checks.map((check) => ({criterion: `${check} passes`, check}))})
+const scoping = (...checks) =>
+  answer({
+    shape: 'change',
+    scope: ['src/**'],
+    acceptance: checks.map((check) => ({criterion: `${check} passes`, check})),
+  })
 
 const PAGING = {
   'package.json': packageOf({test: 'sh test/paging.sh'}),
@@ -61,30 +67,64 @@ const GH = {'../home/bin/gh': '#!/bin/sh\necho "$@" > "$HOME/pull-request"\n'}
 
 const LEDGER = 'analysis/andon/ledger'
 const ledgerDoc = (path, fields) => ({
-  [`${LEDGER}/${path}.md`]: `---\n${Object.entries(fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`).join('')}---\n`,
+  [`${LEDGER}/${path}.md`]: `---\n${Object.entries(fields)
+    .map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`)
+    .join('')}---\n`,
 })
 const gap = (slug, blast_radius = 'local+reversible') =>
-  ledgerDoc(`gaps/${slug}`, {type: 'gap', title: slug, stage: slug.split('-')[0], kind: 'bug', status: 'open', blast_radius})
-const red = (slug, wire) => ledgerDoc(`evidence/${slug}`, {type: 'evidence', title: slug, wire, strategy: 'a', verdict: 'red', timestamp: '2026-01-01T00:00:00Z'})
+  ledgerDoc(`gaps/${slug}`, {
+    type: 'gap',
+    title: slug,
+    stage: slug.split('-')[0],
+    kind: 'bug',
+    status: 'open',
+    blast_radius,
+  })
+const red = (slug, wire) =>
+  ledgerDoc(`evidence/${slug}`, {
+    type: 'evidence',
+    title: slug,
+    wire,
+    strategy: 'a',
+    verdict: 'red',
+    timestamp: '2026-01-01T00:00:00Z',
+  })
 const STAGES = ['ingest', 'normalize', 'enrich', 'score', 'publish']
 const STREAM = Object.assign(
-{[`${LEDGER}/log.md`]: '# andon OKF log\n'},
-...STAGES.map((title, at) => ledgerDoc(`stages/${title}`, {type: 'stage', title, order: at + 1})))
-const PIPELINE = {agents: {'stand-in': {command: `${process.execPath} agents/stand-in.js`}}, plan: {agents: ['stand-in'], referee: 'none', candidates: 1}}
+  {[`${LEDGER}/log.md`]: '# andon OKF log\n'},
+  ...STAGES.map((title, at) => ledgerDoc(`stages/${title}`, {type: 'stage', title, order: at + 1})),
+)
+const PIPELINE = {
+  agents: {'stand-in': {command: `${process.execPath} agents/stand-in.js`}},
+  plan: {agents: ['stand-in'], referee: 'none', candidates: 1},
+}
 
 const GREETER = {
   'plugins/greeter/.claude-plugin/plugin.json': '{"name": "greeter"}',
   'plugins/greeter/skills/greet/SKILL.md': '---\nname: greet\ndescription: Greets\n---\nSay hello.\n',
 }
 
-const step = (id) => ({id, goal: id, estimate: 'an hour', criteria: [{criterion: 'It is there', check: `test -f src/${id}`}]})
+const step = (id) => ({
+  id,
+  goal: id,
+  estimate: 'an hour',
+  criteria: [{criterion: 'It is there', check: `test -f src/${id}`}],
+})
 const STEPS = ['s1', 's2', 's3', 's4', 's5']
 const proposalOf = (...ids) => ({
   goal: 'Team accounts',
   problem: 'Each account has one user',
   leavesAlone: ['Billing'],
   questions: ['How are members invited?', 'How are they reminded?'].map(question),
-  phases: [{id: 'p1', title: 'Teams', exit: 'A team exists', criteria: [{criterion: 'It is there', check: 'test -f src/s1'}], steps: ids.map(step)}],
+  phases: [
+    {
+      id: 'p1',
+      title: 'Teams',
+      exit: 'A team exists',
+      criteria: [{criterion: 'It is there', check: 'test -f src/s1'}],
+      steps: ids.map(step),
+    },
+  ],
 })
 const PLANNERS = {
   investigator: answer({findings: [{finding: 'There are users', refs: ['src/users.ts']}]}),
@@ -102,7 +142,10 @@ export const SCENES = [
     settings: {
       agents: {
         ...parse(read('example/werk.yaml')).agents,
-        right: playing({scoper: scoping('node --test test/ratelimit.test.js', 'node --test test/search.test.js'), builder: 'node agents/right.js'}),
+        right: playing({
+          scoper: scoping('node --test test/ratelimit.test.js', 'node --test test/search.test.js'),
+          builder: 'node agents/right.js',
+        }),
       },
       plan: {agents: ['right', 'subtly-wrong', 'cannot-run'], referee: 'none'},
     },
@@ -112,7 +155,16 @@ export const SCENES = [
     page: 'docs/plan.md',
     files: PAGING,
     settings: {...standIn({builder: FIXES_PAGING}), gate: {unit: false}},
-    examples: ['plan status', 'plan list', 'plan diff', 'plan report', 'plan undo', 'plan open', 'plan land', 'plan sweep'],
+    examples: [
+      'plan status',
+      'plan list',
+      'plan diff',
+      'plan report',
+      'plan undo',
+      'plan open',
+      'plan land',
+      'plan sweep',
+    ],
     ids: RUN_IDS,
     before: {
       'werk plan report --spec design.json': writes('design.json', read('example-waves/designs/split-cli.design.json')),
@@ -122,11 +174,20 @@ export const SCENES = [
   {
     page: 'docs/workflows.md',
     files: {...PAGING, 'scripts/size.js': 'console.log(JSON.stringify({bytes: process.argv[2].length}))'},
-    settings: {...standIn({scoper: scoping('sh test/paging.sh'), builder: FIXES_PAGING, referee: accepts('a1', 'a2')}, {}), gate: {unit: false}},
+    settings: {
+      ...standIn({scoper: scoping('sh test/paging.sh'), builder: FIXES_PAGING, referee: accepts('a1', 'a2')}, {}),
+      gate: {unit: false},
+    },
     parts: {
       'a phase of workflow.json': (text, repo) => {
         const workflow = JSON.parse(repo.read('workflow.json'))
-        return {'workflow.json': JSON.stringify({...workflow, runId: 'sized', phases: [...workflow.phases, JSON.parse(text)]})}
+        return {
+          'workflow.json': JSON.stringify({
+            ...workflow,
+            runId: 'sized',
+            phases: [...workflow.phases, JSON.parse(text)],
+          }),
+        }
       },
     },
   },
@@ -171,13 +232,22 @@ export const SCENES = [
     prepare: writes('src/cart.js', CART),
     parts: {'a line of src/cart.js': (text) => ({'src/cart.js': CART.replace(/ {2}return.*\n/, text)})},
     examples: ['gate mutate'],
-    before: {'werk gate mutate src/price.ts:10-40': `${writes('src/price.ts', `${'//\n'.repeat(9)}${CART}`)}\n${writes('test/price.js', cartTest([49, 5], [50, 0]).replace('cart.js', 'price.ts'))}`},
+    before: {
+      'werk gate mutate src/price.ts:10-40': `${writes('src/price.ts', `${'//\n'.repeat(9)}${CART}`)}\n${writes('test/price.js', cartTest([49, 5], [50, 0]).replace('cart.js', 'price.ts'))}`,
+    },
     exits: {'werk gate mutate --test "sh test/run.sh"': 1},
   },
   {
     page: 'docs/verified-change.md',
-    files: {...GH, 'src/cart.js': 'export function shipping(subtotal) {\n  return 5\n}\n', 'test/cart.js': cartTest([10, 5])},
-    settings: {...standIn({fixture: writes('test/free.js', cartTest([49, 5], [50, 0])), builder: writes('src/cart.js', CART)}), ...CART_GATE},
+    files: {
+      ...GH,
+      'src/cart.js': 'export function shipping(subtotal) {\n  return 5\n}\n',
+      'test/cart.js': cartTest([10, 5]),
+    },
+    settings: {
+      ...standIn({fixture: writes('test/free.js', cartTest([49, 5], [50, 0])), builder: writes('src/cart.js', CART)}),
+      ...CART_GATE,
+    },
     examples: ['gate change', 'gate report'],
     after: (repo) => expect(repo.read('../home/pull-request')).toMatch(/## VERIFICATION.*Mutation\*\*: PASS/s),
   },
@@ -222,27 +292,66 @@ export const SCENES = [
     from: 'example-pipeline',
     files: {...STREAM, 'test/provenance.js': ''},
     examples: ['andon verify'],
-    before: {'werk andon verify enrich--score --contract draft.yaml': 'echo "edges: score imports enrich" > draft.yaml'},
+    before: {
+      'werk andon verify enrich--score --contract draft.yaml': 'echo "edges: score imports enrich" > draft.yaml',
+    },
   },
   {
     page: 'docs/andon-line.md',
-    files: {...STREAM, ...red('enrich-score-e1', 'enrich->score'), 'src/enrich/a': '', 'src/score/a': '', 'analysis/andon/contracts/enrich--score.yaml': 'checks: test -d src'},
+    files: {
+      ...STREAM,
+      ...red('enrich-score-e1', 'enrich->score'),
+      'src/enrich/a': '',
+      'src/score/a': '',
+      'analysis/andon/contracts/enrich--score.yaml': 'checks: test -d src',
+    },
   },
   {
-    examples: ['andon preflight', 'andon status', 'andon report', 'andon propose', 'andon answer', 'andon defer', 'andon revoke', 'andon override', 'andon open', 'andon settle', 'andon retire'],
+    examples: [
+      'andon preflight',
+      'andon status',
+      'andon report',
+      'andon propose',
+      'andon answer',
+      'andon defer',
+      'andon revoke',
+      'andon override',
+      'andon open',
+      'andon settle',
+      'andon retire',
+    ],
     from: 'example-pipeline',
-    settings: standIn({proposer: answer({...FIXES['enrich->score'].proposal, questions: ['Drop them?', 'Keep them?'].map(question)})}),
-    before: {'werk andon answer enrich-score-handoff --recommended': 'werk andon propose enrich-score-handoff --record || [ $? = 4 ]'},
+    settings: standIn({
+      proposer: answer({...FIXES['enrich->score'].proposal, questions: ['Drop them?', 'Keep them?'].map(question)}),
+    }),
+    before: {
+      'werk andon answer enrich-score-handoff --recommended':
+        'werk andon propose enrich-score-handoff --record || [ $? = 4 ]',
+    },
     exits: {'werk andon propose enrich-null-taxonomy-join --record': 4},
     files: Object.assign(
       {...STREAM, [`${LEDGER}/log.md`]: '### Sub-cycle: enrich->score reopened (count 3)\n'},
-      ...['score-model-version-unpinned', 'enrich-missing-provenance-check', 'ingest-retry-storm-on-429', 'enrich-score-handoff'].map((slug) => gap(slug)),
+      ...[
+        'score-model-version-unpinned',
+        'enrich-missing-provenance-check',
+        'ingest-retry-storm-on-429',
+        'enrich-score-handoff',
+      ].map((slug) => gap(slug)),
       gap('enrich-null-taxonomy-join', 'hard-to-reverse'),
       red('normalize-enrich-tribunal-hung', 'normalize->enrich'),
       red('enrich-score-e1', 'enrich->score'),
     ),
   },
-  {examples: ['andon loop'], files: {'ingest/a.js': '', 'src/score/a.js': '', 'models/a.js': '', 'analysis/andon/contracts/ingest--score.yaml': 'checks: test -d models'}, exits: {'werk andon loop': 4}},
+  {
+    examples: ['andon loop'],
+    files: {
+      'ingest/a.js': '',
+      'src/score/a.js': '',
+      'models/a.js': '',
+      'analysis/andon/contracts/ingest--score.yaml': 'checks: test -d models',
+    },
+    exits: {'werk andon loop': 4},
+  },
   {
     page: 'docs/designs.md',
     settings: standIn({
@@ -262,7 +371,14 @@ export const SCENES = [
     parts: {
       'a key of a script node': (text, repo) => {
         const design = JSON.parse(repo.read('designs/split-cli.design.json'))
-        const node = {id: 'count', kind: 'script', goal: 'Count', depends_on: ['gate-2'], where: 'worktree', writeScope: []}
+        const node = {
+          id: 'count',
+          kind: 'script',
+          goal: 'Count',
+          depends_on: ['gate-2'],
+          where: 'worktree',
+          writeScope: [],
+        }
         design.nodes.push({...node, output_schema: strict({}), ...JSON.parse(`{${text}}`)})
         return {'designs/split-cli.design.json': JSON.stringify(design)}
       },
@@ -270,7 +386,10 @@ export const SCENES = [
   },
   {
     examples: ['plan approve'],
-    files: {'design.json': JSON.stringify(designOf([{rows: [row('a')], pause: 'Look at it'}, [row('b')]])), 'problem.md': 'A change\n'},
+    files: {
+      'design.json': JSON.stringify(designOf([{rows: [row('a')], pause: 'Look at it'}, [row('b')]])),
+      'problem.md': 'A change\n',
+    },
     settings: standIn({builder: WRITES_OUT}),
     prepare: 'werk plan compile --spec design.json',
     ids: {aaf22fed219e: '$(cut -c1-12 analysis/arbeitsplan/*/design.sha256)'},
@@ -279,7 +398,8 @@ export const SCENES = [
   {
     page: 'docs/matrix.md',
     files: {...GREETER, 'evals/paging/test/paging.test.js': ''},
-    model: (request) => steps(...(request.everything.includes('greeter:greet') ? [tool('Skill', {skill: 'greet'})] : []))(request),
+    model: (request) =>
+      steps(...(request.everything.includes('greeter:greet') ? [tool('Skill', {skill: 'greet'})] : []))(request),
     examples: ['plan matrix'],
   },
   {
@@ -301,13 +421,34 @@ export const SCENES = [
     prepare: 'werk roadmap accept --file plan.yaml',
   },
   {
-    examples: ['roadmap propose', 'roadmap accept', 'roadmap diff', 'roadmap update', 'roadmap history', 'roadmap recalibrate', 'roadmap show', 'roadmap lint', 'roadmap run'],
-    files: {...USERS, '../home/goal': '', 'docs/plans/.keep': '', 'plan.yaml': JSON.stringify({...proposalOf('s1'), goal: 'Invitations'}), ...Object.fromEntries(STEPS.map((id) => [`src/${id}`, '']))},
-    settings: standIn({...PLANNERS, proposer: `sed "s/Team accounts/&$(cat "$HOME/goal")/" <<'END'\n${JSON.stringify(proposalOf(...STEPS))}\nEND`, reviewer: answer({verdict: 'revise', findings: [{finding: 'No rollback'}]})}),
+    examples: [
+      'roadmap propose',
+      'roadmap accept',
+      'roadmap diff',
+      'roadmap update',
+      'roadmap history',
+      'roadmap recalibrate',
+      'roadmap show',
+      'roadmap lint',
+      'roadmap run',
+    ],
+    files: {
+      ...USERS,
+      '../home/goal': '',
+      'docs/plans/.keep': '',
+      'plan.yaml': JSON.stringify({...proposalOf('s1'), goal: 'Invitations'}),
+      ...Object.fromEntries(STEPS.map((id) => [`src/${id}`, ''])),
+    },
+    settings: standIn({
+      ...PLANNERS,
+      proposer: `sed "s/Team accounts/&$(cat "$HOME/goal")/" <<'END'\n${JSON.stringify(proposalOf(...STEPS))}\nEND`,
+      reviewer: answer({verdict: 'revise', findings: [{finding: 'No rollback'}]}),
+    }),
     ids: {'9c1e(?=@)': oldest('analysis/roadmap/proposals'), '9c1e': oldest('analysis/roadmap/recalibrations')},
     before: {
       "werk roadmap accept --answer '2=by e-mail only'": 'echo teams > ../home/goal; werk roadmap propose teams',
-      "werk roadmap update close s5 'the contract is signed' --revision 3": 'werk roadmap update learn s5 one; werk roadmap update learn s5 two',
+      "werk roadmap update close s5 'the contract is signed' --revision 3":
+        'werk roadmap update learn s5 one; werk roadmap update learn s5 two',
       'werk roadmap lint design.md --strict': 'cp docs/plans/001-team-accounts.md design.md',
       'werk roadmap run': 'werk roadmap update drop r1; werk roadmap update drop r2',
     },
