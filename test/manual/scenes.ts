@@ -19,7 +19,7 @@ const answer = (value) => `cat <<'END'\n${JSON.stringify(value)}\nEND`
 const writes = (path, text) => `mkdir -p "$(dirname ${path})"; cat > ${path} <<'END'\n${text}\nEND`
 const shownIn = (page, path) => stepsOf(page).find(({file}) => file === path).text
 const field = (command, key) => `$(werk ${command} --json | sed -n 's/^  "${key}": "\\(.*\\)",*$/\\1/p')`
-const oldest = (folder) => `$(basename "$(ls ${folder} | head -1)" .json)`
+const recordIn = (folder, end) => `$(basename "$(ls analysis/roadmap/${folder} | ${end} -1)" .json)`
 
 /** A command agent that plays each role with the script that is given for it. */
 function playing(roles) {
@@ -444,7 +444,7 @@ export const SCENES = [
       proposer: `sed "s/Team accounts/&$(cat "$HOME/goal")/" <<'END'\n${JSON.stringify(proposalOf(...STEPS))}\nEND`,
       reviewer: answer({verdict: 'revise', findings: [{finding: 'No rollback'}]}),
     }),
-    ids: {'9c1e(?=@)': oldest('analysis/roadmap/proposals'), '9c1e': oldest('analysis/roadmap/recalibrations')},
+    ids: {'9c1e(?=@)': recordIn('proposals', 'head'), '9c1e': recordIn('recalibrations', 'tail')},
     before: {
       "werk roadmap accept --answer '2=by e-mail only'": 'echo teams > ../home/goal; werk roadmap propose teams',
       "werk roadmap update close s5 'the contract is signed' --revision 3":
