@@ -68,6 +68,8 @@ export class Lane implements AsyncDisposable {
           continue
         }
         const fate = await this.#attempt(specimen, trial, baseline)
+        // The whole suite may have built the mutant into something that the quicker tests load.
+        if (fate.status !== 'survived' && quick !== undefined && trial !== quick) this.#baselines.delete(keyOf(quick))
         if (fate.status !== 'survived') return fate
         isTried = true
       }

@@ -1,8 +1,11 @@
+import {posix} from 'node:path'
 import type {Settings} from '../../config/settings.ts'
 import type {Folder} from '../../toolchains/folder.ts'
+import {scriptFor} from '../../toolchains/stacks/node-scripts.ts'
+import {fansOut, packagesOf} from '../../toolchains/stacks/node-workspace.ts'
 import {isRunnerConfig, isTestFile} from '../../toolchains/test-files.ts'
 import {shellQuote} from '../../words.ts'
-import type {Tests} from './linters.ts'
+import {type Tests, withoutLinters} from './linters.ts'
 import type {Suite, Trial} from './trial.ts'
 
 const RUNNER = /^((?:\w+=[\w./:=-]+ |cross-env |bun --bun )*)(vitest|jest)(?: run)?((?: --[\w.=/-]+)*)$/
@@ -37,6 +40,26 @@ export function nodeSuite(
     related: staysUp ? [{...afresh, inVitest: file}, afresh] : [afresh],
     isRelatedEnough,
   }
+}
+
+/** Where a workspace's script builds and tests every package, the tests of a file's own package can go first. */
+export function workspaceSuite(
+  root: Folder,
+  {line, command}: Tests,
+  file: string,
+  settings: Settings,
+): Suite | undefined {
+  const path = posix.join(root.path, file)
+  const home = fansOut(line) ? packagesOf(root).findLast((each) => path.startsWith(`${each.path}/`)) : undefined
+  const script = home && scriptFor('unit', home)
+  if (home === undefined || script === undefined) return undefined
+  const own = nodeSuite(
+    home,
+    withoutLinters(home, `npm run ${script.name}`),
+    posix.relative(`/${home.path}`, `/${path}`),
+    settings,
+  )
+  return own && {whole: {folder: root.path, command}, related: own.related, isRelatedEnough: false}
 }
 
 function reachesIndirectly(folder: Folder, missesRequire: boolean): boolean {

@@ -6,7 +6,7 @@ import {isTestFile} from '../../toolchains/test-files.ts'
 import {shellQuote} from '../../words.ts'
 import type {Language} from '../language.ts'
 import {type Tests, withoutLinters} from './linters.ts'
-import {nodeSuite} from './node-suite.ts'
+import {nodeSuite, workspaceSuite} from './node-suite.ts'
 import type {Suite, TestCommand} from './trial.ts'
 
 // These may test code in any language.
@@ -26,10 +26,13 @@ export function suitesFor({root, settings, commands}: Project, file: string, lan
     folder === '.' ? 0 : file.startsWith(`${folder}/`) ? folder.length : -1
   return (fitting.length > 0 ? fitting : commands)
     .toSorted((a, b) => nearness(b) - nearness(a))
-    .map(({folder, command}) => {
+    .map(({folder, command, stack}) => {
       const tests = withoutLinters(root.at(folder), command)
-      if (isPlainSetup(settings))
-        return suiteOf(root.at(folder), tests, posix.relative(`/${folder}`, `/${file}`), settings)
+      if (isPlainSetup(settings)) {
+        const about = [root.at(folder), tests, posix.relative(`/${folder}`, `/${file}`), settings] as const
+        // A command that the user gave may leave a package's tests out on purpose.
+        return (stack === 'Node' && workspaceSuite(...about)) || suiteOf(...about)
+      }
       // The setup may build what the tests run, and they would never see the mutant.
       const again = `(\n${settings.setup}\n) && cd ${shellQuote(`./${folder}`)} && (\n${tests.command}\n)`
       return {whole: {folder: '.', command: again}, related: [], isRelatedEnough: false}
