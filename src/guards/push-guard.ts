@@ -10,14 +10,15 @@ import {
   type Update,
   WORK_IN_PROGRESS,
 } from '../engine/gate/push/updates.ts'
-import {coveringReceipts, receiptsFor} from '../engine/gate/receipts.ts'
+import {coveringReceipts, hasNothingToVerify, receiptsFor} from '../engine/gate/receipts.ts'
 import {findRepo, type Repo} from '../engine/git/repo.ts'
 import {UNKNOWN} from '../engine/globs.ts'
 import {rootProject} from '../engine/project/project.ts'
 import {wayOut} from '../engine/project/switches.ts'
 import {isFolder} from '../engine/store/links.ts'
-import {shellQuote} from '../engine/words.ts'
+import {hintQuote} from '../engine/words.ts'
 import {answerOfGit} from './ask-git.ts'
+import type {Budget} from './budget.ts'
 import type {Objection} from './case.ts'
 import type {Publication} from './publications.ts'
 import {carriesSection} from './section-guard.ts'
@@ -27,12 +28,15 @@ const GH_VALUED =
   'a assignee B base b body F body-file H head l label m milestone p project r reviewer T template t title R repo'
 const GH_MERGE_VALUED = 'A author-email b body F body-file t subject match-head-commit R repo'
 
-export async function guardPublication(publication: Publication): Promise<Objection | undefined> {
+export async function guardPublication(publication: Publication, budget: Budget): Promise<Objection | undefined> {
   const {name, folder, earlierVerbs} = publication
   const repo = isFolder(folder) ? findRepo(folder) : undefined
   // A submodule is watched with the project around it, but has a gate of its own or none.
   if (repo === undefined || !isGateInstalled(rootProject(repo))) return undefined
-  const ask: AskGit = async (args) => answerOfGit(folder, args)?.trimEnd() ?? ''
+  const ask: AskGit = async (args) => {
+    budget.keepTime()
+    return answerOfGit(folder, args)?.trimEnd() ?? ''
+  }
   const {remote, updates} = await pushOf(publication, ask)
   const deny = (why: string): Objection => ({kind: 'deny', reason: `gate: "${name}" ${why} ${wayOut('gate')}`})
 
@@ -41,6 +45,7 @@ export async function guardPublication(publication: Publication): Promise<Object
       update.source === 'HEAD' && earlierVerbs.some((verb) => verb === 'switch' || verb === 'checkout')
     if (!changesBranch && isExempt(update.target)) continue
     const tree = await ask(['rev-parse', '--quiet', '--verify', '--end-of-options', `${update.source}^{commit}^{tree}`])
+    if (tree !== '' && earlierVerbs.length === 0 && hasNothingToVerify(repo, tree)) continue
     const isCovered = tree !== '' && coveringReceipts(repo, tree).length > 0
     if (isCovered && earlierVerbs.length === 0) {
       if (
@@ -49,7 +54,7 @@ export async function guardPublication(publication: Publication): Promise<Object
       )
         continue
       return deny(
-        `is refused: its body lacks the VERIFICATION section of this tree. Put the output of "werk gate report --commit ${shellQuote(update.source)}" into the body, unchanged.`,
+        `is refused: its body lacks the VERIFICATION section of this tree. Put the output of "werk gate report --commit ${hintQuote(update.source)}" into the body, unchanged.`,
       )
     }
     const exempt = await exemptAt(tree || 'HEAD', ask)
@@ -102,5 +107,5 @@ async function commandFor(repo: Repo, {source}: Update, tree: string, ask: AskGi
     (await ask(['--no-optional-locks', 'status', '--porcelain', '--untracked-files=normal'])) === ''
   return isCheckedOut && receiptsFor(repo, tree).every(({coversPush}) => coversPush)
     ? 'werk gate verify'
-    : `werk gate verify --commit ${shellQuote(source)}`
+    : `werk gate verify --commit ${hintQuote(source)}`
 }

@@ -1,7 +1,7 @@
 import {capture} from '../process/capture.ts'
-import type {Confiner} from '../process/confine.ts'
+import type {Sandbox} from '../process/confine.ts'
 import {type Env, withoutModelCredentials} from '../process/environment.ts'
-import {shellQuote} from '../words.ts'
+import {hookQuote} from '../words.ts'
 import {type Assignment, jsonSchemaOf, type Role, type Tuning} from './role.ts'
 import type {Transcript} from './transcript.ts'
 
@@ -26,7 +26,7 @@ export interface AgentCli {
   /** The kind of login, found without calling a model. Undefined only if there is clearly none. */
   login(program: string): Promise<string | undefined>
   /** What is left of a shell that has to be confined. */
-  confinedShell(confiner: Confiner | undefined): Shell
+  confinedShell(sandbox: Sandbox | undefined): Shell
   /** Throws if it can do no confined work on this machine. */
   checkSandbox?(program: string): Promise<void>
   launch(job: Job): Launch
@@ -52,7 +52,7 @@ export interface Launch {
 
 /** The run guard, for a CLI that starts its hooks through a shell. */
 export function guardCommand(): string {
-  return [process.execPath, ...GUARD_ARGUMENTS].map(shellQuote).join(' ')
+  return [process.execPath, ...GUARD_ARGUMENTS].map(hookQuote).join(' ')
 }
 
 /** The names of the variables that the CLI may need and its shell must not have. */

@@ -79,7 +79,7 @@ export function removesNewTest({path, after}: Change): boolean {
 export async function importersOf(store: ObjectStore, tree: string, path: string): Promise<string[]> {
   const {name, dir, ext} = posix.parse(path)
   const stem = /^(?:index|__init__|mod)$/.test(name) && dir !== '' ? posix.basename(dir) : name
-  const word = `[^[:alnum:]_-]${stem.replace(/[^\w-]/g, '.')}([^[:alnum:]_-]|$)`
+  const word = `[^[:alnum:]_-]${stem.replace(/[^\w\P{ASCII}-]/gu, '.')}([^[:alnum:]_-]|$)`
   const pattern = `(^|[^[:alnum:]_])(import|require|require_relative|from|use|mod)(${word}|[^[:alnum:]_].*${word})`
   const kin = /^\.[cm]?[jt]sx?$/.test(ext) ? ['*js', '*jsx', '*ts', '*tsx', '*.vue', '*.svelte'] : [`*${ext}`]
   return (await pathsMatching(store, tree, pattern, kin)).filter((each) => each !== path)
@@ -89,6 +89,8 @@ export async function importersOf(store: ObjectStore, tree: string, path: string
 export async function partRestored(store: ObjectStore, {path, before, after}: Change): Promise<Change | undefined> {
   const isFile = (entry: TreeEntry | undefined): entry is TreeEntry =>
     entry !== undefined && entry.mode !== SUBMODULE_MODE
+  // Without its settings a tool is lenient. A manifest further down may have gone with its package.
+  if (after === undefined && isManifest(path) && !path.includes('/')) return reversed({path, before, after})
   if (!isFile(after) || !(isManifest(path) || (mayHoldTests(path) && isFile(before)))) return undefined
   // A new package brings its own scripts. Any other new manifest may hold settings for the tests that are there.
   if (!isFile(before) && path.includes('/')) return undefined

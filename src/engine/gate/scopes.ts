@@ -1,10 +1,12 @@
 // Works out which files each command's result can depend on, so that a pass outlives a change to the others.
+
 import {posix} from 'node:path'
 import type {Job, Stage} from '../checks/stages.ts'
 import {WerkError} from '../errors.ts'
-import {splitNul} from '../git/git.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
+import {entriesIn} from '../git/trees.ts'
 import {globMatcher} from '../globs.ts'
+import {reachableFrom} from '../graph.ts'
 import {sha256} from '../store/hash.ts'
 import {INSTALL_INPUTS} from '../toolchains/installs.ts'
 import type {Member} from '../toolchains/stack.ts'
@@ -12,7 +14,7 @@ import {STACKS} from '../toolchains/stacks.ts'
 
 const RELATIVE_PATH = String.raw`(\.\./)+[[:alnum:]@_./-]*`
 /** The same path as the arguments of `join`. */
-const JOINED_PATH = String.raw`(['"]\.\.['"], *)+['"][[:alnum:]@_./-]+['"](, *['"][[:alnum:]@_./-]+['"])*`
+const JOINED_PATH = String.raw`(['"]\.\.['"], *)+['"][^'"]+['"](, *['"][^'"]+['"])*`
 const SHARED_CODE = [
   '*.js',
   '*.[cm]js',
@@ -25,6 +27,7 @@ const SHARED_CODE = [
   '.babelrc*',
   '.mocharc*',
 ]
+const ODD = /[^\w@./-]/
 const TEST_FILE = /[.-](?:test|spec)\.\w+$/
 const SYMLINK = '120000 '
 
@@ -42,7 +45,7 @@ export async function mentionsIn(store: ObjectStore, tree: string, members: read
   if (members.length === 0) return []
   const names = members
     .flatMap(({names, folder}) => [...names, folder, `./${folder}`])
-    .map((name) => name.replace(/[^\w@/-]/g, '.'))
+    .map((name) => name.replace(/[\\^$.*+?()[{|]/g, '\\$&').replaceAll('\n', '.'))
     .join('|')
   const pattern = `['"\`](${names})['"\`/]|${RELATIVE_PATH}|${JOINED_PATH}`
   const folders = [...members.map(({folder}) => `:(literal)${folder}`), ...SHARED_CODE]
@@ -58,13 +61,16 @@ export function reachOf(members: readonly Member[], mentions: readonly Mention[]
   const folderByName = new Map(
     members.flatMap(({names, folder}) => [...names, folder, `./${folder}`].map((name) => [name, folder])),
   )
+  const oddFolders = [...direct.keys()].filter((folder) => ODD.test(folder))
   const usedBy = ({file, text}: Mention): string[] => {
     if (!/^['"]?\.\.[/'"]/.test(text)) return [folderByName.get(text.slice(1, -1)) ?? []].flat()
     const path = posix.join(posix.dirname(file), text.replace(/['"], *['"]/g, '/').replace(/['"]/g, ''), '.')
     const owner = ownerOf(path, direct)
-    if (owner !== undefined) return [owner]
+    // The search for a path ends at a space or a quote, where the name of a folder may go on.
+    const cutShort = oddFolders.filter((folder) => folder.startsWith(path) && ODD.test(folder.charAt(path.length)))
+    if (owner !== undefined) return [owner, ...cutShort]
     // A path that stops short of the packages is completed when the code runs, and may lead to any of them.
-    return [...direct.keys()].filter((folder) => path === '.' || folder.startsWith(`${path}/`))
+    return [...cutShort, ...[...direct.keys()].filter((folder) => path === '.' || folder.startsWith(`${path}/`))]
   }
   for (const mention of mentions) {
     const owner = ownerOf(mention.file, direct)
@@ -76,13 +82,7 @@ export function reachOf(members: readonly Member[], mentions: readonly Mention[]
   // A tool that runs in a folder also finds the packages nested in it.
   for (const {folder} of members) direct.get(ownerOf(posix.dirname(folder), direct) ?? '')?.add(folder)
 
-  return new Map(
-    members.map(({folder}) => {
-      const reached = new Set([folder])
-      for (const each of reached) for (const next of direct.get(each) ?? []) reached.add(next)
-      return [folder, reached]
-    }),
-  )
+  return new Map(members.map(({folder}) => [folder, reachableFrom([folder], (each) => direct.get(each))]))
 }
 
 function isSharedCode(file: string): boolean {
@@ -97,8 +97,7 @@ export async function digestsOf(
   reach: Reach,
 ): Promise<Map<Job, string>> {
   const isNarrow = reach.size > 0 || stages.some(({inputs}) => inputs !== undefined)
-  const lines = isNarrow ? splitNul(await storeGit(store, ['ls-tree', '-r', '-z', tree])) : []
-  const entries = lines.map((line) => ({line, path: line.slice(line.indexOf('\t') + 1)}))
+  const entries = isNarrow ? await entriesIn(store, tree) : []
   const digest = (some: readonly {line: string}[] = []): string => sha256(some.map(({line}) => line).join('\0'))
   const byOwner = Map.groupBy(entries, ({path}) => ownerOf(path, reach) ?? '.')
   const owned = new Map([...byOwner].map(([folder, some]) => [folder, digest(some)]))

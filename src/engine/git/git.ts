@@ -1,7 +1,7 @@
 import {EXIT, hasCode, WerkError} from '../errors.ts'
 import {capture} from '../process/capture.ts'
 import {childEnv, type Env} from '../process/environment.ts'
-import {lastLines} from '../words.ts'
+import {hintQuote, lastLines} from '../words.ts'
 
 /** The oldest git that has `merge-tree --write-tree`. */
 export const OLDEST_GIT = '2.38'
@@ -46,11 +46,21 @@ export async function runGit(args: readonly string[], options: GitOptions): Prom
     throw new WerkError(`Cannot start git in ${cwd}`, {code: 'no-git', hint, exit: EXIT.unmeasured})
   }
   if (exit === 0 || answers.includes(exit)) return {exit, stdout}
+  if (stderr.includes('detected dubious ownership')) throw foreignRepository(cwd)
   const verb = args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c')
   throw new WerkError(`git ${verb} failed in ${cwd}`, {
     code: 'git-failed',
     reason: lastLines(stderr.toString(), 6) || String(error ?? (exit < 0 ? 'It was killed' : `It exited with ${exit}`)),
     hint: 'Put right what git complains of, then run the same command again. To check the set-up, run: werk doctor',
+    exit: EXIT.unmeasured,
+  })
+}
+
+function foreignRepository(root: string): WerkError {
+  return new WerkError(`${root} belongs to another user`, {
+    code: 'foreign-repository',
+    reason: 'Git refuses such a repository, since its settings can run programs.',
+    hint: `Work in a clone of your own. Or, if you trust its owner, run: git config --global --add safe.directory ${hintQuote(root)}`,
     exit: EXIT.unmeasured,
   })
 }

@@ -8,16 +8,24 @@ import {filesIn} from '../git/files.ts'
 import type {Repo} from '../git/repo.ts'
 import {keepOutOfGit, runDir, takeRunLock} from '../plan/record/runs.ts'
 import type {Problem} from '../problems.ts'
-import {findConfiner} from '../process/confine.ts'
-import {writeOnce} from '../store/files.ts'
+import {findSandbox} from '../process/confine.ts'
+import {ignoreFolder} from '../store/files.ts'
 import {commandsIn, type Design, hasWaves, type Step} from './design/design.ts'
-import {digestOf, keysOf} from './design/digest.ts'
 import {type Outline, outlinesOf} from './design/outline.ts'
 import {missingSkill, readSkill} from './design/skills.ts'
 import {probeToolchains, type ToolchainProbe} from './design/toolchains.ts'
 import {type Cast, castOf} from './record/cast.ts'
 import {DESIGN_FILE} from './record/folder.ts'
-import {type DesignRun, fileOf, readState, resultOf, saveState, storeDesign} from './record/runs.ts'
+import {
+  type DesignRun,
+  designRun,
+  fileOf,
+  isApproved,
+  readState,
+  resultOf,
+  saveState,
+  storeDesign,
+} from './record/runs.ts'
 import {type State, stateSchema} from './record/state.ts'
 import {limitsOf} from './record/terms.ts'
 import {validateDesign} from './rules/validate.ts'
@@ -72,13 +80,13 @@ export async function compileDesign(repo: Repo, typed: unknown, origin: Origin):
     throw new WerkError(`Run ${id} is a plan already`, {code: 'run-exists', hint: 'Give the design another runId.'})
   }
 
-  const run: DesignRun = {id, repo, dir, design, typed, sha256: digestOf(typed), keys: keysOf(design), state}
+  const run = designRun(repo, design, typed, state)
   keepOutOfGit(repo)
-  writeOnce(join(dir, '.gitignore'), '*\n')
+  ignoreFolder(dir)
   storeDesign(run)
   saveState(run, {source: sourceOf(run, origin.file), shown: commandsIn(design)})
-  const approved = state.approved === run.sha256
-  const [toolchains, confiner] = await Promise.all([probeToolchains(repo, design), findConfiner()])
+  const approved = isApproved(run)
+  const [toolchains, sandbox] = await Promise.all([probeToolchains(repo, design), findSandbox()])
   return {
     ...{kind: 'design', runId: id, name: design.name, sha256: run.sha256, file: fileOf(run), approved},
     integration: design.integration ?? null,
@@ -87,7 +95,7 @@ export async function compileDesign(repo: Repo, typed: unknown, origin: Origin):
     nodes: outlinesOf(design, (node) => describeAgent(cast.agentOf(node))),
     toolchains,
     budget: limitsOf(run),
-    confinement: (settings.checks.confine && confiner?.name) || null,
+    confinement: (settings.checks.confine && sandbox?.name) || null,
     voided: Object.keys(state.results).filter((node) => resultOf(run, node) === undefined),
     warnings,
     next: hasWaves(design) ? `werk plan ${approved ? 'run' : 'approve'} ${id}` : null,

@@ -3,7 +3,7 @@ import type {Comparison} from '../../engine/roadmap/plans/compare.ts'
 import {describeChange} from '../../engine/roadmap/recalibrate/diff.ts'
 import type {Recalibrated} from '../../engine/roadmap/recalibrate/recalibrate.ts'
 import type {Ran} from '../../engine/roadmap/run/run.ts'
-import type {Deed} from '../../engine/roadmap/run/shift.ts'
+import type {Deed} from '../../engine/roadmap/run/session.ts'
 import type {Entry, NodeChange} from '../../engine/roadmap/tree/history.ts'
 import type {Updated} from '../../engine/roadmap/update.ts'
 import {clip, count, dollars, duration, someOf} from '../../engine/words.ts'
@@ -24,7 +24,7 @@ const SIGNS = {added: paint('green', '+'), removed: paint('red', '-'), changed: 
 
 export function renderRan(ran: Ran): string {
   const {deeds, halt, spent} = ran
-  const cost = `Spent ${dollars(spent.usd)} on ${count(spent.dispatches, 'dispatch', 'dispatches')}, in ${duration(spent.ms)}.`
+  const cost = `Spent ${dollars(spent.usd)} on ${count(spent.dispatches, 'dispatch')}, in ${duration(spent.ms)}.`
   return [
     ...table(deeds.map(({node, result, reason}) => [node, show(DEEDS[result]), plain(reason)])),
     ...(deeds.length > 0 ? [cost, ''] : []),

@@ -2,11 +2,11 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {describe, expect, test} from 'vitest'
-import {findConfiner} from '../../../src/engine/process/confine.ts'
+import {findSandbox} from '../../../src/engine/process/confine.ts'
 import {startModel, steps, tool} from '../../support/scripted-model.ts'
 import {detailOf, verdictsOf, wiredRepo} from '../../support/wires.ts'
 
-const checks = {confine: (await findConfiner()) !== undefined}
+const checks = {confine: (await findSandbox()) !== undefined}
 const FILES = {'enrich/join.sh': '# joins\nfor try in 1 2 3; do echo "id=7"; done\n'}
 const CITED = {file: 'enrich/join.sh', quote: 'for try in 1 2 3;  do'}
 const INVENTED = {file: 'enrich/join.sh', quote: 'MAX_RETRIES = 3'}
@@ -108,6 +108,15 @@ describe('a', () => {
     const proof = await withAnswers(sitting(how)).prove(contract)
     expect(proof).toMatchObject({strategy: 'a', verdict, spent: {dispatches: 4}})
     expect(detailOf(proof)).toContain(detail)
+  })
+
+  test('a tribunal that broke off pays only for the rest, and one that ended sits anew', async () => {
+    const {adjudicator, ...before} = sitting()
+    const repo = withAnswers(before)
+    expect(await repo.prove(contract)).toMatchObject({verdict: 'unknown', spent: {dispatches: 3}})
+    repo.write({'../home/adjudicator.1': JSON.stringify(adjudicator)})
+    expect(await repo.prove(contract)).toMatchObject({verdict: 'green', spent: {dispatches: 1}})
+    expect((await repo.prove(contract)).summary).toContain('the defender failed')
   })
 
   test('no model is paid once a cheaper rung is not green', async () => {

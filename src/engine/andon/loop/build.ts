@@ -1,4 +1,5 @@
 // A fix is built as a plan: several candidates in slots, with the plan's own budget, record and resume.
+
 import {EXIT, WerkError} from '../../errors.ts'
 import {filesIn} from '../../git/files.ts'
 import {globMatcher} from '../../globs.ts'
@@ -12,11 +13,12 @@ import type {Run} from '../../plan/record/runs.ts'
 import {runPlan} from '../../plan/run/run.ts'
 import type {RunView} from '../../plan/view/view.ts'
 import {NO_REFEREE} from '../../plan/workflow/cast.ts'
+import {describeProblem} from '../../problems.ts'
 import {maskSecrets} from '../../secrets.ts'
 import {describeAnswers, houseRulesOf} from '../propose/propose.ts'
 import {checksOf, fixOf, questionsOf} from '../record/proposal.ts'
+import {contractOf, describeContract, type Survey} from '../site.ts'
 import {mayRunModelCommands} from '../verify/availability.ts'
-import {contractOf, describeContract, type Survey} from '../workshop.ts'
 import {type Halt, setBack, waiting} from './halt.ts'
 import type {Session} from './session.ts'
 
@@ -31,7 +33,7 @@ export interface Contested {
 
 /** Returns the run's id. */
 export async function compileFix(session: Session, seen: Survey, gap: Gap, wire: Wire): Promise<string> {
-  const {repo, place, pool, agent, signal, say} = session
+  const {repo, place, pool, agent, signal, onProgress} = session
   const {agents, referee = pool.settings.plan.referee ?? agent?.name, candidates} = session.state.terms
   const contract = contractOf(session, seen, wire)
   const {stages} = seen.ledger
@@ -53,12 +55,12 @@ export async function compileFix(session: Session, seen: Survey, gap: Gap, wire:
       files.some(globMatcher([glob])),
     ),
     changesTests: [],
-    ...{builders: agents, candidates, referee: skipVerification ? NO_REFEREE : referee, signal, onProgress: say},
+    ...{builders: agents, candidates, referee: skipVerification ? NO_REFEREE : referee, signal, onProgress},
   })
   if (!('problems' in compiled)) return compiled.runId
   throw new WerkError(`The proposal of ${gap.slug} cannot be built`, {
     code: 'invalid-proposal',
-    reason: compiled.problems.map(({where, message}) => `${where}: ${message}`).join('\n'),
+    reason: compiled.problems.map(describeProblem).join('\n'),
     hint: `To have it proposed anew, run: ${andonCommand('propose', gap.slug, '--record')}`,
     exit: EXIT.refused,
   })
@@ -90,10 +92,12 @@ export async function compete(session: Session, run: Run, gap: Gap): Promise<Con
 }
 
 /** A model wrote them, or whoever filed the gap. So they are shown, and run only where a verifier's commands would. */
-function proposedChecks({pool, say}: Session, gap: Gap): string[] {
+function proposedChecks({pool, onProgress}: Session, gap: Gap): string[] {
   const mayRun = mayRunModelCommands(pool)
   for (const check of checksOf(gap))
-    say(`${gap.slug}: ${mayRun ? 'its proposal adds the check' : 'there is no sandbox, so this is left out'}: ${check}`)
+    onProgress(
+      `${gap.slug}: ${mayRun ? 'its proposal adds the check' : 'there is no sandbox, so this is left out'}: ${check}`,
+    )
   return mayRun ? checksOf(gap) : []
 }
 
@@ -103,7 +107,7 @@ async function runWithinBudget(session: Session, run: Run, gap: Gap): Promise<Ru
   count()
   const {limits, spent, signal, request} = session
   const own = run.state.spent
-  if (run.state.pick === undefined) session.say(`${gap.slug}: building it, as run ${run.id}`)
+  if (run.state.pick === undefined) session.onProgress(`${gap.slug}: building it, as run ${run.id}`)
   using progress = run.state.pick === undefined ? await request.watchContest() : undefined
   try {
     return await runPlan(run, {

@@ -6,7 +6,7 @@ import {lockRun, runDir} from '../../plan/record/runs.ts'
 import {clip} from '../../words.ts'
 import {proposeFix} from '../propose/propose.ts'
 import {needsProposal, pendingAsk} from '../record/proposal.ts'
-import {type Survey, wireToProve} from '../workshop.ts'
+import {type Survey, wireToProve} from '../site.ts'
 import {compete, compileFix} from './build.ts'
 import {asking, type Halt, setBack, stopped, waiting} from './halt.ts'
 import {landProven} from './land.ts'
@@ -51,7 +51,7 @@ export async function fixGap(session: Session, seen: Survey, gap: Gap): Promise<
 }
 
 async function propose(session: Session, seen: Survey, gap: Gap): Promise<Halt | undefined> {
-  session.say(`${gap.slug}: proposing a fix`)
+  session.onProgress(`${gap.slug}: proposing a fix`)
   const proposed = await proposeFix(session, seen, gap)
   if ('setback' in proposed) return setBack(`No fix was proposed for ${gap.slug}`, proposed.setback)
   // A model's word closes no gap.
@@ -62,6 +62,8 @@ async function propose(session: Session, seen: Survey, gap: Gap): Promise<Halt |
     )
   const {proposal} = proposed
   session.writer.changeGap(gap.slug, {proposal, radius: proposal.blast_radius})
-  session.say(`${gap.slug}: ${proposal.blast_radius}: ${clip(proposal.fix_description.replace(/\s+/g, ' '), 200)}`)
+  session.onProgress(
+    `${gap.slug}: ${proposal.blast_radius}: ${clip(proposal.fix_description.replace(/\s+/g, ' '), 200)}`,
+  )
   return undefined
 }

@@ -15,7 +15,7 @@ import {count, dollars} from '../../words.ts'
 import {type Board, readBoard} from '../board/board.ts'
 import {cursorOf} from '../board/cursor.ts'
 import {openAndon} from '../record/open.ts'
-import {checkSettings, survey, wireToProve} from '../workshop.ts'
+import {checkSettings, survey, wireToProve} from '../site.ts'
 import {fixGap, jobInHand} from './fix.ts'
 import {type Halt, stopped, unmeasured, waiting} from './halt.ts'
 import {isScanDue} from './scan.ts'
@@ -101,7 +101,7 @@ function overBudget({spent, limits}: Session): Pick<Halt, 'reason' | 'next'> {
   const minutes = spent.ms >= limits.minutes * 60_000 ? ['--minutes', `${2 * limits.minutes}`] : []
   const dispatches = spent.dispatches >= limits.dispatches ? ['--dispatches', `${spent.dispatches + 20}`] : []
   const usd = minutes.length + dispatches.length === 0 ? ['--budget-usd', `${Math.ceil(spent.usd + limits.usd)}`] : []
-  const used = `${dollars(spent.usd)}, ${count(spent.dispatches, 'dispatch', 'dispatches')} and ${count(Math.round(spent.ms / 60_000), 'minute')}`
+  const used = `${dollars(spent.usd)}, ${count(spent.dispatches, 'dispatch')} and ${count(Math.round(spent.ms / 60_000), 'minute')}`
   return {
     reason: `The cycle's budget is used up, after ${used}.`,
     next: andonCommand('loop', ...minutes, ...dispatches, ...usd),

@@ -34,13 +34,13 @@ export async function startLedger(session: Session): Promise<Halt | undefined> {
   const text = describeStart(session, topology)
   if (!request.mayArm && !isFolder(place.dir)) return asking({kind: 'arm', text, command: armingCommand(session)})
   writer.create(topology.stages)
-  session.say(`Started a ledger in ${place.settings.ledgerDir}. The hook now enforces it in every worktree.`)
-  session.say(`The stream is ${topology.stages.map(({title}) => title).join(' → ')}`)
+  session.onProgress(`Started a ledger in ${place.settings.ledgerDir}. The hook now enforces it in every worktree.`)
+  session.onProgress(`The stream is ${topology.stages.map(({title}) => title).join(' → ')}`)
   return undefined
 }
 
 function describeStart({place, limits}: Session, {stages, notes}: Topology): string {
-  const budget = `${dollars(limits.usd)}, ${count(limits.dispatches, 'dispatch', 'dispatches')} and ${count(limits.minutes, 'minute')}`
+  const budget = `${dollars(limits.usd)}, ${count(limits.dispatches, 'dispatch')} and ${count(limits.minutes, 'minute')}`
   return [
     'The stream would be these stages. To name others, give each with --stage NAME=PATH.',
     ...stages.map(({order, title, paths}) => `  ${order}. ${title}: ${paths.join(', ')}`),

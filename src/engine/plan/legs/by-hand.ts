@@ -10,12 +10,12 @@ import {freeSlot} from '../../slots/inventory.ts'
 import {readText, remove, writeAtomically, writeOnce} from '../../store/files.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {isObject, tryJson} from '../../values.ts'
+import {openSlot} from '../record/amend.ts'
 import {RUNS_FOLDER} from '../record/folder.ts'
 import {markPhase} from '../record/journal.ts'
 import {startOf} from '../record/record.ts'
 import {type Run, saveState} from '../record/runs.ts'
 import {rulesOf} from '../record/terms.ts'
-import {openSlot} from '../session/amend.ts'
 import type {Session} from '../session/session.ts'
 import {briefingFor} from './briefing.ts'
 
@@ -31,7 +31,7 @@ export async function handOver(session: Session, players: readonly Candidate[]):
     const {id, angle, from} = candidate
     const path = await openSlot(run, session, id, from ?? startOf(run))
     const brief = join(run.dir, 'briefs', `${id}.md`)
-    writeAtomically(brief, builderBrief(task, angle) + (await briefingFor(session, candidate)))
+    writeAtomically(brief, builderBrief(task, angle, latest.length) + (await briefingFor(session, candidate)))
     slots.push({id, angle, path, brief})
   }
   markPhase(run, 'build', 'opened')
@@ -49,7 +49,7 @@ export async function closeUnusedSlots(run: Run): Promise<void> {
     const {[id]: slot, ...opened} = run.state.opened
     if (slot === undefined || build !== undefined) continue
     saveState(run, {opened})
-    if (existsSync(slot.path)) await freeSlot(dirname(slot.path))
+    if (existsSync(slot.path)) freeSlot(dirname(slot.path))
   }
 }
 

@@ -1,10 +1,11 @@
 // The rules for how nodes stand to each other.
+
 import {globProblem, overlappingPairs} from '../../globs.ts'
-import {type Graph, graphOf} from '../../graph.ts'
+import {type Graph, graphOf, inDependencyOrder} from '../../graph.ts'
 import {type Problem, repeated} from '../../problems.ts'
-import {didYouMean} from '../../suggest.ts'
-import {isObject} from '../../values.ts'
+import {suggestion} from '../../suggest.ts'
 import {someOf} from '../../words.ts'
+import {fieldsOf} from '../design/design.ts'
 import {type Draft, type LinkedNode, placeOf} from './draft.ts'
 
 type Order = Graph<LinkedNode>
@@ -24,7 +25,7 @@ export function* orderProblems(draft: Draft): Generator<Problem> {
   if (unknown.length > 0) return
   const order = graphOf(nodes)
   if (order.sorted.length < nodes.length) {
-    yield {rule: 'AP-DEPENDS-CYCLE', where: 'nodes', message: `they wait for each other: ${cycleIn(byId, order)}`}
+    yield {rule: 'AP-DEPENDS-CYCLE', where: 'nodes', message: `they wait for each other: ${cycleIn(byId)}`}
     return
   }
   yield* conditionProblems(nodes, byId)
@@ -34,16 +35,13 @@ export function* orderProblems(draft: Draft): Generator<Problem> {
 }
 
 function guess(typed: string, known: readonly string[]): string {
-  const word = didYouMean(typed, known)
-  return word === undefined ? '' : `. Did you mean: ${word}`
+  const hint = suggestion(typed, known)
+  return hint === undefined ? '' : `. ${hint}`
 }
 
-function cycleIn(byId: ReadonlyMap<string, LinkedNode>, {sorted}: Order): string {
-  const stuck = new Set(byId.keys()).difference(new Set(sorted.map(({id}) => id)))
-  const path = new Set<string>()
-  let [id = ''] = stuck
-  for (; !path.has(id); id = byId.get(id)?.depends_on.find((each) => stuck.has(each)) ?? '') path.add(id)
-  return [...[...path].slice([...path].indexOf(id)), id].join(' → ')
+function cycleIn(byId: ReadonlyMap<string, LinkedNode>): string {
+  const {cycle = []} = inDependencyOrder(byId.keys(), (id) => byId.get(id)?.depends_on)
+  return [...cycle, cycle[0]].join(' → ')
 }
 
 function* conditionProblems(nodes: readonly LinkedNode[], byId: ReadonlyMap<string, LinkedNode>): Generator<Problem> {
@@ -51,8 +49,7 @@ function* conditionProblems(nodes: readonly LinkedNode[], byId: ReadonlyMap<stri
     const {when, depends_on} = node
     if (when === undefined) continue
     const where = placeOf(node)
-    const schema = byId.get(when.node)?.output_schema
-    const fields = Object.keys(isObject(schema) && isObject(schema.properties) ? schema.properties : {})
+    const fields = fieldsOf(byId.get(when.node) ?? {})
     if (!depends_on.includes(when.node)) yield {where, message: `when: "${when.node}" must be in its depends_on`}
     else if (!fields.includes(when.field))
       yield {where, message: `when: the output of "${when.node}" has no "${when.field}"${guess(when.field, fields)}`}

@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {git} from '../../git/git.ts'
-import {currentRef} from '../../git/head.ts'
+import {currentRef, objectNamed} from '../../git/head.ts'
 import type {ObjectStore} from '../../git/object-store.ts'
 import {findRepo, type Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
@@ -17,10 +17,10 @@ import {
 import {carryOver, treeOf} from '../../git/trees.ts'
 import {indexMove} from '../../plan/land/commit.ts'
 import {keepOutOfGit, runDir} from '../../plan/record/runs.ts'
-import {readText, writeOnce} from '../../store/files.ts'
+import {ignoreFolder, readText} from '../../store/files.ts'
 import {someOf} from '../../words.ts'
 import type {State} from '../record/state.ts'
-import {type Session, Stopped} from './session.ts'
+import {Halted, type Session} from './session.ts'
 
 type Underway = NonNullable<State['underway']>
 
@@ -47,9 +47,9 @@ export async function moveBranch(session: Session, branch: string, head: Move): 
   const now = await snapshot(store)
   if (now.head !== head.from || (await currentRef(repo)) !== ref) return false
   const trees = {from: await treeOf(store, head.from), to: await treeOf(store, head.to)}
-  const inTheWay = (paths: readonly string[]): Stopped => {
+  const inTheWay = (paths: readonly string[]): Halted => {
     const reason = `${branch} is checked out in ${repo.root}, and cannot move without losing what you have in ${someOf(paths)}.`
-    return new Stopped({kind: 'needs-person', reason, hint: AGAIN})
+    return new Halted({kind: 'needs-person', reason, hint: AGAIN})
   }
   const merge = await carryOver(store, {...trees, onto: now.tree})
   if ('conflicts' in merge) throw inTheWay(merge.conflicts)
@@ -79,15 +79,15 @@ export async function finishMove(session: Session): Promise<void> {
   if (!isThere || survey.obstacles.length > 0) {
     const since = isThere ? `${someOf(survey.obstacles)} changed` : 'another branch was checked out'
     const reason = `The move of ${branch} in ${repo.root} was cut short, and ${since} since.`
-    throw new Stopped({kind: 'needs-person', reason, hint: 'Put that back as it was, then run the same command again.'})
+    throw new Halted({kind: 'needs-person', reason, hint: 'Put that back as it was, then run the same command again.'})
   }
   checkGitLocks(store)
   await carryOut(session, store, underway, survey)
 }
 
 /** The commit of a branch, or "" if there is no such branch. */
-export function commitAt({root}: Repo, branch: string): Promise<string> {
-  return git(['rev-parse', '--quiet', '--verify', `refs/heads/${branch}^{commit}`], {cwd: root, answers: [1]})
+export function commitAt(repo: Repo, branch: string): Promise<string> {
+  return objectNamed(repo, `refs/heads/${branch}^{commit}`)
 }
 
 async function carryOut(
@@ -99,7 +99,7 @@ async function carryOut(
   // Inside that working tree, because a rename cannot cross file systems.
   const dir = runDir(store.repo, run.id)
   keepOutOfGit(store.repo)
-  writeOnce(join(dir, '.gitignore'), '*\n')
+  ignoreFolder(dir)
   await applyTransition(store, underway, {pending, staging: join(dir, 'staging'), message: `werk plan run ${run.id}`})
   save({underway: undefined})
 }

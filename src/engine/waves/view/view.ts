@@ -10,8 +10,8 @@ import {type Job, jobOf, type Node} from '../design/design.ts'
 import {rulesOf} from '../design/task.ts'
 import {newestFirst} from '../record/choose.ts'
 import {designIds} from '../record/folder.ts'
-import {type DesignRun, fileOf, loadDesign, resultOf} from '../record/runs.ts'
-import {entryOf, type GateFinding, type Stop} from '../record/state.ts'
+import {type DesignRun, fileOf, isApproved, loadDesign, resultOf} from '../record/runs.ts'
+import {entryOf, type GateFinding, type Halt} from '../record/state.ts'
 import {limitsOf} from '../record/terms.ts'
 
 export type DesignState = 'unapproved' | 'ready' | 'running' | 'interrupted' | 'waiting' | 'red' | 'halted' | 'done'
@@ -42,7 +42,7 @@ export interface DesignView {
   readonly winner: null
   readonly candidates: readonly {id: string; node: string; outcome: Outcome; reason?: string; commit?: string}[]
   readonly findings: readonly GateFinding[]
-  readonly halt: Stop | null
+  readonly halt: Halt | null
   readonly spent: Spent
   readonly budget: Limits
   readonly next: string | null
@@ -55,9 +55,9 @@ export function statusOfDesign(repo: Repo, id: string): DesignView {
 }
 
 /** The plans and the designs, newest first. One run that cannot be read hides no other. */
-export function listAllRuns(repo: Repo): ListedRun<DesignState | RunView['state']>[] {
+export async function listAllRuns(repo: Repo): Promise<ListedRun<DesignState | RunView['state']>[]> {
   // The plugin may have left a workflow in the folder of a design.
-  const runs = new Map([...listRuns(repo), ...listDesigns(repo)].map((run) => [run.runId, run]))
+  const runs = new Map([...(await listRuns(repo)), ...listDesigns(repo)].map((run) => [run.runId, run]))
   return newestFirst(repo, [...runs.values()], ({runId}) => runId)
 }
 
@@ -80,7 +80,7 @@ export function viewOf(run: DesignRun, isRunning: boolean): DesignView {
   const halt = (standing !== 'unapproved' && state.launched === sha256 && state.halt) || null
   return {
     ...{kind: 'design', runId: id, name: design.name, statement: design.statement ?? design.name, sha256},
-    ...{file: fileOf(run), approved: state.approved === sha256, state: standing, winner: null},
+    ...{file: fileOf(run), approved: isApproved(run), state: standing, winner: null},
     integration: integration
       ? {branch: integration.branch, target: integration.target, sha: state.tip ?? null, targetSha: state.moved ?? null}
       : null,
@@ -99,9 +99,10 @@ export function exitOfDesign({state, halt}: DesignView): ExitCode {
   return halt === null ? EXIT.done : exitOfHalt(halt)
 }
 
-function stateOf({state, sha256}: DesignRun, isRunning: boolean): DesignState {
+function stateOf(run: DesignRun, isRunning: boolean): DesignState {
+  const {state, sha256} = run
   if (isRunning) return 'running'
-  if (state.approved !== sha256) return 'unapproved'
+  if (!isApproved(run)) return 'unapproved'
   if (state.launched !== sha256) return 'ready'
   if (state.halt === undefined) return state.status === 'running' ? 'interrupted' : state.status
   const states: Partial<Record<ExitCode, DesignState>> = {
@@ -112,7 +113,7 @@ function stateOf({state, sha256}: DesignRun, isRunning: boolean): DesignState {
   return (state.halt.kind !== 'budget' && states[exitOfHalt(state.halt)]) || 'halted'
 }
 
-function nextOf(run: DesignRun, state: DesignState, halt: Stop | null): string | null {
+function nextOf(run: DesignRun, state: DesignState, halt: Halt | null): string | null {
   if (state === 'done') return null
   if (state === 'running') return `werk plan status ${run.id}`
   if (state === 'unapproved') return `werk plan approve ${run.id}`
@@ -125,7 +126,7 @@ function nextOf(run: DesignRun, state: DesignState, halt: Stop | null): string |
   return `werk plan run ${run.id} ${more}`
 }
 
-function nodeView(run: DesignRun, node: Node, halt: Stop | null): NodeView {
+function nodeView(run: DesignRun, node: Node, halt: Halt | null): NodeView {
   const {id, wave = null} = node
   const view = {id, job: jobOf(node), wave, summary: ''}
   const result = resultOf(run, id)
