@@ -19,7 +19,7 @@ test("in a workspace, the tests of the file's own package go first, and never se
 
   expect(suiteOf('Node')).toMatchObject({
     whole,
-    related: [{folder: 'libs/a', inVitest: 'src/x.ts'}, {folder: 'libs/a'}],
+    related: [{folder: 'libs/a', inVitest: {file: 'src/x.ts'}}, {folder: 'libs/a'}],
     isRelatedEnough: false,
   })
   expect(suiteOf(undefined)).toMatchObject({whole, related: []})

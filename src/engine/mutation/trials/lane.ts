@@ -68,7 +68,8 @@ export class Lane implements AsyncDisposable {
         }
         const fate = await this.#attempt(specimen, trial, baseline)
         // The whole suite may have built the mutant into something that the quicker tests load.
-        if (fate.status !== 'survived' && quick !== undefined && trial !== quick) this.#baselines.delete(keyOf(quick))
+        if (fate.status !== 'survived' && trial === suite.whole)
+          for (const quick of suite.related) this.#baselines.delete(keyOf(quick))
         if (fate.status !== 'survived') return fate
         isTried = true
       }
@@ -93,7 +94,9 @@ export class Lane implements AsyncDisposable {
     const quick = await this.#firstGreen(related)
     if (quick !== undefined) yield quick
     if (quick !== undefined && isRelatedEnough) return
-    const rest = quick?.inVitest && {...whole, inVitest: {...quick.inVitest, isRest: true}}
+    // A package's vitest does not have the rest of a workspace's tests.
+    const rest = quick?.folder === whole.folder &&
+      quick.inVitest && {...whole, inVitest: {...quick.inVitest, isRest: true}}
     yield rest && ['passed', 'no-tests'].includes((await this.#baseline(rest)).finding) ? rest : whole
   }
 
