@@ -61,9 +61,9 @@ export function asOperand(path: string): string {
   return shellQuote(path.startsWith('-') ? `./${path}` : path)
 }
 
-/** A shell command that runs in a folder below the current one. */
+/** A shell command that runs in a folder below the current one, whatever CDPATH says. */
 export function inFolder(folder: string, command: string): string {
-  return folder === '.' ? command : `cd ${asOperand(folder)} && ${command}`
+  return folder === '.' ? command : `cd ${shellQuote(`./${folder}`)} && ${command}`
 }
 
 export function dollars(usd: number): string {

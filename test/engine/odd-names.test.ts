@@ -1,4 +1,4 @@
-import {existsSync} from 'node:fs'
+import {existsSync, readdirSync} from 'node:fs'
 import {join} from 'node:path'
 import {execaSync} from 'execa'
 import fc from 'fast-check'
@@ -8,10 +8,12 @@ import {mentionsIn, reachOf} from '../../src/engine/gate/scopes.ts'
 import {openStore} from '../../src/engine/git/object-store.ts'
 import {openRepo} from '../../src/engine/git/repo.ts'
 import {globMatcher, mayOverlap} from '../../src/engine/globs.ts'
+import {fillTemplate, openWorkspace, workOf} from '../../src/engine/matrix/workspace.ts'
 import {findProgram} from '../../src/engine/process/environment.ts'
 import {makePoolDir} from '../../src/engine/slots/cache.ts'
 import {readText} from '../../src/engine/store/files.ts'
 import {makeTempDir} from '../../src/engine/store/temp.ts'
+import {copyVenv} from '../../src/engine/toolchains/python.ts'
 import {hintQuote, hookQuote, inFolder, shellQuote} from '../../src/engine/words.ts'
 import {isPlainHookCommand} from '../../src/guards/install/entries.ts'
 import {jsonText, paint, printable} from '../../src/ui/text.ts'
@@ -93,6 +95,33 @@ test('a package is known to use a sibling whatever that is called', async () => 
   withVariable('LC_ALL', 'C')
   const mentions = await mentionsIn(openStore(openRepo(repo.root), 'test'), repo.git('write-tree'), members)
   expect([...reachOf(members, mentions).get('p/app')].sort()).toEqual(['p/app', "p/it's", 'p/my', 'p/my lib', 'p/ü+'])
+})
+
+test.runIf(findProgram('python3'))('the scripts of a venv run in a slot with an odd path', async () => {
+  const [from, to] = [tempDir(), join(tempDir(), ODD)]
+  execaSync('python3', ['-m', 'venv', '--without-pip', '.venv'], {cwd: from})
+  const [python, body] = [`${from}/.venv/bin/python`, 'import sys, _editable\nprint(sys.prefix, _editable.PLACE)\n']
+  writeFiles(join(from, '.venv'), {
+    'bin/plain': `#!${python}\n${body}`,
+    'bin/wrapped': `#!/bin/sh\n'''exec' "${python}" "$0" "$@"\n' '''\n${body}`,
+    [`lib/${readdirSync(join(from, '.venv/lib'))[0]}/site-packages/_editable.py`]: `PLACE = '${from}'`,
+  })
+  await copyVenv('.venv', from, to)
+  const script = '.venv/bin/plain; .venv/bin/wrapped; . .venv/bin/activate; printf %s "$VIRTUAL_ENV"'
+  expect(execaSync('sh', ['-ec', script], {cwd: to}).stdout).toBe(`${`${to}/.venv ${to}\n`.repeat(2)}${to}/.venv`)
+})
+
+test("a matrix cell's work is read below an odd TMPDIR", async () => {
+  const fixture = tempDir()
+  // isomorphic-git takes a backslash for a slash.
+  const name = ODD.replace('\\', '')
+  writeFiles(fixture, {[`${name}/kept`]: 'kept', 'case/old': 'old'})
+  withVariable('TMPDIR', join(fixture, name))
+  await using template = openWorkspace()
+  await fillTemplate(template, {fixture: join(fixture, 'case')})
+  await using cell = openWorkspace(template.root)
+  writeFiles(cell.root, {[ODD]: 'new'})
+  expect((await workOf(cell, template.root)).paths).toEqual([ODD])
 })
 
 describe('a place that will not do is named, with a way out', () => {

@@ -82,7 +82,7 @@ export function isBelow(paths: readonly string[]): (path: string) => boolean {
 
 /** Cargo tags its build folder, which may be where no .gitignore expects it. */
 function isInTargetFolder({root}: Slot, path: string): boolean {
-  const folder = /^(?:.*?\/)??target\//.exec(path)?.[0]
+  const folder = /^(?:.*?\/)??target\//s.exec(path)?.[0]
   return folder !== undefined && existsSync(join(root, folder, 'CACHEDIR.TAG'))
 }
 

@@ -2,6 +2,7 @@ import {constants, existsSync, globSync, lstatSync, readFileSync, realpathSync, 
 import {cp} from 'node:fs/promises'
 import {join} from 'node:path'
 import {remove} from '../store/files.ts'
+import {shellQuote} from '../words.ts'
 
 export const VENV_NAMES = ['.venv', 'venv', 'env']
 
@@ -40,7 +41,22 @@ export async function copyVenv(venv: string, from: string, to: string): Promise<
     const stats = lstatSync(path)
     if (!stats.isFile() || stats.size > LARGEST_SCRIPT) continue
     const text = readFileSync(path, 'latin1')
-    const moved = text.replace(oldPath, (_, isVenv?: string) => asBytes(isVenv ? copy : to))
-    if (moved !== text && !text.includes('\0')) writeFileSync(path, moved, 'latin1')
+    const spelled = path.endsWith('.py') ? inPythonString : String
+    const moved = text.replace(oldPath, (_, isVenv?: string) => asBytes(spelled(isVenv ? copy : to)))
+    if (moved === text || text.includes('\0')) continue
+    writeFileSync(path, shellQuote(copy) === copy ? moved : withQuotedVenv(moved, asBytes(copy)), 'latin1')
   }
+}
+
+function inPythonString(text: string): string {
+  return text.replace(/['"\\\n]/g, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`)
+}
+
+/** A `#!` line ends at a space, and the quotes of a script that was written for another path may not do for this one. */
+function withQuotedVenv(script: string, venv: string): string {
+  const path = `["']?${RegExp.escape(venv)}`
+  const launch = new RegExp(`^#!(?:/bin/sh\n'''exec' )?${path}/bin/([\\w.]+)["']?(?: "\\$0" "\\$@"\n' ''')?`)
+  return script
+    .replace(launch, (_, python: string) => `#!/bin/sh\n'''exec' "\${0%/*}/${python}" "$0" "$@"\n' '''`)
+    .replace(new RegExp(`(?<=VIRTUAL_ENV=(?:\\$\\(cygpath )?)${path}["']?`, 'g'), () => shellQuote(venv))
 }

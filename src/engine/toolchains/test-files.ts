@@ -5,13 +5,13 @@ const anyOf = (patterns: readonly RegExp[]): string => `(?:${patterns.map(({sour
 const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|__snapshots__|__mocks__|testdata|e2e)\//i
 // `spec` also holds specifications, and below `src` the code that implements one.
 const SPEC_FOLDER =
-  /^(?!(?:.*\/)?(?:src|lib|docs?)\/specs?\/)(?:.*\/)?specs?\/(?![^/]+\.(?:ya?ml|json|proto)$|.+\.md$)/i
+  /^(?!(?:.*\/)?(?:src|lib|docs?)\/specs?\/)(?:.*\/)?specs?\/(?![^/]+\.(?:ya?ml|json|proto)$|.+\.md$)/is
 
 const TEST_NAME = new RegExp(
   anyOf([
     /\.(?:tests?|(?:\w+-)?spec)(?:-d)?\.(?!ya?ml$|json$|md$)\w+(?:\.snap)?$/,
     /^(?:tests?|spec)\.(?!ya?ml$|md$)\w+$|(?<=\.)test\.(?:ya?ml|json)$/,
-    /^test_.+\.py$|_test\.(?:go|exs|dart)$|_spec\.(?:rb|lua|cr|sh)$|\.bats$/,
+    /^test_[^/]+\.py$|_test\.(?:go|exs|dart)$|_spec\.(?:rb|lua|cr|sh)$|\.bats$/,
   ]),
 )
 const LOOSE_TEST_NAME = /(?:^|[._-])tests?(?:[._-][^/]*)?\.(?!md$)\w+$|[a-z0-9]Tests?\.\w+$/
