@@ -14,7 +14,7 @@ import {snapshot} from '../../git/snapshot.ts'
 import {globProblem} from '../../globs.ts'
 import {deadline} from '../../process/awake-clock.ts'
 import {openPool} from '../../slots/pool.ts'
-import {clip, shellQuote} from '../../words.ts'
+import {clip, hintQuote} from '../../words.ts'
 import template from './scoper.md' with {type: 'text'}
 import {scoperLogs, scoperStoreName} from './workspace.ts'
 
@@ -93,7 +93,7 @@ export function withWayRound(
   if (!(error instanceof WerkError && error.code.startsWith('agent-'))) return error
   const offered = tests.length > 0 && tests.length <= MOST_CHECKS_OFFERED ? tests : ['COMMAND']
   const flags = [
-    ...(checks.length > 0 ? [] : offered.map((command) => `--check ${shellQuote(command)}`)),
+    ...(checks.length > 0 ? [] : offered.map((command) => `--check ${hintQuote(command)}`)),
     ...(scope.length > 0 ? [] : ["--scope '**'"]),
   ]
   const hint = `${error.hint}\nTo compile without a model, add: ${flags.join(' ')}`
