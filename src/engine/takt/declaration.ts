@@ -92,8 +92,9 @@ function parseDeclaration(project: Project): Parsed {
 }
 
 function problemsOf({file, json, findings}: Parsed): Problem[] {
-  const errorsFirst = findings.toSorted((a, b) => Number(isError(b)) - Number(isError(a)))
-  const located = json.locate(errorsFirst, MOST_PROBLEMS_LISTED).toSorted(byOffset)
+  const fitsAll = findings.length <= MOST_PROBLEMS_LISTED
+  const listed = fitsAll || !findings.some(isError) ? findings : findings.filter(isError)
+  const located = json.locate(listed, MOST_PROBLEMS_LISTED).toSorted(byOffset)
   const later = file.text.indexOf('"beats"', json.end)
   const message = 'these beats are ignored: only the first JSON block counts'
   if (later !== -1) located.push({severity: 'warning', path: [], offset: later, message})

@@ -4,7 +4,7 @@ import {parseTypedJson} from '../../typed/json.ts'
 import {respelled} from '../../typed/keys.ts'
 import {designSchema, isDesign} from './design.ts'
 
-const HINT = 'Correct the file. Its format is in docs/workflows.md, or for a design in docs/designs.md.'
+const HINT = 'Correct the file. Its format is in docs/workflows.md, or for a design in docs/design-format.md.'
 
 /** A workflow or a design, not yet validated. */
 export function readSpec(file: string): unknown {
