@@ -115,6 +115,13 @@ describe('giving up', () => {
     expect(repo.runs()).toEqual([])
   })
 
+  test('waits for more minutes when they are used up', async () => {
+    const repo = project({tester: 'exit 1'})
+    await repo.change()
+    repo.sh(`cd .git/werk/changes/*; sed 's/"ms":[0-9]*/"ms":60000/' state.json > new; mv new state.json`)
+    expect(await repo.change('--minutes', '1')).toMatchObject({exit: 3, error: {code: 'out-of-time'}})
+  })
+
   test('is all that a builder gets for weakening the tests or the gate', async () => {
     const repo = project({builder: 'echo true > test/fee.sh; echo "gate: {unit: true}" > werk.yaml'})
     const change = await repo.change()
