@@ -1,7 +1,11 @@
 import {Args, Errors, Flags} from '@oclif/core'
+import {MOST_CANDIDATES} from '../engine/config/limits.ts'
 import {PLACEHOLDER_VALUE} from '../engine/scripts/command.ts'
 
-// Arguments and flags that several `plan` commands share.
+// Arguments and flags that the commands which plan or start agents share.
+
+/** For a flag that may be given several times, each with one value. */
+export const MANY = {multiple: true, multipleNonGreedy: true} as const
 
 /** For a budget. It is stored, so it has to stay a number that JSON holds exactly. */
 export const COUNT = {helpValue: 'N', min: 1, max: 1_000_000}
@@ -14,11 +18,17 @@ export const runArg = Args.string({
 export const agentFlag = Flags.string({
   summary: 'Builder: claude, codex, gemini or an agent from werk.yaml. Several are dealt to c1, c2, … in turn',
   helpValue: 'NAME',
-  multiple: true,
-  multipleNonGreedy: true,
+  ...MANY,
 })
 
 export const refereeFlag = Flags.string({summary: 'Agent that judges each passing diff, or "none"', helpValue: 'NAME'})
+
+export const candidatesFlag = Flags.integer({
+  summary: 'How many ways to build it (default 3)',
+  helpValue: 'N',
+  min: 1,
+  max: MOST_CANDIDATES,
+})
 
 export const minutesFlag = Flags.integer({summary: 'Most minutes that the run may be awake for', ...COUNT})
 
@@ -47,11 +57,10 @@ export const scriptArgFlag = Flags.custom<Record<string, string>>({
     if (name !== undefined && PLACEHOLDER_VALUE.test(value)) return {[name]: value}
     throw new Errors.CLIError('It takes NAME=VALUE, with only letters, digits and ._/,=:@+- in the value')
   },
-})({multiple: true, multipleNonGreedy: true})
+})(MANY)
 
 export const pluginsFlag = Flags.custom({
   summary: 'A plugin, or a folder of plugins, whose beats.json counts (default: plugins/)',
   helpValue: 'DIR',
-  multiple: true,
-  multipleNonGreedy: true,
+  ...MANY,
 })

@@ -12,3 +12,11 @@ export function suggestion(typed: string, known: readonly string[]): string | un
   const guess = didYouMean(typed, known)
   return guess && `Did you mean: ${guess}`
 }
+
+/** The id that was typed, or else the only one that ends so. With none typed it is the first. */
+export function idMeant(typed: string | undefined, ids: readonly string[]): string | undefined {
+  if (typed === undefined) return ids[0]
+  if (ids.includes(typed)) return typed
+  const ending = ids.filter((id) => id.endsWith(`-${typed}`))
+  return ending.length === 1 ? ending[0] : undefined
+}

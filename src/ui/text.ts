@@ -1,5 +1,5 @@
 import {inspect, stripVTControlCharacters} from 'node:util'
-import {clip, plain, UNPRINTABLE} from '../engine/words.ts'
+import {clip, lastLines, plain, UNPRINTABLE} from '../engine/words.ts'
 
 export {plain}
 
@@ -10,6 +10,7 @@ const OWN_COLOUR = `[${Math.random().toFixed(15).slice(2).match(/.../g)?.join(';
 
 const COMMAND = /(?<=run: )|(?<=^| {2}|: )(?:\$ |werk (?:andon|gate|hook|job|plan|roadmap|takt) )/
 const NARROWEST_CELL = 24
+const TAIL_LINES = 12
 
 /** The one way in which text gets to stdout or stderr. */
 export function print(text: string, stream: NodeJS.WriteStream = process.stdout): void {
@@ -117,4 +118,10 @@ export function table(rows: readonly (readonly string[])[], indent = '  '): stri
 
 export function warningLine(text: string): string {
   return `${paint('yellow', 'Warning:')} ${oneLine(text)}`
+}
+
+/** The end of a command's output, set apart. */
+export function tailLines(output = ''): string[] {
+  const lines = output === '' ? [] : plain(lastLines(output, TAIL_LINES)).split('\n')
+  return lines.map((line) => paint('dim', `  │ ${line}`))
 }

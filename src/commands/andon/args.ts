@@ -1,5 +1,7 @@
 // Arguments and flags that several `andon` commands share.
+
 import {Args, Flags} from '@oclif/core'
+import {MANY} from '../plan-args.ts'
 
 export const targetArg = Args.string({
   description: "A gap's slug, or a wire in quotes: 'enrich->score'",
@@ -14,6 +16,5 @@ export const untilFlag = Flags.string({summary: 'The last day on which it holds 
 export const stageFlag = Flags.string({
   summary: 'A stage of the stream, in order: NAME, PATH or NAME=PATH,PATH. Detected by default',
   helpValue: 'STAGE',
-  multiple: true,
-  multipleNonGreedy: true,
+  ...MANY,
 })

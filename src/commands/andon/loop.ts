@@ -1,12 +1,11 @@
 import {Flags} from '@oclif/core'
 import {type LoopResult, runLoop} from '../../engine/andon/loop/loop.ts'
 import {openAndon} from '../../engine/andon/record/open.ts'
-import {MOST_CANDIDATES} from '../../engine/config/limits.ts'
 import {EXIT} from '../../engine/errors.ts'
 import {renderLoop} from '../../ui/andon/loop.ts'
 import {openProgress} from '../../ui/plan/progress.ts'
 import {hasPerson} from '../../ui/prompt.ts'
-import {agentFlag, budgetUsdFlag, COUNT, minutesFlag, refereeFlag} from '../plan-args.ts'
+import {agentFlag, budgetUsdFlag, COUNT, candidatesFlag, minutesFlag, refereeFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 import {stageFlag} from './args.ts'
 import {askPerson} from './ask-person.ts'
@@ -30,12 +29,7 @@ export default class Loop extends WerkCommand {
     fix: Flags.boolean({summary: 'Fix gaps (the default). --no-fix stops at the first', allowNo: true, default: true}),
     agent: agentFlag,
     referee: refereeFlag,
-    candidates: Flags.integer({
-      summary: 'How many ways to build each fix (default 3)',
-      helpValue: 'N',
-      min: 1,
-      max: MOST_CANDIDATES,
-    }),
+    candidates: {...candidatesFlag, summary: 'How many ways to build each fix (default 3)'},
     vouch: Flags.string({
       summary: 'Accept a candidate that needs a person to read it. It is still proven',
       helpValue: 'ID',

@@ -2,6 +2,7 @@ import {Flags} from '@oclif/core'
 import {decide} from '../../engine/andon/decide/decisions.ts'
 import {openAndon} from '../../engine/andon/record/open.ts'
 import {renderDecided} from '../../ui/andon/decided.ts'
+import {MANY} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 import {reasonFlag, targetArg, untilFlag} from './args.ts'
 
@@ -20,8 +21,7 @@ export default class Open extends WerkCommand {
     file: Flags.string({
       summary: "A file, folder or glob to open instead, from the repository's root",
       helpValue: 'PATH',
-      multiple: true,
-      multipleNonGreedy: true,
+      ...MANY,
     }),
     until: untilFlag,
   }

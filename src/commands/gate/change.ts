@@ -8,10 +8,8 @@ import {openRepo} from '../../engine/git/repo.ts'
 import {renderChange, renderInspection} from '../../ui/gate/change.ts'
 import {describeProgress} from '../../ui/gate/mutation.ts'
 import {stageLines} from '../../ui/gate/verify.ts'
-import {budgetUsdFlag, minutesFlag} from '../plan-args.ts'
+import {budgetUsdFlag, MANY, minutesFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
-
-const repeatable = {multiple: true, multipleNonGreedy: true} as const
 
 export default class Change extends WerkCommand {
   static override summary = 'Have an agent make a change test first, and land it once the gate and mutation pass'
@@ -32,7 +30,7 @@ export default class Change extends WerkCommand {
     source: Flags.string({
       summary: 'File to put faults into if the new test passes before the change',
       helpValue: 'FILE',
-      ...repeatable,
+      ...MANY,
     }),
     'budget-usd': budgetUsdFlag,
     minutes: minutesFlag,
@@ -42,7 +40,7 @@ export default class Change extends WerkCommand {
     selector: Flags.string({
       summary: 'Element whose box and styles are recorded. Defaults to body',
       helpValue: 'CSS',
-      ...repeatable,
+      ...MANY,
     }),
   }
 

@@ -2,6 +2,7 @@ import {Args, Flags} from '@oclif/core'
 import {EXIT} from '../../engine/errors.ts'
 import {listMutants, mutateCheckout} from '../../engine/evidence/mutate-checkout.ts'
 import {describeProgress, renderListing, renderMutation} from '../../ui/gate/mutation.ts'
+import {MANY} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
 const EXITS = {pass: EXIT.done, 'nothing-to-mutate': EXIT.done, fail: EXIT.refused, unmeasured: EXIT.unmeasured}
@@ -32,8 +33,7 @@ export default class Mutate extends WerkCommand {
     test: Flags.string({
       summary: "Test command, run at the root. Defaults to the gate's unit stage",
       helpValue: 'CMD',
-      multiple: true,
-      multipleNonGreedy: true,
+      ...MANY,
     }),
     list: Flags.boolean({summary: 'Show the mutants and run nothing'}),
   }

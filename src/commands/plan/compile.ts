@@ -1,5 +1,4 @@
 import {Args, Flags} from '@oclif/core'
-import {MOST_CANDIDATES} from '../../engine/config/limits.ts'
 import {EXIT} from '../../engine/errors.ts'
 import {emitBeats, pluginFoldersOf} from '../../engine/plan/beats/emit.ts'
 import {type Compiled, compileChange} from '../../engine/plan/compile/compile.ts'
@@ -11,10 +10,8 @@ import {isDesign} from '../../engine/waves/design/design.ts'
 import {renderEmission} from '../../ui/plan/beats.ts'
 import {renderCompiled} from '../../ui/plan/compile.ts'
 import {renderDesign} from '../../ui/waves/summary.ts'
-import {agentFlag, budgetUsdFlag, minutesFlag, pluginsFlag, refereeFlag} from '../plan-args.ts'
+import {agentFlag, budgetUsdFlag, candidatesFlag, MANY, minutesFlag, pluginsFlag, refereeFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
-
-const MANY = {multiple: true, multipleNonGreedy: true} as const
 
 export default class Compile extends WerkCommand {
   static override summary = 'Turn a described change into a plan, and show all that running it would do'
@@ -36,12 +33,7 @@ export default class Compile extends WerkCommand {
       helpValue: 'GLOB',
     }),
     'changes-tests': Flags.string({...MANY, summary: 'Tests that the change is meant to alter', helpValue: 'GLOB'}),
-    candidates: Flags.integer({
-      summary: 'How many ways to build it (default 3)',
-      helpValue: 'N',
-      min: 1,
-      max: MOST_CANDIDATES,
-    }),
+    candidates: candidatesFlag,
     agent: agentFlag,
     referee: refereeFlag,
     'test-writer': Flags.string({

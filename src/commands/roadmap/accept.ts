@@ -2,6 +2,7 @@ import {Args, Errors, Flags} from '@oclif/core'
 import {repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {acceptProposal} from '../../engine/roadmap/accept.ts'
 import {renderAccepted} from '../../ui/roadmap/plan.ts'
+import {MANY} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
 export default class Accept extends WerkCommand {
@@ -26,7 +27,7 @@ export default class Accept extends WerkCommand {
         if (answer !== undefined) return {[Number(number)]: answer}
         throw new Errors.CLIError(`It takes the number of a question and the answer: --answer '1=yes'`)
       },
-    })({multiple: true, multipleNonGreedy: true}),
+    })(MANY),
   }
 
   async run(): Promise<void> {

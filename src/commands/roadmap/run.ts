@@ -1,10 +1,9 @@
 import {Flags} from '@oclif/core'
-import {MOST_CANDIDATES} from '../../engine/config/limits.ts'
 import {repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {runRoadmap} from '../../engine/roadmap/run/run.ts'
 import {plainLines} from '../../ui/plan/progress.ts'
 import {renderRan} from '../../ui/roadmap/changes.ts'
-import {agentFlag, budgetUsdFlag, minutesFlag, refereeFlag} from '../plan-args.ts'
+import {agentFlag, budgetUsdFlag, candidatesFlag, minutesFlag, refereeFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
 
 export default class Run extends WerkCommand {
@@ -21,12 +20,7 @@ export default class Run extends WerkCommand {
     agent: agentFlag,
     referee: refereeFlag,
     planner: Flags.string({summary: 'Agent that recalibrates', helpValue: 'NAME'}),
-    candidates: Flags.integer({
-      summary: 'How many ways to build each step',
-      helpValue: 'N',
-      min: 1,
-      max: MOST_CANDIDATES,
-    }),
+    candidates: {...candidatesFlag, summary: 'How many ways to build each step'},
     commit: Flags.boolean({summary: 'Commit each step that lands'}),
     steps: Flags.integer({summary: 'Most steps to work on', helpValue: 'N', min: 1}),
     'budget-usd': budgetUsdFlag,

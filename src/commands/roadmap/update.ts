@@ -3,9 +3,8 @@ import {repoOfRuns} from '../../engine/plan/record/runs.ts'
 import {KINDS, LINK_KINDS} from '../../engine/roadmap/tree/node.ts'
 import {ACTIONS, type Action, updateTree} from '../../engine/roadmap/update.ts'
 import {renderUpdated} from '../../ui/roadmap/changes.ts'
+import {MANY} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
-
-const MANY = {multiple: true, multipleNonGreedy: true} as const
 
 export default class Update extends WerkCommand {
   static override summary = 'Change the roadmap: add, edit, move, close, drop, reopen, answer, learn and more'

@@ -117,6 +117,7 @@ export type Mutants = z.infer<typeof mutantsSchema>
 
 export const STAGES = ['build', 'measure', 'referee'] as const
 export type Stage = (typeof STAGES)[number]
+export const STAGE_WORDS = {build: 'building', measure: 'measuring', referee: 'refereeing'} as const
 
 /** One try at a stage. `at` is when it began, in milliseconds since 1970. */
 const stepSchema = z.object({

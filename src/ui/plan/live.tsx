@@ -1,12 +1,13 @@
 import {Box, render, Text} from 'ink'
 import type {ReactElement} from 'react'
 import type {Stage} from '../../engine/contest/records.ts'
+import {STAGE_WORDS} from '../../engine/contest/records.ts'
 import type {Progress} from '../../engine/plan/session/session.ts'
 import type {CandidateView, RunView} from '../../engine/plan/view/view.ts'
 import {duration} from '../../engine/words.ts'
 import {absent, type Mark} from '../marks.ts'
 import {oneLine, paint, print, printable, warningLine} from '../text.ts'
-import {candidateMark, costOf, STAGE_WORDS} from './marks.ts'
+import {candidateMark, costOf} from './marks.ts'
 import {renderSpending} from './run.ts'
 
 const FRAME_MS = 100

@@ -4,8 +4,6 @@ import type {CandidateView, RunView} from '../../engine/plan/view/view.ts'
 import {dollars} from '../../engine/words.ts'
 import {absent, bad, chosen, good, type Mark, unsure} from '../marks.ts'
 
-export const STAGE_WORDS = {build: 'building', measure: 'measuring', referee: 'refereeing'} as const
-
 export const CRITERION_MARKS: Record<CriterionState, Mark> = {
   met: good('met'),
   unmet: bad('NOT met'),

@@ -1,6 +1,7 @@
+import {STAGE_WORDS} from '../../engine/contest/records.ts'
 import type {Progress} from '../../engine/plan/session/session.ts'
 import {oneLine, print, warningLine} from '../text.ts'
-import {candidateMark, STAGE_WORDS} from './marks.ts'
+import {candidateMark} from './marks.ts'
 
 export interface ProgressView extends Disposable {
   readonly show: (progress: Progress) => void

@@ -1,10 +1,8 @@
 import type {CandidateView, RunView} from '../../engine/plan/view/view.ts'
-import {clip, count, dollars, duration, lastLines} from '../../engine/words.ts'
+import {clip, count, dollars, duration} from '../../engine/words.ts'
 import {type Mark, show} from '../marks.ts'
-import {fitsTerminal, fitToTerminal, oneLine, paint, plain, shortPath, table} from '../text.ts'
+import {fitsTerminal, fitToTerminal, oneLine, paint, plain, shortPath, table, tailLines} from '../text.ts'
 import {CRITERION_MARKS, candidateMark, costOf} from './marks.ts'
-
-const TAIL_LINES = 12
 
 /** A run as it stands: the result first, then what it rests on, then the one thing to do next. */
 export function renderRun(view: RunView): string {
@@ -84,11 +82,6 @@ function verdicts({candidates, winner, reasons, comparison}: RunView): string[] 
 
 function halt({halt, runId}: RunView): string[] {
   if (halt === null) return []
-  const output = halt.tail
-    ? lastLines(halt.tail, TAIL_LINES)
-        .split('\n')
-        .map((line) => paint('dim', `  │ ${plain(line)}`))
-    : []
   const advice = {
     interrupted: [],
     'usage-limit': ['The dispatches that it cut off are refunded, and are tried again when you resume.'],
@@ -113,7 +106,7 @@ function halt({halt, runId}: RunView): string[] {
     : []
   return [
     plain(halt.reason),
-    ...output,
+    ...tailLines(halt.tail),
     ...(halt.log ? [paint('dim', `  ${shortPath(halt.log)}`)] : []),
     ...changes,
     ...advice,

@@ -1,8 +1,10 @@
 // When each candidate was built, measured and refereed, and what that cost.
+
 import type {Step} from '../../engine/contest/records.ts'
+import {STAGE_WORDS} from '../../engine/contest/records.ts'
 import type {RunReport} from '../../engine/plan/view/report.ts'
 import {duration} from '../../engine/words.ts'
-import {costOf, STAGE_WORDS} from '../plan/marks.ts'
+import {costOf} from '../plan/marks.ts'
 import {type Content, html, idOf} from './kit/html.ts'
 import {link, remark, scroller, share} from './kit/parts.ts'
 

@@ -2,9 +2,7 @@ import type {DesignState, DesignView, NodeStatus} from '../../engine/waves/view/
 import {count, duration} from '../../engine/words.ts'
 import {absent, bad, good, type Mark, show, unsure} from '../marks.ts'
 import {costOf} from '../plan/marks.ts'
-import {fitToTerminal, oneLine, paint, plain, shortPath, table, wrapToTerminal} from '../text.ts'
-
-const TAIL_LINES = 12
+import {fitToTerminal, oneLine, paint, shortPath, table, tailLines, wrapToTerminal} from '../text.ts'
 
 const MARKS: Record<NodeStatus, (word: string) => Mark> = {
   done: good,
@@ -60,12 +58,7 @@ function outcomeLines({state, halt, integration, findings, file, sha256}: Design
   const logs = findings.map(({gate, source, exit, log}) => [gate, source, `exit ${exit}`, shortPath(log)])
   return [
     wrapToTerminal(oneLine(node === undefined ? reason : `${node}: ${reason}`)),
-    ...(tail
-      ? plain(tail)
-          .split('\n')
-          .slice(-TAIL_LINES)
-          .map((line) => paint('dim', `  │ ${line}`))
-      : []),
+    ...tailLines(tail),
     ...(logs.length > 0 ? table(logs) : log === undefined ? [] : [`  ${shortPath(log)}`]),
     ...(hint === undefined ? [] : [wrapToTerminal(oneLine(hint))]),
   ]

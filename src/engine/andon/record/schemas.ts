@@ -1,6 +1,6 @@
 // What may be written to the ledger. Reading is lenient; writing is not.
 import * as z from 'zod'
-import {CONFIDENCES, GAP_KINDS, isDate, RADII, STRATEGIES, VERDICTS} from '../../ledger/terms.ts'
+import {CONFIDENCES, GAP_KINDS, isDate, STRATEGIES, VERDICTS} from '../../ledger/terms.ts'
 
 const text = z.string().trim().min(1)
 const tier = z.literal([1, 2, 3])
@@ -26,8 +26,6 @@ export const gapSchema = z.object({
   body: z.string(),
 })
 export type NewGap = z.input<typeof gapSchema>
-
-export const radiusSchema = z.enum(RADII)
 
 export const evidenceSchema = z
   .object({

@@ -8,7 +8,7 @@ import {sha256} from '../../store/hash.ts'
 import {isLocked, takeLock} from '../../store/lock.ts'
 import {recordJson} from '../../store/python-json.ts'
 import {readStored, writeStored} from '../../store/stored.ts'
-import {suggestion} from '../../suggest.ts'
+import {idMeant, suggestion} from '../../suggest.ts'
 import {isRunId} from '../../values.ts'
 import {type Plan, planOf} from '../workflow/plan.ts'
 import {parseWorkflow, type Workflow} from '../workflow/workflow.ts'
@@ -48,8 +48,7 @@ export function runIds(repo: Repo): string[] {
 export function findRunId(repo: Repo, typed: string | undefined): string {
   if (typed !== undefined && isRunId(typed) && existsSync(workflowFile(repo, typed))) return typed
   const ids = runIds(repo)
-  const matching = typed === undefined ? ids.slice(0, 1) : ids.filter((id) => id.endsWith(`-${typed}`))
-  const id = matching.length === 1 ? matching[0] : undefined
+  const id = idMeant(typed, ids)
   if (id !== undefined) return id
   if (typed === undefined) {
     const hint = 'To plan one, run: werk plan compile "the change that you want"'

@@ -20,7 +20,6 @@ export const reviewSchema = z.object({
 export type Review = z.output<typeof reviewSchema>
 
 export const findingSchema = z.object({finding: z.string().min(1), refs: z.array(z.string().min(1)).min(1)})
-export type Finding = z.output<typeof findingSchema>
 
 const handOffSchema = z.object({
   version: z.literal(1),

@@ -55,7 +55,6 @@ export const stepSchema = typedObject({
   options: z.array(prose).default([]),
   evidence: listOf(idSchema).default([]),
 })
-export type ProposedStep = z.output<typeof stepSchema>
 
 const shape = typedObject({
   title: prose.optional(),

@@ -1,4 +1,5 @@
 // Proposals and recalibrations are kept beside the tree, one file each, so that a root's links can name them.
+
 import {randomBytes} from 'node:crypto'
 import {join} from 'node:path'
 import type * as z from 'zod'
@@ -7,6 +8,7 @@ import type {Repo} from '../../git/repo.ts'
 import {ROADMAP_FOLDER} from '../../project/roadmap-folder.ts'
 import {namesIn, writeAtomically} from '../../store/files.ts'
 import {readStored} from '../../store/stored.ts'
+import {idMeant} from '../../suggest.ts'
 import {treeText} from './read.ts'
 
 export type RecordKind = 'proposal' | 'recalibration'
@@ -38,9 +40,7 @@ export function recordIds(repo: Repo, kind: RecordKind): string[] {
 /** The record of that id or path, or of the only id that ends so, or else the newest. */
 export function findRecordId(repo: Repo, kind: RecordKind, typed: string | undefined): string | undefined {
   const ids = recordIds(repo, kind)
-  if (typed === undefined) return ids[0]
-  const matching = ids.filter((id) => id === typed || id.endsWith(`-${typed}`) || typed.endsWith(recordPath(kind, id)))
-  return matching.length === 1 ? matching[0] : undefined
+  return ids.find((id) => typed?.endsWith(recordPath(kind, id))) ?? idMeant(typed, ids)
 }
 
 export function readRecord<T>(repo: Repo, kind: RecordKind, typed: string | undefined, schema: z.ZodType<T>): T {

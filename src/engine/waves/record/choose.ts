@@ -1,10 +1,12 @@
 // Plans and designs share one folder and one set of commands.
+
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
 import {WerkError} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
 import {RUNS_FOLDER} from '../../plan/record/folder.ts'
 import {runDir, runIds} from '../../plan/record/runs.ts'
+import {idMeant} from '../../suggest.ts'
 import {compiledAt, designIds} from './folder.ts'
 
 /** The design that a command's RUN means. Undefined if it means a plan, or nothing. */
@@ -12,8 +14,7 @@ export function chosenDesign(repo: Repo, typed: string | undefined): string | un
   const designs = designIds(repo)
   if (designs.length === 0) return undefined
   const all = newestFirst(repo, [...new Set([...designs, ...runIds(repo)])], (id) => id)
-  const ending = all.filter((id) => id.endsWith(`-${typed}`))
-  const id = typed === undefined ? all[0] : (all.find((each) => each === typed) ?? (ending.length === 1 && ending[0]))
+  const id = idMeant(typed, all)
   return designs.find((each) => each === id)
 }
 

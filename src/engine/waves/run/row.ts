@@ -8,6 +8,7 @@ import {conclude, DEFAULT_BREAKER} from '../../contest/conclusion.ts'
 import {type Recorder, runContest} from '../../contest/contest.ts'
 import {obstacleIn, probeBase} from '../../contest/measure.ts'
 import type {Candidate} from '../../contest/records.ts'
+import {STAGE_WORDS} from '../../contest/records.ts'
 import type {Site} from '../../contest/site.ts'
 import {type Rules, standingOf} from '../../contest/standing.ts'
 import {exactPatch} from '../../git/patch.ts'
@@ -25,7 +26,6 @@ import {briefingFor, outputOf} from './briefing.ts'
 import {Halted, type Session} from './session.ts'
 import {poolFor} from './workplace.ts'
 
-const STAGE_WORDS = {build: 'building', measure: 'measuring', referee: 'refereeing'} as const
 const KNOWN_TO_WERK = ['branch', 'baseSha', 'notes']
 
 export interface Retry {
