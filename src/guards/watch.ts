@@ -7,7 +7,7 @@ import {isSwitchedOff, pausedUntil} from '../engine/project/switches.ts'
 import {DECLARATION} from '../engine/takt/declaration.ts'
 import {folderOf, type Write} from './write.ts'
 
-export const RUN_LOCK = `${RUNS_FOLDER}/run_scope.json`
+const RUN_LOCK = `${RUNS_FOLDER}/run_scope.json`
 
 /** A project that has opted in to a guard which is not switched off. */
 export interface Site extends Project {

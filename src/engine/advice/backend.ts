@@ -23,7 +23,7 @@ export interface Situation {
   readonly hasOneRightAnswer?: boolean | undefined
 }
 
-export interface Row extends BackendReason {
+interface Row extends BackendReason {
   /** `overruled`: it applies, but an earlier row has ruled out all that it permits. */
   readonly part: 'decides' | 'agrees' | 'overruled' | null
 }

@@ -2,7 +2,7 @@ import {WerkError} from '../errors.ts'
 import {type Figure, PATTERNS, type Pattern, REJECTED_PATTERNS, type RejectedPattern} from '../plan/catalog/patterns.ts'
 import {didYouMean} from '../suggest.ts'
 
-export interface MarkedFigure {
+interface MarkedFigure {
   readonly value: string
   readonly basis: 'measured' | 'reasoned'
 }

@@ -19,7 +19,7 @@ import {detectTopology, type Topology} from './topology/topology.ts'
 import {availableStrategies, proofAgent, type StrategyState} from './verify/availability.ts'
 import {TreeFiles} from './verify/tree-files.ts'
 
-export interface Readiness {
+interface Readiness {
   readonly verdict: 'ready' | 'ready-with-gaps' | 'not-ready'
   readonly reasons: readonly string[]
 }

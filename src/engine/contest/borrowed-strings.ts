@@ -35,7 +35,7 @@ export async function borrowedStrings(bench: Bench, base: string, tree: string):
 }
 
 /** The contents of the string literals that begin and end on one line of code. */
-export function stringsIn(lines: readonly string[]): string[] {
+function stringsIn(lines: readonly string[]): string[] {
   return lines
     .filter((line) => line.length < 10 * LONGEST && !COMMENT_OR_IMPORT.test(line))
     .flatMap((line) => [...line.matchAll(STRING)].map(([, , text = '']) => text))

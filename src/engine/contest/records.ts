@@ -115,7 +115,7 @@ const mutantsSchema = z.union([
 ])
 export type Mutants = z.infer<typeof mutantsSchema>
 
-export const STAGES = ['build', 'measure', 'referee'] as const
+const STAGES = ['build', 'measure', 'referee'] as const
 export type Stage = (typeof STAGES)[number]
 export const STAGE_WORDS = {build: 'building', measure: 'measuring', referee: 'refereeing'} as const
 

@@ -22,7 +22,7 @@ export interface Stop {
 }
 
 /** Files that a person has opened for fixing, and that may be changed while the line is stopped. */
-export interface Opening {
+interface Opening {
   readonly target: string
   readonly globs: readonly string[]
 }

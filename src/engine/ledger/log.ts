@@ -13,7 +13,7 @@ export type DecisionKind = keyof typeof DECISIONS
 
 type Bullets = Readonly<Record<string, string | undefined>>
 
-export interface Pass {
+interface Pass {
   readonly number: number
   readonly cycle: number
   readonly bullets: Bullets

@@ -33,7 +33,7 @@ export function oldestFirst(docs: readonly Evidence[]): Evidence[] {
   return [...undated.filter((doc) => !isLater(doc)), ...dated, ...undated.filter(isLater)]
 }
 
-export function isContradiction({tier, verdict, nonOverridable}: Evidence): boolean {
+function isContradiction({tier, verdict, nonOverridable}: Evidence): boolean {
   return tier === 1 && (verdict === 'red' || (nonOverridable && verdict === undefined))
 }
 

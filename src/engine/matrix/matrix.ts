@@ -20,7 +20,7 @@ export interface Plugin {
   readonly skills: readonly string[]
 }
 
-export interface PluginState {
+interface PluginState {
   readonly id: string
   readonly plugins: readonly Plugin[]
 }

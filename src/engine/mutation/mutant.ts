@@ -17,7 +17,7 @@ export const LESSONS = {
   style: 'the style is never measured',
 } as const
 export type Kind = keyof typeof LESSONS
-export const KINDS = Object.keys(LESSONS) as [Kind, ...Kind[]]
+const KINDS = Object.keys(LESSONS) as [Kind, ...Kind[]]
 
 /** One replacement in a source text. Offsets count UTF-16 units, as JavaScript's strings do. */
 export interface Edit {

@@ -17,7 +17,7 @@ const GENERATED = /^\W*(?:Code generated .* DO NOT EDIT|@generated\b|Generated b
 export const OTHER_CODE =
   /\.(?:c|h|cc|cpp|hpp|cs|fs|kts?|scala|groovy|swift|m|rb|php|exs?|erl|hs|ml|lua|pl|r|jl|dart|zig|nim|clj|sql|vue|svelte|astro|html|s?css|less|ps1|zsh|tf)$/i
 
-export const SKIP_REASONS = ['test', 'not-covered', 'not-product', 'unreadable', 'nothing-to-mutate'] as const
+const SKIP_REASONS = ['test', 'not-covered', 'not-product', 'unreadable', 'nothing-to-mutate'] as const
 
 /** A changed file, or part of one, about which the run says nothing. Prose and data are not listed. */
 export const skippedSchema = z.object({file: z.string(), why: z.enum(SKIP_REASONS), detail: z.string().optional()})

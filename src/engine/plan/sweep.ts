@@ -14,7 +14,7 @@ import {hasOwnMarkers, markerFolder} from './record/markers.ts'
 import {lockRun, type Run, runDir, runIds} from './record/runs.ts'
 import {type RunView, viewOf} from './view/view.ts'
 
-export interface Leftover {
+interface Leftover {
   readonly kind: 'slot' | 'logs' | 'run' | 'objects' | 'markers'
   readonly path: string
   readonly bytes: number

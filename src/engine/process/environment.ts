@@ -33,7 +33,7 @@ export function findProgram(name: string, searchPath = process.env.PATH ?? ''): 
     .find(isProgram)
 }
 
-export function isProgram(path: string): boolean {
+function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK)
     return statSync(path).isFile()

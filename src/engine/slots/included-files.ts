@@ -4,7 +4,7 @@ import {git, joinNul, splitNul} from '../git/git.ts'
 import type {Repo} from '../git/repo.ts'
 import {remove} from '../store/files.ts'
 
-export const INCLUDE_FILE = '.worktreeinclude'
+const INCLUDE_FILE = '.worktreeinclude'
 
 /** The ignored files that .worktreeinclude names, in gitignore syntax. */
 export async function includedFiles({root}: Repo): Promise<string[]> {

@@ -102,6 +102,6 @@ export function shellWithin(
 }
 
 /** The further places that werk.yaml opens to a confined command. */
-export function alsoWritable({checks}: Settings): string[] {
+function alsoWritable({checks}: Settings): string[] {
   return checks.writable.map((path) => resolve(path.replace(/^~(?=\/|$)/, homedir())))
 }

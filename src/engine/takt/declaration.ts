@@ -22,7 +22,7 @@ export interface Declaration {
   readonly ignoreCase: boolean
 }
 
-export interface Problem {
+interface Problem {
   readonly severity: Finding['severity']
   /** `file:line` */
   readonly where: string

@@ -30,7 +30,7 @@ export interface MarkRequest {
   readonly onProof?: (command: string) => void
 }
 
-export interface ProofRun {
+interface ProofRun {
   readonly command: string
   readonly finding: Finding
   readonly summary: string

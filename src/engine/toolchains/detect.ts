@@ -4,12 +4,12 @@ import {isOwnCode, isSideProject} from './layout.ts'
 import type {Member, Proposal, Stack} from './stack.ts'
 import {STACKS} from './stacks.ts'
 
-export interface Detected extends Proposal {
+interface Detected extends Proposal {
   readonly stack: Stack
   readonly folder: string
 }
 
-export interface Project {
+interface Project {
   readonly stack: Stack
   readonly folder: Folder
 }

@@ -31,7 +31,7 @@ import {limitsOf} from './record/terms.ts'
 import {validateDesign} from './rules/validate.ts'
 
 /** All that a person approves. */
-export interface DesignSummary {
+interface DesignSummary {
   readonly kind: 'design'
   readonly runId: string
   readonly name: string

@@ -6,7 +6,7 @@ import {Find} from './find.ts'
 import {programName, readArguments} from './options.ts'
 import {WRITERS} from './writers.ts'
 
-export interface InnerCommand {
+interface InnerCommand {
   readonly words: readonly string[]
   readonly folder?: string | undefined
   /** `NAME=value` words that came before it. */

@@ -67,7 +67,7 @@ export async function readBoard({repo, place}: Andon, ledger = readLedger(place)
   return boardOf(ledger, line, stale, notes)
 }
 
-export function boardOf(ledger: Ledger, line: Line, stale: ReadonlySet<string>, notes: readonly string[] = []): Board {
+function boardOf(ledger: Ledger, line: Line, stale: ReadonlySet<string>, notes: readonly string[] = []): Board {
   const {stages, gaps, evidence, history} = ledger
   const neverRun = !ledger.hasRun && stages.length + gaps.length + evidence.length === 0
   const cursor = cursorOf(ledger, line, stale)

@@ -9,7 +9,7 @@ import {edgeClaimSchema} from './edge-claim.ts'
 import {RUNGS, rungOf} from './ladder.ts'
 import {personaIn} from './persona.ts'
 
-export const TECHNIQUES = [
+const TECHNIQUES = [
   'manufactured-solutions',
   'synthetic-recovery',
   'metamorphic-relations',

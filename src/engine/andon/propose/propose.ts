@@ -97,7 +97,7 @@ export async function proposeFix(site: Site, seen: Survey, gap: Gap): Promise<Pr
   }
 }
 
-export function describeGap(gap: Gap): string {
+function describeGap(gap: Gap): string {
   const earlier = failuresOf(gap).length === 0 ? fixOf(gap) : undefined
   const lines = [
     `${gap.kind ?? 'gap'} in ${gap.stage}: ${gap.title}`,

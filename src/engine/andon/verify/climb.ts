@@ -64,7 +64,7 @@ export async function climb(rig: Rig, planned: readonly PlannedStep[]): Promise<
  * A red ends the climb, but edges are always looked up: a Tier 1 contradiction must not hide behind a red that can be
  * overridden. After an unknown a command may still find a fault, but no model is paid for a wire that cannot be green.
  */
-export function isWorthTaking(
+function isWorthTaking(
   {strategy, rung}: Pick<Step, 'strategy' | 'rung'>,
   below: readonly Pick<Step, 'verdict'>[],
 ): boolean {

@@ -24,7 +24,7 @@ export function evidenceOf(proof: Proof, content: string | undefined): NewEviden
 }
 
 /** The body of an evidence document, in Markdown. Whatever a user, a command or a model wrote is masked and fenced. */
-export function evidenceBody(proof: Proof): string {
+function evidenceBody(proof: Proof): string {
   const sections = [
     `Measured by werk on tree \`${proof.tree}\`. ${describeRoute(proof.route).join(' ')}`,
     ...proof.steps.flatMap(describeStep),

@@ -19,7 +19,7 @@ import {journal, markPhase, phaseId} from '../record/journal.ts'
 import {baseOf, savePatch, startOf} from '../record/record.ts'
 import type {Session} from './session.ts'
 
-export const TEST_WRITER = 'tests'
+const TEST_WRITER = 'tests'
 
 // The test writer may spend this much of what is left.
 const FIXTURE_SHARE = 0.25

@@ -12,7 +12,7 @@ import {wideningOf} from '../record/widening.ts'
 import {type Doubt, doubtsOf} from './doubts.ts'
 import {nextCommand} from './next.ts'
 
-export type RunState = 'compiled' | 'running' | 'paused' | 'waiting' | 'halted' | 'done' | 'won' | 'landed' | 'undone'
+type RunState = 'compiled' | 'running' | 'paused' | 'waiting' | 'halted' | 'done' | 'won' | 'landed' | 'undone'
 
 export interface CandidateView {
   readonly id: string

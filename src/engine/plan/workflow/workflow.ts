@@ -4,7 +4,7 @@ import {toolchainsSchema} from '../../scripts/toolchains.ts'
 import {isObject} from '../../values.ts'
 import {BACKENDS, UNHOOKED} from '../catalog/backends.ts'
 
-export const FAN_OUT_KINDS = ['fanout-redundant', 'fanout-blind', 'fanout-readonly'] as const
+const FAN_OUT_KINDS = ['fanout-redundant', 'fanout-blind', 'fanout-readonly'] as const
 
 const text = z.string().regex(/\S/, 'must not be blank')
 const positive = z.int().positive()

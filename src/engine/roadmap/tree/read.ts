@@ -25,7 +25,7 @@ export function readTreeIfAny(repo: Repo): Tree {
   return text === undefined ? new Tree([]) : parseTree(text)
 }
 
-export function parseTree(text: string): Tree {
+function parseTree(text: string): Tree {
   const plain = tryJson(text)
   // What werk wrote needs no closer look, which takes longer than all the rest.
   const value = isAsWritten(plain, text) ? plain : parseEdited(text)

@@ -12,7 +12,7 @@ import {findRecordId} from '../tree/records.ts'
 import type {Tree} from '../tree/tree.ts'
 import {type Board, readBoard} from './board.ts'
 
-export interface RecalibrationReport {
+interface RecalibrationReport {
   readonly root: string
   /** The node that called for it, unless it was skipped or its record is gone. */
   readonly node?: string

@@ -4,7 +4,7 @@ import type {Proposal} from '../stack.ts'
 import {asScript, type Manager, managerOf} from './node-managers.ts'
 
 /** For each stage, the usual names of its script. The first that exists is taken. */
-export const SCRIPT_NAMES: Readonly<Record<string, readonly string[]>> = {
+const SCRIPT_NAMES: Readonly<Record<string, readonly string[]>> = {
   typecheck: ['typecheck', 'type-check', 'check-types', 'check:types', 'test:types', 'test-types', 'types:check'],
   lint: ['lint:check', 'lint-check', 'lint'],
   unit: ['test:unit', 'test-unit', 'test'],

@@ -21,7 +21,7 @@ const branch = z
     'must be the name of a branch, in letters, digits, ".", "_", "/" and "-"',
   )
 
-export const nameSchema = z
+const nameSchema = z
   .string()
   .regex(/^[a-z][a-z0-9-]{0,39}$/, 'must be 1 to 40 small letters, digits or "-", and start with a letter')
 

@@ -24,7 +24,7 @@ export function widthOf({nodes}: Design): number {
   return Math.max(1, ...waves.map(plannedDispatches)) + authors
 }
 
-export function plannedDispatches(nodes: readonly Node[]): number {
+function plannedDispatches(nodes: readonly Node[]): number {
   const dispatchesOf = (node: Node): number => {
     const {swarm = 1, script} = node
     if (jobOf(node) === 'write') return swarm > 1 ? 2 * swarm : 1

@@ -29,7 +29,7 @@ export interface Page {
 }
 
 /** One with an empty body is left out. */
-export type Section = readonly [title: string, body: Content]
+type Section = readonly [title: string, body: Content]
 
 /** The details of one thing. Any link to its id opens it. */
 export interface Panel {

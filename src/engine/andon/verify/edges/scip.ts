@@ -10,7 +10,7 @@ export interface Occurrence {
   readonly isDefinition: boolean
 }
 
-export interface ScipDocument {
+interface ScipDocument {
   readonly occurrences: Occurrence[]
   /** For each symbol that it defines, the ones that it implements. */
   readonly implemented: Map<string, string[]>

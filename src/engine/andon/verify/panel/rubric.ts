@@ -35,7 +35,7 @@ interface Rubric {
 
 const safeguard = (id: string, test: string): Criterion => ({id, test, isFatal: true, cited: ['pass', 'fail']})
 
-export const RELIABILITY: Rubric = {
+const RELIABILITY: Rubric = {
   role: 'auditor',
   title: 'Audit an autonomous loop',
   citing: 'A `pass` or a `fail` counts only with a quote that is found. For something missing, quote where it belongs.',
@@ -46,7 +46,7 @@ export const RELIABILITY: Rubric = {
   ],
 }
 
-export const EPISTEMIC: Rubric = {
+const EPISTEMIC: Rubric = {
   role: 'assessor',
   title: 'Score a claim about the world',
   citing: 'A `pass` for `evidence-grounding` counts only with a quote that is found.',
@@ -99,7 +99,7 @@ async function score(rig: Rig, rubric: Rubric, subject: string, places: readonly
 }
 
 /** `places` are where the rows' quotes were found. */
-export function judgeCriterion(
+function judgeCriterion(
   {id, isFatal, cited}: Criterion,
   rows: readonly Row[],
   places: readonly string[],
