@@ -1,13 +1,15 @@
 // The run guard for a builder that werk has started. It only warns early: the builder's diff is judged afterwards.
+
 import {dirname, join, resolve} from 'node:path'
 import {type BuilderRules, ledgerBeside, readBuilderRules} from '../../engine/agents/builder-rules.ts'
 import {UNKNOWN} from '../../engine/globs.ts'
 import {isWithin, resolveLinks} from '../../engine/store/links.ts'
 import {Budget} from '../budget.ts'
 import type {HookRequest, Objection} from '../case.ts'
+import {describeCall} from '../describe-call.ts'
 import type {Payload} from '../payload.ts'
 import {decisionIn} from '../self-guard.ts'
-import {describeCall, lacksPath, type ToolCall} from '../tool-call.ts'
+import {lacksPath, type ToolCall} from '../tool-call.ts'
 import {isFolderChange} from '../write.ts'
 import {breachesIn, exceptIgnored, exceptTidying, explainBreach, isScratch, quoted} from './scope.ts'
 

@@ -99,11 +99,7 @@ async function score(rig: Rig, rubric: Rubric, subject: string, places: readonly
 }
 
 /** `places` are where the rows' quotes were found. */
-function judgeCriterion(
-  {id, isFatal, cited}: Criterion,
-  rows: readonly Row[],
-  places: readonly string[],
-): Point {
+function judgeCriterion({id, isFatal, cited}: Criterion, rows: readonly Row[], places: readonly string[]): Point {
   const [row] = rows
   if (row === undefined) return {claim: id, verdict: 'unknown', detail: 'it was not scored'}
   if (rows.some(({result}) => result !== row.result))
