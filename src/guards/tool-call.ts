@@ -1,7 +1,7 @@
-import {type Tool} from '../engine/takt/beat.ts'
+import type {Tool} from '../engine/takt/beat.ts'
 import type {Budget} from './budget.ts'
-import {type Payload} from './payload.ts'
-import {type Write} from './write.ts'
+import type {Payload} from './payload.ts'
+import type {Write} from './write.ts'
 
 /** One call of a tool, the same whichever agent made it. */
 export interface ToolCall {
