@@ -74,6 +74,16 @@ test.each([
   ],
   ['repairing unsafely', scripts({lint: 'biome lint --write --unsafe'}), ['lint .: biome lint']],
   ['side projects under other names', {'_examples/a/go.mod': '', 'afl-fuzz/Cargo.toml': ''}, []],
+  [
+    'pyright that only verifies the types of a package',
+    {'pyproject.toml': '[tool.pyright]\n[tool.tox]\ncommands = [\n["pyright", "--verifytypes", "a"],\n]'},
+    [],
+  ],
+  [
+    'pyright that also checks the code',
+    {'pyproject.toml': '[tool.pyright]', 'tox.ini': 'commands =\n  pyright\n  pyright --verifytypes a'},
+    ['typecheck .: pyright'],
+  ],
   ['CMake without tests', {'CMakeLists.txt': '# enable_testing()'}, []],
   [
     'CMake beside a Makefile that only uses the same compiler',

@@ -54,7 +54,11 @@ export const python: Stack = {
     const ruff = folder.has('ruff.toml', '.ruff.toml') ?? section('ruff')
     return [
       when(mypy, 'typecheck', tool('mypy') + mypyTarget),
-      when(folder.has('pyrightconfig.json') ?? section('pyright'), 'typecheck', tool('pyright')),
+      when(
+        !onlyVerifiesTypes(folder) && (folder.has('pyrightconfig.json') ?? section('pyright')),
+        'typecheck',
+        tool('pyright'),
+      ),
       when(ruff, 'lint', `${tool('ruff')} check --no-fix .`),
       when(ruff && folder.ciRuns(/ruff[ -]format/), 'lint', `${tool('ruff')} format --check .`),
       when(
@@ -70,6 +74,15 @@ export const python: Stack = {
       testRunner(folder, nested, folder.has('pytest.ini', 'conftest.py') ?? section('pytest')),
     ]
   },
+}
+
+/** `pyright --verifytypes` reads pyright's settings too, in projects whose code pyright itself would not pass. */
+function onlyVerifiesTypes(folder: Folder): boolean {
+  const runs = (command: RegExp): boolean =>
+    (folder.mentions(command, 'pyproject.toml', 'Makefile', 'tox.ini') ?? folder.ciRuns(command)) !== undefined
+  return (
+    runs(/\bpyright\b.*--verifytypes/) && !runs(/(?:\["|^[ \t]*|\brun:? |\bid: )pyright(?:[" ]|$)(?!.*--verifytypes)/m)
+  )
 }
 
 function testRunner(folder: Folder, nested: readonly Folder[], pytestConfig: string | undefined): Proposal | undefined {
