@@ -21,7 +21,7 @@ export interface Plugin {
   readonly skills: readonly string[]
 }
 
-export interface PluginState {
+interface PluginState {
   readonly id: string
   readonly plugins: readonly Plugin[]
 }

@@ -5,7 +5,7 @@ import type {Repo} from '../git/repo.ts'
 import {remove} from '../store/files.ts'
 import {readTyped, refusal, refuseDamage} from '../typed/file.ts'
 
-export const INCLUDE_FILE = '.worktreeinclude'
+const INCLUDE_FILE = '.worktreeinclude'
 
 /** The ignored files that .worktreeinclude names, in gitignore syntax. */
 export async function includedFiles({root}: Repo): Promise<string[]> {

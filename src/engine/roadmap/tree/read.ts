@@ -28,7 +28,7 @@ export function readTreeIfAny(repo: Repo): Tree {
   return text === undefined ? new Tree([]) : parseTree(text)
 }
 
-export function parseTree(text: string): Tree {
+function parseTree(text: string): Tree {
   const file = {name: TREE_FILE, text, code: 'invalid-tree', hint: HINT}
   // In a larger file, the limits have to be checked before it is parsed.
   const plain = text.length <= LONGEST_UNCHECKED ? tryJson(text) : undefined
