@@ -1,7 +1,7 @@
 import {type Command, Config, Errors, Help, toConfiguredId} from '@oclif/core'
 import {normalizeArgv} from '@oclif/core/help'
 import {WerkCommand} from '../commands/werk-command.ts'
-import {WerkError} from '../engine/errors.ts'
+import {badUsage, WerkError} from '../engine/errors.ts'
 import {JOB_VARIABLE} from '../engine/jobs/variable.ts'
 import {didYouMean} from '../engine/suggest.ts'
 import {reportError} from '../ui/error.ts'
@@ -74,5 +74,5 @@ function usageError(error: Error, command: {id: string; flags: object}, config: 
   const guess = typedFlag === undefined ? undefined : didYouMean(typedFlag, flags)
   const quoting = message.startsWith('Unexpected argument') ? 'Put quotes around a sentence, command or glob. ' : ''
   const help = `${quoting}For the usage, run: werk ${toConfiguredId(command.id, config)} --help`
-  return new WerkError(message, {code: 'usage', hint: guess === undefined ? help : `Did you mean: ${guess}`})
+  return badUsage(message, guess === undefined ? help : `Did you mean: ${guess}`)
 }

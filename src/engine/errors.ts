@@ -31,6 +31,11 @@ export class WerkError extends Error {
   }
 }
 
+/** The command was typed wrongly. */
+export function badUsage(message: string, hint: string): WerkError {
+  return new WerkError(message, {code: 'usage', hint})
+}
+
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown)
 }

@@ -1,7 +1,7 @@
 import {Args, Flags} from '@oclif/core'
 import {checkPageRequest} from '../../engine/browser/inspect.ts'
 import {makeChange} from '../../engine/change/change.ts'
-import {EXIT, WerkError} from '../../engine/errors.ts'
+import {badUsage, EXIT} from '../../engine/errors.ts'
 import {inspectCheckout} from '../../engine/evidence/inspect-checkout.ts'
 import {exitOfVerdict} from '../../engine/gate/verdict.ts'
 import {openRepo} from '../../engine/git/repo.ts'
@@ -52,8 +52,7 @@ export default class Change extends WerkCommand {
         ? undefined
         : {url: flags.url, start: flags.start, selectors: flags.selector ?? []}
     if (page !== undefined) checkPageRequest(page)
-    else if (flags.selector)
-      throw new WerkError('--selector needs a page', {code: 'usage', hint: 'Add --url or --start.'})
+    else if (flags.selector) throw badUsage('--selector needs a page', 'Add --url or --start.')
 
     await this.interruptible(async (signal) => {
       if (args.description === undefined && page !== undefined) {

@@ -1,6 +1,6 @@
 import {existsSync} from 'node:fs'
 import {join} from 'node:path'
-import {WerkError} from '../errors.ts'
+import {badUsage} from '../errors.ts'
 import {findRepo} from '../git/repo.ts'
 import {RUNS_FOLDER} from '../plan/record/folder.ts'
 import {hintQuote} from '../words.ts'
@@ -30,7 +30,7 @@ export interface NoFit {
 export function adviseOnStart(task: string, folder: string, chosen?: string): Recommendation | NoFit {
   if (task.trim() === '') {
     const hint = 'Say what you want to do: werk plan start "fix the crash on an empty file"'
-    throw new WerkError('The task is not described', {code: 'usage', hint})
+    throw badUsage('The task is not described', hint)
   }
   const [best, ...others] = chosen === undefined ? fitsOf(task) : [{id: chosen, because: []}]
   const workflow: Workflow | undefined = WORKFLOWS.find(({id}) => id === best?.id)

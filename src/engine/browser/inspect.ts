@@ -1,6 +1,6 @@
 import {join} from 'node:path'
 import {SETTINGS_FILE} from '../config/settings.ts'
-import {messageOf, WerkError} from '../errors.ts'
+import {badUsage, messageOf} from '../errors.ts'
 import type {Revision} from '../git/trees.ts'
 import {maskSecrets} from '../secrets.ts'
 import {leaseSlot, type Pool} from '../slots/pool.ts'
@@ -36,11 +36,11 @@ export function checkPageRequest({url = '/', start}: PageRequest): void {
   const parsed = URL.parse(url, start !== undefined && url.startsWith('/') ? 'http://localhost' : undefined)
   if (parsed === null || !/^https?:$/.test(parsed.protocol)) {
     const hint = 'Give a whole address, such as http://localhost:5173/cart, or a path such as /cart along with --start.'
-    throw new WerkError(`"${url}" is not the address of a page`, {code: 'usage', hint})
+    throw badUsage(`"${url}" is not the address of a page`, hint)
   }
   if (parsed.pathname.endsWith('/iframe.html') && parsed.searchParams.has('id')) {
     const hint = "Give the address of the page that holds the component. A story has none of that page's styles."
-    throw new WerkError(`${url} is a Storybook story`, {code: 'usage', hint})
+    throw badUsage(`${url} is a Storybook story`, hint)
   }
 }
 

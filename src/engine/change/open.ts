@@ -3,7 +3,7 @@ import {defaultAgent, resolveAgent} from '../agents/agent.ts'
 import {Budget, NOTHING_SPENT} from '../agents/budget.ts'
 import {startClock} from '../agents/budget-clock.ts'
 import {loadSettings, type Settings} from '../config/settings.ts'
-import {EXIT, WerkError} from '../errors.ts'
+import {badUsage, EXIT, WerkError} from '../errors.ts'
 import {testCommands} from '../evidence/test-commands.ts'
 import {verifyAgentsWork} from '../gate/in-slot.ts'
 import {type ObjectStore, openStore} from '../git/object-store.ts'
@@ -38,7 +38,7 @@ export async function openSession(repo: Repo, request: ChangeRequest, cleanup: D
   const description = request.description.trim()
   if (description === '' || description.length > LONGEST_DESCRIPTION) {
     const hint = 'Say what is to change, as in: werk gate change "Ship orders of 50 or more for free"'
-    throw new WerkError(`A description has 1 to ${LONGEST_DESCRIPTION} characters`, {code: 'usage', hint})
+    throw badUsage(`A description has 1 to ${LONGEST_DESCRIPTION} characters`, hint)
   }
   const settings = loadSettings(repo)
   const agent = resolveAgent(request.agent ?? settings.plan.agents?.[0] ?? defaultAgent(), settings)

@@ -1,14 +1,13 @@
 // The record of passes. The agent hook reads it, so nothing here may start a process.
+
 import {randomUUID} from 'node:crypto'
-import {statSync} from 'node:fs'
 import {join} from 'node:path'
 import {type Repo, werkDir} from '../git/repo.ts'
-import {namesIn, readText, remove, writeAtomically} from '../store/files.ts'
+import {daysUnchanged, namesIn, readText, remove, writeAtomically} from '../store/files.ts'
 import {isStillInstalled, type Toolchain} from '../toolchains/fingerprint.ts'
 import type {Mode, StageResult} from './verdict.ts'
 
 const VERSION = 1
-const DAY_MS = 24 * 60 * 60_000
 const KEPT_DAYS = {receipts: 30, passes: 30, empty: 30, logs: 7, trees: 1}
 
 /** Says that every stage passed on one tree. */
@@ -93,7 +92,7 @@ export function newLogDir(repo: Repo): string {
 export function forgetOldRecords(repo: Repo): void {
   for (const [kind, days] of Object.entries(KEPT_DAYS)) {
     for (const path of namesIn(join(gateDir(repo), kind)).map((name) => join(gateDir(repo), kind, name))) {
-      if (Date.now() - (statSync(path, {throwIfNoEntry: false})?.mtimeMs ?? 0) > days * DAY_MS) remove(path)
+      if ((daysUnchanged(path) ?? 0) > days) remove(path)
     }
   }
 }

@@ -1,4 +1,4 @@
-import {WerkError} from '../errors.ts'
+import {badUsage} from '../errors.ts'
 import {findRepo, type Repo} from '../git/repo.ts'
 import {resolveDirectory, verifyDirectory} from './directory.ts'
 import {verifyInPlace} from './in-place.ts'
@@ -25,10 +25,10 @@ export async function verify(place: Repo | string, request: VerifyRequest): Prom
   const {commit, clean} = request
   if (typeof place === 'string') {
     if (commit === undefined && !clean) return verifyDirectory(place, request)
-    throw new WerkError(`--clean and --commit need a whole repository, which ${place} is not`, {
-      code: 'usage',
-      hint: 'Run it inside a git repository, without a directory.',
-    })
+    throw badUsage(
+      `--clean and --commit need a whole repository, which ${place} is not`,
+      'Run it inside a git repository, without a directory.',
+    )
   }
   if (commit !== undefined) return verifyCommit(place, commit, request)
   const push = enclosingPush()

@@ -1,17 +1,17 @@
 import {spawn} from 'node:child_process'
 import {once} from 'node:events'
-import {closeSync, mkdirSync, openSync, statSync} from 'node:fs'
+import {closeSync, mkdirSync, openSync} from 'node:fs'
 import {join} from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {EXIT, hasCode, WerkError} from '../errors.ts'
-import {readText, remove} from '../store/files.ts'
+import {daysUnchanged, readText, remove} from '../store/files.ts'
 import {isLocked} from '../store/lock.ts'
 import {lastLines} from '../words.ts'
 import {FILES, type Job, jobIds, jobsDirOf, readJob} from './jobs.ts'
 import {JOB_VARIABLE} from './variable.ts'
 
 const POLL_MS = 10
-const KEPT_MS = 7 * 24 * 60 * 60 * 1000
+const KEPT_DAYS = 7
 
 /** Starts werk with `args` in a session of its own, which no hangup or kill of the caller's group reaches. */
 export async function startJob(args: readonly string[], cwd: string): Promise<Job> {
@@ -52,8 +52,7 @@ function claimNumber(jobsDir: string): string {
 function removeOldJobs(jobsDir: string): void {
   for (const id of jobIds(jobsDir)) {
     const dir = join(jobsDir, id)
-    const changedAt = statSync(dir, {throwIfNoEntry: false})?.mtimeMs ?? Date.now()
-    if (Date.now() - changedAt > KEPT_MS && !isLocked(join(dir, FILES.lock))) remove(dir)
+    if ((daysUnchanged(dir) ?? 0) > KEPT_DAYS && !isLocked(join(dir, FILES.lock))) remove(dir)
   }
 }
 

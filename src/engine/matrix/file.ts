@@ -1,9 +1,8 @@
 // The matrix file, as the arbeitsplan plugin defines it, with werk's `checks`, `protect` and `budget_usd`.
 import * as z from 'zod'
 import {typedAs} from '../config/json-schema.ts'
-import {listOf, name, word} from '../config/values.ts'
+import {glob, listOf, name, word} from '../config/values.ts'
 import type {WerkError} from '../errors.ts'
-import {globProblem} from '../globs.ts'
 import {type Flaw, readNamed, refusal} from '../typed/file.ts'
 import {REMARK} from '../typed/json.ts'
 import {parseJsonAs, typedObject} from '../typed/keys.ts'
@@ -20,7 +19,6 @@ const id = z.preprocess((value) => (typeof value === 'number' ? String(value) : 
 const tools = listOf(name).transform((names) =>
   names.flatMap((each) => each.match(/(?:\([^()]*\)|[^,])+/g) ?? []).map((each) => properName(each.trim())),
 )
-const glob = name.refine((each) => !globProblem(each), {error: ({input}) => `"${input}" ${globProblem(String(input))}`})
 const pluginDirs = typedAs(listOf(name).default([]), () => listOf(name).nullable())
 
 const caseSchema = objectOf({

@@ -1,5 +1,5 @@
 import {posix} from 'node:path'
-import {WerkError} from '../errors.ts'
+import {badUsage, WerkError} from '../errors.ts'
 import {git, splitNul} from '../git/git.ts'
 import {type ObjectStore, storeGit} from '../git/object-store.ts'
 import type {Repo} from '../git/repo.ts'
@@ -76,10 +76,7 @@ export async function namedTargets(
       throw new WerkError(`There is no file ${file || '.'} in the working tree`, {code: 'unknown-file', hint})
     }
     if (first !== undefined && (Number(first) < 1 || Number(last) < Number(first))) {
-      throw new WerkError(`${word} names no lines`, {
-        code: 'usage',
-        hint: `Write the first line and then the last, as in ${path}:10-40`,
-      })
+      throw badUsage(`${word} names no lines`, `Write the first line and then the last, as in ${path}:10-40`)
     }
     return {file, ranges: first === undefined ? WHOLE_FILE : [[Number(first), Number(last)] as const]}
   })

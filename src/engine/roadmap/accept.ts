@@ -1,7 +1,7 @@
 import {existsSync} from 'node:fs'
 import {basename} from 'node:path'
 import {requirePortable} from '../checks/portable.ts'
-import {WerkError} from '../errors.ts'
+import {badUsage} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
 import {count} from '../words.ts'
 import {type HandOff, lastRound, readHandOff, readProposalFile} from './plans/hand-off.ts'
@@ -57,7 +57,7 @@ export function answerQuestion(root: Node, number: number, answer: string): void
   const question = root.questions[number - 1]
   if (question === undefined) {
     const hint = `It has ${count(root.questions.length, 'question')}. To read the plan, run: werk roadmap show`
-    throw new WerkError(`The plan has no question ${number}`, {code: 'usage', hint})
+    throw badUsage(`The plan has no question ${number}`, hint)
   }
   question.answer = answer
 }

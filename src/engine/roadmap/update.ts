@@ -1,7 +1,7 @@
 // What a person does to the tree.
 
 import {requirePortable} from '../checks/portable.ts'
-import {WerkError} from '../errors.ts'
+import {badUsage} from '../errors.ts'
 import type {Repo} from '../git/repo.ts'
 import {globProblem} from '../globs.ts'
 import {namesRoadmap, ROADMAP_IS_OFF_LIMITS, writesRoadmap} from '../plan/rules/roadmap.ts'
@@ -102,7 +102,7 @@ function add(tree: Tree, parent: Node, update: Update): Node {
     throw refused(`${parent.id} is a step, and holds nothing`, `Add to its phase, ${parent.parent}.`)
   const level = parent.level === 'root' ? 'phase' : 'step'
   const {id = freeId(tree, level === 'phase' ? 'p' : 's')} = update
-  if (!ID.test(id)) throw usage(`"${id}" cannot be an id`, `Choose another: ${ID_RULE}.`)
+  if (!ID.test(id)) throw badUsage(`"${id}" cannot be an id`, `Choose another: ${ID_RULE}.`)
   const node = {
     ...newNode({id, level, parent: parent.id, goal: '-'}),
     goal: update.fields?.goal ?? textOf(update, 'its goal'),
@@ -111,8 +111,8 @@ function add(tree: Tree, parent: Node, update: Update): Node {
   if (node.kind !== 'execute' && node.criteria.length === 0)
     node.criteria = [{criterion: 'A person has given the answer'}]
   if (level === 'step' && node.criteria.length === 0)
-    throw usage('A step needs criteria', 'Give --check or --criterion.')
-  if (level === 'phase' && node.exit === undefined) throw usage('A phase needs an exit', 'Give --exit.')
+    throw badUsage('A step needs criteria', 'Give --check or --criterion.')
+  if (level === 'phase' && node.exit === undefined) throw badUsage('A phase needs an exit', 'Give --exit.')
   tree.place([node], siblingFor(tree, node, update))
   const siblings = tree.childrenOf(parent)
   const previous = siblings[siblings.indexOf(node) - 1]
@@ -152,7 +152,7 @@ function setTerms(tree: Tree, node: Node, {fields = {}, checks, criteria}: Updat
 function move(tree: Tree, node: Node, update: Update): void {
   const {parent, before = update.after} = update
   if (parent === undefined && before === undefined)
-    throw usage('It is not said where to', 'Give --before, --after or --parent.')
+    throw badUsage('It is not said where to', 'Give --before, --after or --parent.')
   node.parent = parent === undefined ? tree.get(before ?? '').parent : tree.get(parent).id
   tree.place([node], siblingFor(tree, node, update))
   if (!isClosed(node) && node.level === 'step' && tree.find(node.parent)?.level === 'phase') openAbove(tree, node)
@@ -165,7 +165,7 @@ function siblingFor(tree: Tree, node: Node, {before, after}: Update): Node | und
   const sibling = tree.get(named)
   const siblings = tree.nodes.filter((each) => each !== node && tree.find(each.parent) === tree.find(node.parent))
   if (!siblings.includes(sibling))
-    throw usage(`${node.id} cannot stand beside ${sibling.id}`, 'Name another node with the same parent.')
+    throw badUsage(`${node.id} cannot stand beside ${sibling.id}`, 'Name another node with the same parent.')
   return before === undefined ? siblings[siblings.indexOf(sibling) + 1] : sibling
 }
 
@@ -193,7 +193,7 @@ function answer(tree: Tree, node: Node, update: Update): void {
   const text = textOf(update, 'the answer')
   if (node.level === 'root') {
     const {question = node.questions.length === 1 ? 1 : undefined} = update
-    if (question === undefined) throw usage('It is not said which question', 'Give --question N.')
+    if (question === undefined) throw badUsage('It is not said which question', 'Give --question N.')
     answerQuestion(node, question, text)
   } else if (node.kind === 'execute') {
     throw refused(`${node.id} asks nothing`, `To close it, run: werk roadmap update close ${node.id} 'OUTCOME'`)
@@ -203,14 +203,14 @@ function answer(tree: Tree, node: Node, update: Update): void {
 function requireUsable(repo: Repo, {action, checks, criteria, fields = {}}: Update): void {
   const setsTerms = [checks, criteria, ...Object.values(fields)].some((each) => each !== undefined)
   if (setsTerms && action !== 'add' && action !== 'edit')
-    throw usage(`"${action}" does not change the fields of a node`, 'Give those flags to: werk roadmap update edit')
+    throw badUsage(`"${action}" does not change the fields of a node`, 'Give those flags to: werk roadmap update edit')
   requirePortable(repo, checks ?? [])
   const globs = [fields.scope, fields.protect, fields.changesTests].flatMap((each) => each ?? []).filter(Boolean)
   const forbidden = globs.find(namesRoadmap) ?? checks?.find(writesRoadmap)
-  if (forbidden !== undefined) throw usage(`"${forbidden}" ${ROADMAP_IS_OFF_LIMITS}`, 'Leave it out.')
+  if (forbidden !== undefined) throw badUsage(`"${forbidden}" ${ROADMAP_IS_OFF_LIMITS}`, 'Leave it out.')
   const bad = globs.find((glob) => globProblem(glob))
   if (bad !== undefined)
-    throw usage(`The glob "${bad}" ${globProblem(bad)}`, 'Give globs from the root of the repository.')
+    throw badUsage(`The glob "${bad}" ${globProblem(bad)}`, 'Give globs from the root of the repository.')
 }
 
 function requireProposed({id, status, proposedCriteria}: Node): void {
@@ -226,9 +226,5 @@ function requireApproved(node: Node): void {
 
 function textOf({action, node, text}: Update, what: string): string {
   if (text?.trim()) return text.trim()
-  throw usage(`"${action}" needs ${what}`, `Give it in quotes: werk roadmap update ${action} ${node} '…'`)
-}
-
-function usage(message: string, hint: string): WerkError {
-  return new WerkError(message, {code: 'usage', hint})
+  throw badUsage(`"${action}" needs ${what}`, `Give it in quotes: werk roadmap update ${action} ${node} '…'`)
 }

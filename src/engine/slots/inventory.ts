@@ -1,14 +1,12 @@
-import {statSync} from 'node:fs'
 import {basename, dirname, join} from 'node:path'
 import {capture} from '../process/capture.ts'
-import {namesIn, remove} from '../store/files.ts'
+import {daysUnchanged, namesIn, remove} from '../store/files.ts'
 import {isLocked, tryLock} from '../store/lock.ts'
 import {allPoolsDir} from './cache.ts'
 import {holderOf} from './holds.ts'
 import {slotLock} from './pool.ts'
 
 export const IDLE_DAYS = 14
-const DAY_MS = 24 * 60 * 60_000
 
 /** The folders of a pool's reusable slots. A slot that was opened for a person is not among them. */
 export function pooledSlots(poolDir: string): string[] {
@@ -35,8 +33,7 @@ export function freeSlot(slotDir: string): boolean {
 /** Removes the slots, of any repository, that nothing has used for `IDLE_DAYS`. */
 export function expireIdleSlots(): void {
   for (const slotDir of namesIn(allPoolsDir()).flatMap((pool) => pooledSlots(join(allPoolsDir(), pool)))) {
-    const lastUsed = statSync(join(slotDir, '.control'), {throwIfNoEntry: false})?.mtimeMs ?? 0
-    if (Date.now() - lastUsed > IDLE_DAYS * DAY_MS) freeSlot(slotDir)
+    if ((daysUnchanged(join(slotDir, '.control')) ?? Number.POSITIVE_INFINITY) > IDLE_DAYS) freeSlot(slotDir)
   }
 }
 

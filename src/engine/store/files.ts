@@ -65,6 +65,12 @@ export function ignoreFolder(folder: string): void {
   writeOnce(join(folder, '.gitignore'), '*\n')
 }
 
+/** Undefined if there is no such file. */
+export function daysUnchanged(path: string): number | undefined {
+  const stats = statSync(path, {throwIfNoEntry: false})
+  return stats && (Date.now() - stats.mtimeMs) / (24 * 60 * 60_000)
+}
+
 /** Removes a file or a folder, if it is there, even one as read-only as Go's modules. Links are never followed. */
 export function remove(path: string): void {
   try {

@@ -1,7 +1,8 @@
 // What a person decides. Each decision is an entry in log.md, where the hook, the loop and landing all find it.
+
 import {userInfo} from 'node:os'
 import {join} from 'node:path'
-import {EXIT, WerkError} from '../../errors.ts'
+import {badUsage, EXIT, WerkError} from '../../errors.ts'
 import {globProblem, hasWildcard, normalizeGlob} from '../../globs.ts'
 import type {Gap} from '../../ledger/docs.ts'
 import type {Value} from '../../ledger/frontmatter.ts'
@@ -55,7 +56,7 @@ export async function decide(andon: Andon, request: DecisionRequest): Promise<De
   const {kind, reason, until} = request
   const signature = signed(reason)
   if (until !== undefined && (!isDate(until) || until < todayInUtc()))
-    throw new WerkError(`--until is "${until}"`, {code: 'usage', hint: 'Give today or a later day, as YYYY-MM-DD.'})
+    throw badUsage(`--until is "${until}"`, 'Give today or a later day, as YYYY-MM-DD.')
   const ledger = existingLedger(andon)
   const line = lineOf(ledger)
   const target = findTarget(ledger, line, request.target)
@@ -138,7 +139,7 @@ function open(facts: Facts): Entry {
   const problem = files.map((glob) => globProblem(glob)).find((each) => each !== undefined)
   if (files.length === 0 || problem !== undefined) {
     const message = problem === undefined ? `The ledger names no files for ${id}` : `A path to open ${problem}`
-    throw new WerkError(message, {code: 'usage', hint: "Name each with --file, from the repository's root."})
+    throw badUsage(message, "Name each with --file, from the repository's root.")
   }
   const hold = holdToMend(facts)
   const effect = `Open for fixing: ${files.join(', ')}. Every other file stays as the rule has it.`
@@ -205,7 +206,7 @@ function stillOpen(gap: Gap, verb: string): Gap {
 
 function signed(reason: string): Record<string, Value> {
   if (reason.trim() !== '') return {reason, by: userInfo().username, 'werk-format': LEDGER_FORMAT}
-  throw new WerkError('The reason is empty', {code: 'usage', hint: 'Say why, for the record: --reason "…"'})
+  throw badUsage('The reason is empty', 'Say why, for the record: --reason "…"')
 }
 
 export function existingLedger({place}: Andon): Ledger {

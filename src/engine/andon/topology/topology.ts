@@ -1,6 +1,7 @@
 // Works out the stream of a repository that has no ledger yet.
+
 import {posix} from 'node:path'
-import {WerkError} from '../../errors.ts'
+import {badUsage, WerkError} from '../../errors.ts'
 import type {LedgerPlace} from '../../ledger/place.ts'
 import {type StagePaths, stageMatcher, wiresOf} from '../../ledger/stream.ts'
 import type {Confidence} from '../../ledger/terms.ts'
@@ -74,7 +75,7 @@ export function listedStages(named: readonly string[], files: readonly string[])
     stages.slice(0, at).some((each) => each.title.toLowerCase() === title.toLowerCase()),
   )
   if (twice === undefined) return stages
-  throw new WerkError(`Two stages are named ${twice.title}`, {code: 'usage', hint: 'Name each: --stage NAME=PATH'})
+  throw badUsage(`Two stages are named ${twice.title}`, 'Name each: --stage NAME=PATH')
 }
 
 /** The path itself, or else the nearest folders of that name, or else the files. */

@@ -7,7 +7,7 @@ import {gateCommands} from '../../checks/project-commands.ts'
 import {MOST_CANDIDATES} from '../../config/limits.ts'
 import {loadSettings, type Settings} from '../../config/settings.ts'
 import {commandsOf} from '../../contest/task.ts'
-import {EXIT, WerkError} from '../../errors.ts'
+import {badUsage, EXIT, WerkError} from '../../errors.ts'
 import {filesIn} from '../../git/files.ts'
 import {settledHead} from '../../git/head.ts'
 import type {Repo} from '../../git/repo.ts'
@@ -176,22 +176,22 @@ export function refuseQuestion(
 }
 
 function checkedStatement({statement, checks, model}: ChangeRequest): string {
-  const refuse = (message: string, hint: string): never => {
-    throw new WerkError(message, {code: 'usage', hint})
-  }
   if (statement.trim() === '')
-    refuse('The change is not described', 'Say what should change: werk plan compile "add a rate limit"')
+    throw badUsage('The change is not described', 'Say what should change: werk plan compile "add a rate limit"')
   if (statement.length > LONGEST_STATEMENT) {
-    refuse(
+    throw badUsage(
       `The description is longer than ${LONGEST_STATEMENT} characters`,
       'Put the detail in a file, and name that file.',
     )
   }
   if (checks.some((check) => check.trim() === ''))
-    refuse('A --check is empty', "Give a command, in quotes: --check 'npm test'")
+    throw badUsage('A --check is empty', "Give a command, in quotes: --check 'npm test'")
   const wrongModel = model === undefined ? undefined : modelSchema.safeParse(model).error
   if (wrongModel)
-    refuse(`--model ${wrongModel.issues[0]?.message}`, 'For any other name, give an agent a "model" in werk.yaml.')
+    throw badUsage(
+      `--model ${wrongModel.issues[0]?.message}`,
+      'For any other name, give an agent a "model" in werk.yaml.',
+    )
   return statement.trim()
 }
 

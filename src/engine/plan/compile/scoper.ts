@@ -6,12 +6,12 @@ import {dispatch} from '../../agents/dispatch.ts'
 import type {Cost, Role} from '../../agents/role.ts'
 import {gateCommandsIn} from '../../checks/project-commands.ts'
 import type {Settings} from '../../config/settings.ts'
+import {glob} from '../../config/values.ts'
 import {readingSlot} from '../../contest/consult.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
-import {globProblem} from '../../globs.ts'
 import {deadline} from '../../process/awake-clock.ts'
 import {openPool} from '../../slots/pool.ts'
 import {clip, hintQuote} from '../../words.ts'
@@ -20,11 +20,6 @@ import {scoperLogs, scoperStoreName} from './workspace.ts'
 
 const MOST_MINUTES = 10
 const MOST_CHECKS_OFFERED = 3
-
-const glob = z.string().superRefine((value, context) => {
-  const problem = globProblem(value)
-  if (problem !== undefined) context.addIssue({code: 'custom', message: `"${value}" ${problem}`})
-})
 
 const scopingSchema = z.object({
   shape: z.enum(['change', 'question']),

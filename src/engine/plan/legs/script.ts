@@ -1,7 +1,7 @@
 import {inTurn} from '../../checks/turns.ts'
 import {type Halt, haltFor} from '../../contest/conclusion.ts'
 import {freshLog} from '../../contest/site.ts'
-import {WerkError} from '../../errors.ts'
+import {badUsage} from '../../errors.ts'
 import {fillPlaceholders, placeholdersIn} from '../../scripts/command.ts'
 import {runScript} from '../../scripts/run-script.ts'
 import {leaseSlot} from '../../slots/pool.ts'
@@ -79,8 +79,8 @@ export function checkScriptArgs({id, workflow}: Run, values: Readonly<Record<str
   const names = workflow.phases.flatMap((phase) => placeholdersIn(phase.script?.command ?? ''))
   const missing = [...new Set(names)].filter((name) => name !== 'runId' && !Object.hasOwn(values, name))
   if (missing.length === 0) return
-  throw new WerkError(`A script of run ${id} has no value for {${missing.join('}, {')}}`, {
-    code: 'usage',
-    hint: `Run: werk plan run ${id} ${missing.map((name) => `--arg ${name}=VALUE`).join(' ')}`,
-  })
+  throw badUsage(
+    `A script of run ${id} has no value for {${missing.join('}, {')}}`,
+    `Run: werk plan run ${id} ${missing.map((name) => `--arg ${name}=VALUE`).join(' ')}`,
+  )
 }

@@ -1,4 +1,4 @@
-import {WerkError} from '../../errors.ts'
+import {badUsage} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
 import {type Node, titleOf} from '../tree/node.ts'
 import {findPlan, type Plan} from './plans.ts'
@@ -40,7 +40,7 @@ export function comparePlans(repo: Repo, first: string | undefined, second: stri
   const ref = one.tree.rootOf(one.node).links.find(({kind}) => kind === 'proposal')?.ref
   if (ref !== undefined) return compare(findPlan(repo, ref), one)
   const hint = `Name a second plan, or a root: werk roadmap diff ${first ?? 'PROPOSAL'} r1`
-  throw new WerkError(`There is nothing to compare ${one.name} with`, {code: 'usage', hint})
+  throw badUsage(`There is nothing to compare ${one.name} with`, hint)
 }
 
 /** Phases and steps are matched by id. One that was dropped counts as removed. */

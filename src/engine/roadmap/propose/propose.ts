@@ -4,7 +4,7 @@ import {fenced, fillBrief} from '../../agents/brief.ts'
 import {Budget, NOTHING_SPENT} from '../../agents/budget.ts'
 import type {Role} from '../../agents/role.ts'
 import {loadSettings} from '../../config/settings.ts'
-import {WerkError} from '../../errors.ts'
+import {badUsage} from '../../errors.ts'
 import type {Repo} from '../../git/repo.ts'
 import {findingSchema, type HandOff, type Review, type Round, reviewSchema} from '../plans/hand-off.ts'
 import {type Proposal, proposalSchema} from '../plans/proposal.ts'
@@ -130,12 +130,9 @@ ${asJson(review?.findings)}
 
 function checkedIdea(idea: string): string {
   if (idea.trim() !== '' && idea.length <= LONGEST_PROSE) return idea.trim()
-  throw new WerkError(
+  throw badUsage(
     idea.trim() === '' ? 'The idea is not described' : `The idea is longer than ${LONGEST_PROSE} characters`,
-    {
-      code: 'usage',
-      hint: 'Say it in a sentence or a page, which may name a file for the detail: werk roadmap propose "add team accounts"',
-    },
+    'Say it in a sentence or a page, which may name a file for the detail: werk roadmap propose "add team accounts"',
   )
 }
 

@@ -7,7 +7,7 @@ import type {Role} from '../../agents/role.ts'
 import {gateCommandsIn} from '../../checks/project-commands.ts'
 import {loadSettings} from '../../config/settings.ts'
 import {consult, readingSlot} from '../../contest/consult.ts'
-import {EXIT, WerkError} from '../../errors.ts'
+import {badUsage, EXIT, WerkError} from '../../errors.ts'
 import {filesIn} from '../../git/files.ts'
 import {currentRef, settledHead} from '../../git/head.ts'
 import {temporaryStore} from '../../git/object-store.ts'
@@ -44,8 +44,7 @@ export interface DraftRequest {
 /** Has a read-only agent draft a design for the branch that is checked out, and compiles it. */
 export async function draftDesign(repo: Repo, request: DraftRequest): Promise<CompiledDesign> {
   const statement = request.statement.trim()
-  if (statement === '')
-    throw new WerkError('The change is blank', {code: 'usage', hint: 'Say in quotes what should change.'})
+  if (statement === '') throw badUsage('The change is blank', 'Say in quotes what should change.')
   const [head, ref] = await Promise.all([settledHead(repo), currentRef(repo)])
   if (ref === 'HEAD') {
     const hint = 'Switch to the branch that the work should end up on.'
