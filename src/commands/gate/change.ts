@@ -1,17 +1,15 @@
 import {Args, Flags} from '@oclif/core'
 import {checkPageRequest} from '../../engine/browser/inspect.ts'
 import {makeChange} from '../../engine/change/change.ts'
-import {EXIT, WerkError} from '../../engine/errors.ts'
+import {badUsage, EXIT} from '../../engine/errors.ts'
 import {inspectCheckout} from '../../engine/evidence/inspect-checkout.ts'
 import {exitOfVerdict} from '../../engine/gate/verdict.ts'
 import {openRepo} from '../../engine/git/repo.ts'
 import {renderChange, renderInspection} from '../../ui/gate/change.ts'
 import {describeProgress} from '../../ui/gate/mutation.ts'
 import {stageLines} from '../../ui/gate/verify.ts'
-import {budgetUsdFlag, minutesFlag} from '../plan-args.ts'
+import {budgetUsdFlag, MANY, minutesFlag} from '../plan-args.ts'
 import {WerkCommand} from '../werk-command.ts'
-
-const repeatable = {multiple: true, multipleNonGreedy: true} as const
 
 export default class Change extends WerkCommand {
   static override summary = 'Have an agent make a change test first, and land it once the gate and mutation pass'
@@ -32,7 +30,7 @@ export default class Change extends WerkCommand {
     source: Flags.string({
       summary: 'File to put faults into if the new test passes before the change',
       helpValue: 'FILE',
-      ...repeatable,
+      ...MANY,
     }),
     'budget-usd': budgetUsdFlag,
     minutes: minutesFlag,
@@ -42,7 +40,7 @@ export default class Change extends WerkCommand {
     selector: Flags.string({
       summary: 'Element whose box and styles are recorded. Defaults to body',
       helpValue: 'CSS',
-      ...repeatable,
+      ...MANY,
     }),
   }
 
@@ -54,8 +52,7 @@ export default class Change extends WerkCommand {
         ? undefined
         : {url: flags.url, start: flags.start, selectors: flags.selector ?? []}
     if (page !== undefined) checkPageRequest(page)
-    else if (flags.selector)
-      throw new WerkError('--selector needs a page', {code: 'usage', hint: 'Add --url or --start.'})
+    else if (flags.selector) throw badUsage('--selector needs a page', 'Add --url or --start.')
 
     await this.interruptible(async (signal) => {
       if (args.description === undefined && page !== undefined) {

@@ -6,25 +6,20 @@ import {dispatch} from '../../agents/dispatch.ts'
 import type {Cost, Role} from '../../agents/role.ts'
 import {gateCommandsIn} from '../../checks/project-commands.ts'
 import type {Settings} from '../../config/settings.ts'
+import {glob} from '../../config/values.ts'
 import {readingSlot} from '../../contest/consult.ts'
 import {EXIT, WerkError} from '../../errors.ts'
 import {temporaryStore} from '../../git/object-store.ts'
 import type {Repo} from '../../git/repo.ts'
 import {snapshot} from '../../git/snapshot.ts'
-import {globProblem} from '../../globs.ts'
 import {deadline} from '../../process/awake-clock.ts'
 import {openPool} from '../../slots/pool.ts'
-import {clip, shellQuote} from '../../words.ts'
+import {clip, hintQuote} from '../../words.ts'
 import template from './scoper.md' with {type: 'text'}
 import {scoperLogs, scoperStoreName} from './workspace.ts'
 
 const MOST_MINUTES = 10
 const MOST_CHECKS_OFFERED = 3
-
-const glob = z.string().superRefine((value, context) => {
-  const problem = globProblem(value)
-  if (problem !== undefined) context.addIssue({code: 'custom', message: `"${value}" ${problem}`})
-})
 
 const scopingSchema = z.object({
   shape: z.enum(['change', 'question']),
@@ -93,7 +88,7 @@ export function withWayRound(
   if (!(error instanceof WerkError && error.code.startsWith('agent-'))) return error
   const offered = tests.length > 0 && tests.length <= MOST_CHECKS_OFFERED ? tests : ['COMMAND']
   const flags = [
-    ...(checks.length > 0 ? [] : offered.map((command) => `--check ${shellQuote(command)}`)),
+    ...(checks.length > 0 ? [] : offered.map((command) => `--check ${hintQuote(command)}`)),
     ...(scope.length > 0 ? [] : ["--scope '**'"]),
   ]
   const hint = `${error.hint}\nTo compile without a model, add: ${flags.join(' ')}`

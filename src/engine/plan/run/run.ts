@@ -64,7 +64,7 @@ export async function runPlan(run: Run, request: RunRequest): Promise<RunView> {
   saveState(run, recast(run, cast, {...terms, ...lineUp, status: 'running', halt: undefined}))
   if (!cast.isByHand) await closeUnusedSlots(run)
 
-  for (const text of await beatWarnings(run)) request.onProgress({kind: 'warning', text})
+  for (const text of beatWarnings(run)) request.onProgress({kind: 'warning', text})
   using session = await openSession(run, settings, request, request.mostUsd)
   forgetStaleFailures(session, request.remeasure ?? false)
   request.onProgress({kind: 'view', view: viewOf(run, true)})
@@ -91,9 +91,10 @@ async function play(session: Session, crew: Crew): Promise<Ending> {
 }
 
 /** Beats bind the landing, not the building. So nothing here stops the run, not even a broken declaration. */
-function beatWarnings({repo, plan}: Run): Promise<string[]> {
-  return beatsAheadOfScope(repo, plan.task.scope).then(
-    (unmet) => unmet.map(({message}) => message),
-    (error: unknown) => [`Nothing can land until this is put right: ${asWerkError(error).message}`],
-  )
+function beatWarnings({repo, plan}: Run): string[] {
+  try {
+    return beatsAheadOfScope(repo, plan.task.scope).map(({message}) => message)
+  } catch (error) {
+    return [`Nothing can land until this is put right: ${asWerkError(error).message}`]
+  }
 }

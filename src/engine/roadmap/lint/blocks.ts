@@ -1,6 +1,8 @@
 // A Markdown document as a flat list of its prose. Code, quotes, comments and what is struck through do not count.
 import {Lexer, type MarkedToken, type Token} from 'marked'
+import {MOST_NESTING, TOO_DEEP} from '../../typed/file.ts'
 
+const MOST_TEXTS = 100_000
 const FRONT_MATTER = /^---\n(.*?)\n---(?=\n|$)/s
 
 export interface Block {
@@ -15,7 +17,25 @@ export function blocksOf(typed: string): Block[] {
   const markdown = typed.replace(/\r\n?/g, '\n')
   const [whole = '', fields = ''] = FRONT_MATTER.exec(markdown) ?? []
   const front = fields.split('\n').map((text, at): Block => ({kind: 'paragraph', depth: 0, line: at + 2, text}))
-  return [...(whole ? front : []), ...walk(Lexer.lex(markdown.slice(whole.length)), linesIn(whole) + 1, 0)]
+  return [...(whole ? front : []), ...walk(new BoundedLexer().lex(markdown.slice(whole.length)), linesIn(whole) + 1, 0)]
+}
+
+/** Throws a RangeError where the time would outgrow the text: emphasis is read once a level, and short rows are filled. */
+class BoundedLexer extends Lexer {
+  private depth = 0
+  private texts = 0
+
+  override inline(source: string, tokens?: Token[]): Token[] {
+    if (++this.texts > MOST_TEXTS) throw new RangeError(`it has more than ${MOST_TEXTS} paragraphs, items and cells`)
+    return super.inline(source, tokens)
+  }
+
+  override inlineTokens(source: string, tokens?: Token[]): Token[] {
+    if (++this.depth > MOST_NESTING) throw new RangeError(TOO_DEEP)
+    const read = super.inlineTokens(source, tokens)
+    this.depth -= 1
+    return read
+  }
 }
 
 function* walk(tokens: readonly Token[], firstLine: number, depth: number): Generator<Block> {
