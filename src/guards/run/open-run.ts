@@ -73,7 +73,8 @@ function siblingProblem(lock: RunLock, stateDir: string, {call, writes, isDryRun
     const claim = join(stateDir, 'guards', lock.runId, sha256(`${lock.phase}\0${subagent}`))
     own = writeOnce(claim, first) ? first : readText(claim)
   }
-  const sibling = [first, ...others].find((worktree) => worktree !== (own ?? worktree))
-  if (own === undefined || sibling === undefined) return undefined
+  if (own === undefined) return undefined
+  const sibling = [first, ...others].find((worktree) => worktree !== own)
+  if (sibling === undefined) return undefined
   return `${quoted(relative(lock.root, sibling))} is a sibling candidate's worktree. Write in your own, ${quoted(own)}.`
 }

@@ -53,8 +53,9 @@ test("a builder keeps to its slot's scope", async () => {
     ],
     [write('README.md', 'Read')],
     [agent('a')],
-    [agent('a'), 'identical re-dispatch'],
+    [agent('a'), "identical re-dispatch: 'c1' has"],
   ])
+  await expectUnder({root: '/no-such-folder'}, [[write('/no-such-folder/src/a.ts')]])
   await expectUnder({dispatches: 0}, [[agent('a'), 'the budget of 0 dispatches']])
   await expectUnder({scope: []}, [[write('a'), "'a' is outside the write scope, which is empty."]])
   await expectUnder({root: join(repo.dir, 'one/two/three')}, [[write(join(repo.dir, 'notes'))]])
@@ -100,7 +101,7 @@ test('in an open run each candidate keeps to its own worktree', async () => {
     [write(`${C1}/src/shared/a.ts`), "a link leads from a candidate's worktree to '/project/src/a.ts'"],
     [write('out/a'), "'/home/a' is outside the repository"],
     [bash('touch src/"$(pick)"'), "'/project/src/…' is not spelled out"],
-    [bash('touch /no-such-folder/a'), 'is outside the repository'],
+    [bash('touch /no-such-folder/a'), 'is outside the repository', {env: {TMPDIR: ''}}],
     [bash('mkdir docs; touch .takt/built dist/a "$TMPDIR/a"')],
     [bash('rm draft; touch src/a.ts; echo > src/b.ts'), undefined, inFirst],
     [{tool_name: 'apply_patch', tool_input: {command: '*** Delete File: draft'}}, 'outside the write scope', inFirst],
@@ -130,10 +131,25 @@ test('in an open run each candidate keeps to its own worktree', async () => {
   ])
 })
 
+test("an open run protects the referee's files, and reads its plan only for a write", async () => {
+  const repo = openRun()
+  repo.open({sharedTreeWritable: true})
+  repo.write({[`${RUN}/workflow.json`]: '{"refereeOwned": ["*.test.ts"]}'})
+  // As where the file system ignores case.
+  repo.write({'analysis/arbeitsplan/RUN_SCOPE.JSON': repo.read('analysis/arbeitsplan/run_scope.json')})
+  await expectObjections(repo, [[write('src/a.TEST.ts'), 'is protected']])
+  repo.write({[`${RUN}/workflow.json`]: '{'})
+  await expectObjections(repo, [[bash('ls')], [write('src/a.ts'), 'cannot be checked']])
+})
+
 test('in an open run a dispatch is counted, and a delegation is recorded', async () => {
   const repo = openRun()
   const journal = `${RUN}/delegation.jsonl`
-  await expectObjections(repo, [[agent('helper')], [agent('helper'), 'identical'], [agent('arbeitsplan:builder')]])
+  await expectObjections(repo, [
+    [agent('helper')],
+    [agent('helper'), "identical re-dispatch: 'build' has"],
+    [agent('arbeitsplan:builder')],
+  ])
   expect(existsSync(join(repo.root, journal))).toBe(false)
   const chain = [
     {id: 'd1', parent: null, source: 'a', target: 'b:x'},
@@ -161,6 +177,10 @@ test('in an open run a dispatch is counted, and a delegation is recorded', async
       timestamp: expect.stringMatching(/^[\d-]{10}T[\d:]{8}Z$/),
     })
   }
+  repo.open({})
+  await expectObjections(repo, [[agent('f:y')], [agent('f:y'), 'identical']])
+  repo.open({budget: {totalDispatches: 1}})
+  await expectObjections(repo, [[agent('other'), 'the budget of 1 dispatches']])
   repo.open({budget: undefined})
   await expectObjections(repo, [[agent('other'), 'the lock has no budget']])
 })
