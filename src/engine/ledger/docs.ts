@@ -1,6 +1,6 @@
 // Stages, gaps and evidence as they are read: from a key, else a legacy tag, else a legacy bullet. Nothing is guessed.
 import {isObject, isText, type JsonObject, listOf, tryJson} from '../values.ts'
-import {type Frontmatter, itemsOf, parseFrontmatter, refuseAmbiguity, textOf} from './frontmatter.ts'
+import {DOC_TYPE, type Frontmatter, itemsOf, parseFrontmatter, refuseAmbiguity, textOf} from './frontmatter.ts'
 import {
   GAP_KINDS,
   type GapKind,
@@ -96,8 +96,9 @@ class Source {
     file: string,
   ) {
     // What a README says further down is an example.
-    const parsed = parseFrontmatter(text, README.test(slug) ? null : undefined)
-    refuseAmbiguity({name: file, text, code: 'invalid-ledger', hint: REPAIR}, parsed)
+    const type = README.test(slug) ? null : DOC_TYPE
+    const parsed = parseFrontmatter(text, type)
+    refuseAmbiguity({name: file, text, code: 'invalid-ledger', hint: REPAIR}, parsed, type)
     this.hasFrontmatter = parsed !== undefined
     this.frontmatter = parsed ?? {fields: new Map(), body: text, contradictions: []}
   }

@@ -20,7 +20,7 @@ interface Block {
 
 // Blank lines and a title may stand above it. A block that is never closed runs to the end, so that it still gates.
 const OPENING = /^\ufeff?\s*(?:#[^\n]*\n\s*)?---[ \t]*\r?\n/
-const DOC_TYPE = /^[ \t]*type[ \t]*:[ \t]*["']?(?:stage|gap|evidence)\b/im
+export const DOC_TYPE = /^[ \t]*type[ \t]*:[ \t]*["']?(?:stage|gap|evidence)\b/im
 const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/m
 const FIELD = /^["']?([A-Za-z_][\w -]{0,80}?)["']?[ \t]*:(.*)/
 const ITEM = /^\s*-\s(.*)|^[ \t]+([^\s#][^:]*)$/
@@ -40,10 +40,17 @@ export function parseFrontmatter(text: string, telltale: RegExp | null = DOC_TYP
   return block && fieldsIn(text, block)
 }
 
-/** Refuses a file whose fields can be read in two ways. Its body may hold anything, such as a command's output. */
-export function refuseAmbiguity(file: TypedFile, frontmatter: Frontmatter | undefined): void {
-  refuseDamage(file, file.text.length - (frontmatter?.body.length ?? 0))
+/**
+ * Refuses a file whose fields can be read in two ways. Its body may hold anything, such as a command's output, but not
+ * the only `decisive` field, without which the file would gate nothing.
+ */
+export function refuseAmbiguity(file: TypedFile, frontmatter: Frontmatter | undefined, decisive: RegExp | null): void {
+  const body = file.text.length - (frontmatter?.body.length ?? 0)
+  refuseDamage(file, body)
   if (frontmatter?.contradictions.length) throw refusal(file, frontmatter.contradictions)
+  const offset = decisive === null ? -1 : file.text.search(decisive)
+  if (offset >= body && !/^(?:```|~~~)/m.test(file.text.slice(body, offset)))
+    throw refusal(file, [{offset, message: 'this stands below the front matter, which ends at the second ---'}])
 }
 
 function fieldsIn(text: string, block: Block): Frontmatter {

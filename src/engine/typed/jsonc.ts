@@ -32,6 +32,7 @@ function describe(text: string, error: ParseErrorCode, offset: number): string {
   if (text.trim() === '') return 'it is empty'
   const near = /^[^\r\n]{1,30}/.exec(text.slice(offset))?.[0]
   if (near !== undefined && /^[“”„‘’']/.test(near)) return `only " quotes a text, at ${near}`
+  if (near?.startsWith('```')) return 'a Markdown fence (```) is not JSON'
   const what = printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&')
   // An unusual character may look like the real thing.
   const code = near?.codePointAt(0) ?? 0

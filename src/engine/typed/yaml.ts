@@ -87,6 +87,9 @@ function* tokensOf(file: TypedFile): Generator<CST.Token> {
     const {offset, stack} = parser
     // The document is on the stack too, and so is a scalar.
     if (stack.length > MOST_NESTING + 2) throw refusal(file, [{offset, message: TOO_DEEP}])
+    const top = stack.at(-1)
+    if ((top?.type === 'block-seq' || top?.type === 'flow-collection') && top.items.length > MOST_ITEMS)
+      throw refusal(file, [{offset, message: TOO_LONG}])
     if (++tokens > MOST_TOKENS) throw refusal(file, [{offset, message: `it has more than ${MOST_TOKENS} tokens`}])
   }
   yield* parser.end()
@@ -141,9 +144,6 @@ function settleScalars(document: Document): Mistake[] {
       if (place === 'value' && path.at(-2) === variables) node.value = node.source ?? node.value
       const [, double, single] = (node.type === 'PLAIN' && CURLY_QUOTED.exec(node.source ?? '')) || []
       node.value = double ?? single ?? node.value
-    },
-    Seq(_, {items, range}) {
-      if (items.length > MOST_ITEMS) mistakes.push({offset: range?.[0] ?? 0, message: TOO_LONG})
     },
     Map(_, {items}) {
       const seen = new Set<unknown>()

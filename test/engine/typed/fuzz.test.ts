@@ -6,7 +6,8 @@ import {damagedBytes, damagedValue} from '../../support/mutations.ts'
 import {holds} from '../../support/properties.ts'
 import {readerOf, sampleOf, TYPED_FILES} from '../../support/typed-files.ts'
 
-const RUNS = Number(process.env.WERK_FUZZ_RUNS ?? 60)
+// For a deep run: FUZZ_TIMES=50
+const RUNS = 60 * Number(process.env.FUZZ_TIMES ?? 1)
 
 test.each(Object.entries(TYPED_FILES))('a damaged %s is read or refused, and never crashes', async (_, kind) => {
   const {read} = readerOf(kind)
@@ -26,7 +27,7 @@ test.each([
   ],
   ['gap', [/^type: gap$/m, /^blast_radius: hard-to-reverse$/m]],
   ['evidence', [/^type: evidence$/m, /^verdict: red$/m]],
-  ['andonSettings', [/^ledger_dir: books$/m]],
+  ['andonSettings', [/^ledger_dir: books$/m, /^(?!.*ledger_dir.*ledger_dir)/s]],
 ])('while the lines that gate are left in a damaged %s, the hook denies', async (name, lines) => {
   const kind = TYPED_FILES[name]
   const repo = guardedRepo(undefined, {'books/evidence/e.md': sampleOf(TYPED_FILES.evidence)})

@@ -18,6 +18,7 @@ test.each([
   ['proposal', '\n'.repeat(500_001), 'it has more than 500000 tokens'],
   ['design', `\n${'{"a":'.repeat(65)}`, 'design.json:2: it nests more than 64 levels deep'],
   ['matrix', `[${'1,'.repeat(20_000)}1]`, 'a list has more than 20000 items'],
+  ['contract', `checks:\n${'- a\n'.repeat(20_002)}`, 'a list has more than 20000 items'],
   ['contract', `checks: [${'a,'.repeat(20_001)}]`, 'a list has more than 20000 items'],
   ['matrix', `[${times(11, () => `[${'1,'.repeat(19_000)}1]`)}]`, 'it has more than 200000 values'],
   ['workflow', JSON.stringify({phases: times(13, () => ({}))}), 'phases: there are more than 12'],
