@@ -37,7 +37,11 @@ export function loadAndonSettings(root: string): AndonSettings {
 export function parseAndonSettings(text: string): AndonSettings {
   const frontmatter = parseFrontmatter(text, SETTING)
   const hint = 'Correct the file. Its keys are described in docs/andon.md.'
-  refuseAmbiguity({name: ANDON_SETTINGS, text, code: 'invalid-config', hint}, frontmatter, /^[ \t"']*ledger[-_ ]dir[ "']*:/im)
+  refuseAmbiguity(
+    {name: ANDON_SETTINGS, text, code: 'invalid-config', hint},
+    frontmatter,
+    /^[ \t"']*ledger[-_ ]dir[ "']*:/im,
+  )
   const problems: string[] = []
   const typed = (key: string): string | undefined => textOf(frontmatter?.fields.get(key))
   const choice = <T extends string>(key: string, words: readonly T[]): T | undefined => {
