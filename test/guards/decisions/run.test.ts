@@ -139,7 +139,7 @@ test("an open run protects the referee's files, and reads its plan only for a wr
   repo.write({'analysis/arbeitsplan/RUN_SCOPE.JSON': repo.read('analysis/arbeitsplan/run_scope.json')})
   await expectObjections(repo, [[write('src/a.TEST.ts'), 'is protected']])
   repo.write({[`${RUN}/workflow.json`]: '{'})
-  await expectObjections(repo, [[bash('ls')], [write('src/a.ts'), 'cannot be checked']])
+  await expectObjections(repo, [[bash('npm test')], [write('src/a.ts'), 'cannot be checked']])
 })
 
 test('in an open run a dispatch is counted, and a delegation is recorded', async () => {
