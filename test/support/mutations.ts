@@ -74,3 +74,8 @@ function edited(value, [first, ...rest], kind, other, name) {
   })
   return Array.isArray(value) ? entries.map(([, member]) => member) : Object.fromEntries(entries)
 }
+
+/** The value once for each of its members, with `other` in that one's place. */
+export function withEachReplaced(value, other) {
+  return pathsIn(value).map((path) => edited(value, path, 'replace', other))
+}

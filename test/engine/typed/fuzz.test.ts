@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import {expect, test} from 'vitest'
 import {WerkError} from '../../../src/engine/errors.ts'
 import {guardedRepo, write} from '../../guards/support.ts'
-import {damagedBytes, damagedValue} from '../../support/mutations.ts'
+import {damagedBytes, damagedValue, withEachReplaced} from '../../support/mutations.ts'
 import {holds} from '../../support/properties.ts'
 import {readerOf, sampleOf, TYPED_FILES} from '../../support/typed-files.ts'
 
@@ -18,6 +18,14 @@ test.each(Object.entries(TYPED_FILES))('a damaged %s is read or refused, and nev
     }),
     RUNS,
   )
+})
+
+test.each(['settings', 'contract', 'matrix', 'workflow', 'beats'])('no key of %s trusts its value', async (name) => {
+  const {value, format} = TYPED_FILES[name]
+  const {read} = readerOf(TYPED_FILES[name])
+  // Even to make text of this throws.
+  for (const each of withEachReplaced(value, {toString: 1}))
+    await read(format(each)).catch((error) => expect(error).toBeInstanceOf(WerkError))
 })
 
 test.each([
