@@ -22,6 +22,8 @@ const BEYOND_FNMATCH = /\*\*\/|[([\\]/
 const FIXED_START = /^[^*?[\\!+@]*/
 const FIXED_END = /[^*?\])\\/][^*?\])\\]*$/
 const SPECIAL = /[*?[\\]|[!+@]\(/
+// Any other wildcard, or anything that `normalizeGlob` changes.
+const NOT_ONLY_STARS = /[^\w.*/-]|[./]\/|^\/|^$|[./]$/
 const UNTIDY = /(?:^|\/)\.?(?:\/|$)/
 
 /**
@@ -34,6 +36,19 @@ export function globMatcher(globs: readonly string[], options: GlobOptions = {})
   return (path) => {
     const folded = fold(path, options)
     return matchers.some((matches) => matches(folded))
+  }
+}
+
+/** Tells most globs that cannot match `path`, in far less time than it takes to build their matcher. */
+export function ruledOutFor(path: string, options: GlobOptions = {}): (glob: string) => boolean {
+  const folded = fold(path, options)
+  return (typed) => {
+    if (NOT_ONLY_STARS.test(typed) || path.includes(UNKNOWN)) return false
+    const glob = options.ignoreCase ? typed.toLowerCase() : typed
+    const first = glob.indexOf('*')
+    if (first === -1) return !folded.endsWith(glob)
+    const last = glob.lastIndexOf('*')
+    return !folded.includes(glob.slice(0, first)) || !folded.endsWith(glob.slice(last + (glob[last + 1] === '/' ? 2 : 1)))
   }
 }
 

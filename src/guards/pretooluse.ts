@@ -1,7 +1,7 @@
 import {asWerkError, messageOf, WerkError} from '../engine/errors.ts'
 import {BUILDER_VARIABLE, isSwitchedOff, type Switch, wayOut} from '../engine/project/switches.ts'
 import {resolveLinks} from '../engine/store/links.ts'
-import {loadDeclaration} from '../engine/takt/declaration.ts'
+import {recallDeclaration} from '../engine/takt/recall.ts'
 import {Budget} from './budget.ts'
 import type {Case, HookRequest, Objection} from './case.ts'
 import {type Payload, parsePayload} from './payload.ts'
@@ -89,7 +89,7 @@ async function judgeBeats({call, writes, home, watch, budget}: Case): Promise<Ob
       const holders = watch.holding(write).filter(({hasBeats, isPaused}) => hasBeats || isPaused)
       return (holders.length > 0 ? holders : home).includes(site)
     }
-    const declaration = await loadDeclaration(site)
+    const declaration = await recallDeclaration(site)
     const share = {writes: writes.filter(judges), isHome: home.includes(site)}
     const denial = guardProofs(declaration, writes, budget) ?? guardBeats(declaration, call, share, budget)
     if (denial !== undefined) return denial

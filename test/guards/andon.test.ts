@@ -141,7 +141,7 @@ test('a large ledger is cached, and no change to it is missed', async () => {
     [() => vi.setSystemTime('2999-01-01'), () => vi.setSystemTime('2998-12-31')],
   ]
   for (const [change, undo] of changes) {
-    expect([await verdict(), JSON.parse(readFileSync(cache, 'utf8')).ruling.stops]).toEqual(['pass', []])
+    expect([await verdict(), JSON.parse(readFileSync(cache, 'utf8')).value.stops]).toEqual(['pass', []])
     change()
     expect(await verdict()).toBe('deny')
     undo()

@@ -15,8 +15,8 @@ export function commandPatterns(typed: string): string[] {
  * between them (`git -C api push`); its options may be anywhere (`git push origin --force`).
  */
 export function commandMatches(pattern: string, [program = '', ...args]: readonly string[]): boolean {
+  if (ruledOutForProgram(program)(pattern)) return false
   const name = baseName(program)
-  if (/^\w/.test(pattern) && pattern[0] !== name[0] && !name.includes(UNKNOWN)) return false
   if (fnmatch([name, ...args].join(' '), pattern)) return true
 
   const [wantedProgram = '', ...wanted] = wordsOf(pattern.replace(/\s+\*$/, ''))
@@ -31,6 +31,13 @@ export function commandMatches(pattern: string, [program = '', ...args]: readonl
       wanted.filter((word) => !isOption(word)),
     )
   )
+}
+
+/** Tells most patterns that are about another program from their first letter. */
+export function ruledOutForProgram(program: string): (pattern: string) => boolean {
+  const name = baseName(program)
+  const isKnown = !name.includes(UNKNOWN)
+  return (pattern) => isKnown && pattern[0] !== name[0] && /^\w/.test(pattern)
 }
 
 function wordsOf(pattern: string): string[] {

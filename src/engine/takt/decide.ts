@@ -1,8 +1,8 @@
-import {type GlobOptions, globMatcher, mayMatch, UNKNOWN} from '../globs.ts'
+import {type GlobOptions, globMatcher, mayMatch, ruledOutFor, UNKNOWN} from '../globs.ts'
 import {isWithin} from '../store/links.ts'
 import {clip, hintQuote} from '../words.ts'
 import {type Beat, DISPATCH_TOOLS, EDIT_TOOLS, isOneOf, MARKER_FOLDER, type Tool} from './beat.ts'
-import {commandMatches} from './command-pattern.ts'
+import {commandMatches, ruledOutForProgram} from './command-pattern.ts'
 import type {BeatState} from './state.ts'
 
 /** One thing that a call does. A path is relative to the project. `name` is undefined if the call gave none. */
@@ -30,10 +30,12 @@ export function decide(
   stateOf: (beat: Beat) => BeatState,
   keepTime?: () => void,
 ): Refusal | undefined {
+  const sieves = targets.map((target) => sieveFor(target, rules))
   for (const beat of rules.beats) {
+    keepTime?.()
+    if (beat.when === undefined && sieves.every((isClear) => isClear(beat))) continue
     const covered = targets.filter((target) => covers(beat, target))
     if (covered.length === 0) continue
-    keepTime?.()
     const hit = covered.find(gateOf(beat, rules))
     if (hit === undefined && beat.when === undefined) continue
 
@@ -69,6 +71,17 @@ export function howToMeet(beat: Beat): string {
 
 export function markCommand({id}: Beat): string {
   return `werk takt mark ${id.startsWith('-') ? '-- ' : ''}${hintQuote(id)}`
+}
+
+/** Tells at little cost most of the beats that do not gate a target. Of hundreds, hardly any does. */
+function sieveFor(target: Target, options: GlobOptions): (beat: Beat) => boolean {
+  if (target.kind === 'command') {
+    const isRuledOut = ruledOutForProgram(target.words[0] ?? '')
+    return ({commands}) => commands.every(isRuledOut)
+  }
+  if (target.kind === 'dispatch' || target.name === undefined) return () => false
+  const isRuledOut = ruledOutFor(target.name, options)
+  return ({paths}) => paths.every(isRuledOut)
 }
 
 function covers(beat: Beat, target: Target): boolean {
