@@ -48,7 +48,9 @@ export function ruledOutFor(path: string, options: GlobOptions = {}): (glob: str
     const first = glob.indexOf('*')
     if (first === -1) return !folded.endsWith(glob)
     const last = glob.lastIndexOf('*')
-    return !folded.includes(glob.slice(0, first)) || !folded.endsWith(glob.slice(last + (glob[last + 1] === '/' ? 2 : 1)))
+    return (
+      !folded.includes(glob.slice(0, first)) || !folded.endsWith(glob.slice(last + (glob[last + 1] === '/' ? 2 : 1)))
+    )
   }
 }
 

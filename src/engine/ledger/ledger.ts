@@ -2,7 +2,7 @@ import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {hasCode} from '../errors.ts'
 import {namesIn} from '../store/files.ts'
-import {type Evidence, type Gap, readEvidence, readGap, readStage, type Stage} from './docs.ts'
+import {type Doc, type Evidence, type Gap, readEvidence, readGap, readStage, type Stage} from './docs.ts'
 import {tidied} from './frontmatter.ts'
 import {type History, parseLog} from './log.ts'
 import {type DocFolder, type LedgerPlace, LOG} from './place.ts'
@@ -22,12 +22,17 @@ export interface Ledger extends LedgerPlace {
   readonly strays: readonly string[]
 }
 
+/** Gives a gap or a piece of evidence, by calling `read` or from an earlier reading. */
+export type DocSource = <T extends Doc>(file: string, read: () => T | undefined) => T | undefined
+
 /** A ledger that does not exist is an empty one. */
-export function readLedger({root, dir, settings}: LedgerPlace): Ledger {
+export function readLedger({root, dir, settings}: LedgerPlace, source: DocSource = (_, read) => read()): Ledger {
   const strays: string[] = []
-  const readAll = <T>(folder: DocFolder, read: (slug: string, text: string) => T | undefined): T[] =>
+  const readAll = <T extends Doc>(folder: DocFolder, read: (slug: string, text: string) => T | undefined): T[] =>
     inNaturalOrder(docNames(dir, folder)).flatMap((name) => {
-      const doc = read(name.slice(0, -3), readLeniently(`${dir}/${folder}/${name}`) ?? '')
+      const file = `${dir}/${folder}/${name}`
+      const fromDisk = (): T | undefined => read(name.slice(0, -3), readLeniently(file) ?? '')
+      const doc = folder === 'stages' ? fromDisk() : source(file, fromDisk)
       if (doc === undefined) strays.push(`${folder}/${name}`)
       return doc ?? []
     })

@@ -33,7 +33,9 @@ export function recall<T>(cache: string, sources: Sources, work: (stampOf: Stamp
   const places = new Map(files.map((file, at) => [file, at]))
   const value = work((file) => {
     const at = places.get(file)
-    return at !== undefined && isSettled(at) ? `${stamps[3 * at]} ${stamps[3 * at + 1]} ${stamps[3 * at + 2]}` : undefined
+    return at !== undefined && isSettled(at)
+      ? `${stamps[3 * at]} ${stamps[3 * at + 1]} ${stamps[3 * at + 2]}`
+      : undefined
   })
   if (files.every((_, at) => isSettled(at))) writeCache(cache, key, value)
   return value

@@ -101,6 +101,7 @@ export class Flow {
   private repeat(scope: Scope, round: () => void): void {
     for (let unsettled = 0; unsettled < ROUNDS_TO_SETTLE; ) {
       const before = copyOf(scope)
+      const written = scope.changes.writes.length
       this.upTo('continue', scope, round)
       const left = argumentsOf(scope).length
       if (left < argumentsOf(before).length) {
@@ -112,7 +113,9 @@ export class Flow {
       const isSettled = [...before.variables.keys(), 'IFS', 'BASHOPTS'].every(
         (name) => scope.variables.get(name) === before.variables.get(name),
       )
-      if (isSettled && foldersOf(scope).join() === foldersOf(before).join()) return
+      // The second round finds what the first wrote.
+      const leavesFiles = unsettled === 0 && scope.changes.writes.length > written
+      if (isSettled && !leavesFiles && foldersOf(scope).join() === foldersOf(before).join()) return
       if (++unsettled === ROUNDS_TO_SETTLE - 1 && scope.otherFolders.length > before.otherFolders.length)
         standIn(scope, [UNKNOWN])
     }
