@@ -19,16 +19,17 @@ export function rulingOf(place: LedgerPlace, stateDir: string): Ruling {
   if (files.length < FEWEST_FILES) return decide()
 
   const conditions = [today, place.settings.authorization, ...folders.map(({path, names}) => path + names.join('/'))]
-  return recall(join(stateDir, 'andon/ruling.json'), {files, conditions}, (stampOf) => {
-    const readings = new Readings(join(stateDir, 'andon/docs.json'), stampOf)
-    const ruling = decide((file, read) =>
-      readings.of(file, () => {
-        // The rule reads no prose.
-        const doc = read()
-        return doc && {...doc, body: ''}
-      }),
-    )
-    readings.saveIfMoreThan(FEWEST_FILES)
-    return ruling
-  })
+  const {kept, stampOf, keep} = recall<Ruling>(join(stateDir, 'andon/ruling.json'), {files, conditions})
+  if (kept !== undefined) return kept
+
+  const readings = new Readings(join(stateDir, 'andon/docs.json'), stampOf)
+  const ruling = decide((file, read) =>
+    readings.of(file, () => {
+      // The rule reads no prose.
+      const doc = read()
+      return doc && {...doc, body: ''}
+    }),
+  )
+  readings.saveIfMoreThan(FEWEST_FILES)
+  return keep(ruling)
 }

@@ -17,28 +17,39 @@ export interface Sources {
   readonly conditions: readonly string[]
 }
 
-/** The result of `work`, which is plain JSON, from `cache` if no source has changed. */
-export function recall<T>(cache: string, sources: Sources, work: (stampOf: StampOf) => T): T {
+export interface Recalled<T> {
+  /** The result from before, if no source has changed. */
+  readonly kept: T | undefined
+  readonly stampOf: StampOf
+  /** Keeps a result, which is plain JSON, and returns it. */
+  keep(value: T): T
+}
+
+/** Call it before the sources are read, so that a change made meanwhile is noticed next time. */
+export function recall<T>(cache: string, sources: Sources): Recalled<T> {
   const startedAt = Date.now()
   const files = [process.execPath, ...sources.files]
   const stamps = stampsOf(files)
   const key = [...sources.conditions, Buffer.from(stamps.buffer).toString('base64')].join('\n')
-  const kept = readCache(cache, key)
-  if (kept !== undefined) return kept.value as T
-
   const isSettled = (at: number): boolean => {
     const time = stamps[3 * at] ?? 0
     return time + SETTLED_MS[time % 1000 === 0 ? 'coarse' : 'fine'] < startedAt
   }
-  const places = new Map(files.map((file, at) => [file, at]))
-  const value = work((file) => {
-    const at = places.get(file)
-    return at !== undefined && isSettled(at)
-      ? `${stamps[3 * at]} ${stamps[3 * at + 1]} ${stamps[3 * at + 2]}`
-      : undefined
-  })
-  if (files.every((_, at) => isSettled(at))) writeCache(cache, key, value)
-  return value
+  let places: Map<string, number> | undefined
+  return {
+    kept: readCache(cache, key)?.value as T | undefined,
+    stampOf: (file) => {
+      places ??= new Map(files.map((each, at) => [each, at]))
+      const at = places.get(file)
+      return at !== undefined && isSettled(at)
+        ? `${stamps[3 * at]} ${stamps[3 * at + 1]} ${stamps[3 * at + 2]}`
+        : undefined
+    },
+    keep: (value) => {
+      if (files.every((_, at) => isSettled(at))) writeCache(cache, key, value)
+      return value
+    },
+  }
 }
 
 /** What was read from each of many files, so that a change to one does not cost them all. */

@@ -8,9 +8,10 @@ import {DECLARATION, type Declaration, loadDeclaration} from './declaration.ts'
 // Below this size, reading it takes no longer than reading the cache.
 const FEWEST_BYTES = 8 * 1024
 
-export function recallDeclaration(project: Project): Declaration {
+export async function recallDeclaration(project: Project): Promise<Declaration> {
   const file = findIn(project, DECLARATION)
   if (file === undefined || (statOf(file)?.size ?? 0) < FEWEST_BYTES) return loadDeclaration(project)
   const sources = {files: [file], conditions: [file, ...project.roots]}
-  return {...recall(join(project.stateDir, 'takt/beats.json'), sources, () => loadDeclaration(project)), project}
+  const {kept, keep} = recall<Declaration>(join(project.stateDir, 'takt/beats.json'), sources)
+  return {...(kept ?? keep(await loadDeclaration(project))), project}
 }
