@@ -14,7 +14,7 @@ import {
   type Verdict,
 } from './terms.ts'
 
-interface Doc {
+export interface Doc {
   /** The file's name without `.md`. */
   readonly slug: string
   readonly title: string
