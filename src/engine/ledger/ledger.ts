@@ -1,7 +1,6 @@
-import {readFileSync} from 'node:fs'
 import {join} from 'node:path'
-import {hasCode} from '../errors.ts'
 import {namesIn} from '../store/files.ts'
+import {readTyped, refuseDamage} from '../typed/file.ts'
 import {type Doc, type Evidence, type Gap, readEvidence, readGap, readStage, type Stage} from './docs.ts'
 import {tidied} from './frontmatter.ts'
 import {type History, parseLog} from './log.ts'
@@ -25,13 +24,16 @@ export interface Ledger extends LedgerPlace {
 /** Gives a gap or a piece of evidence, by calling `read` or from an earlier reading. */
 export type DocSource = <T extends Doc>(file: string, read: () => T | undefined) => T | undefined
 
-/** A ledger that does not exist is an empty one. */
+/** A ledger that does not exist is an empty one. A file that cannot be read is refused: it may stop the line. */
 export function readLedger({root, dir, settings}: LedgerPlace, source: DocSource = (_, read) => read()): Ledger {
   const strays: string[] = []
-  const readAll = <T extends Doc>(folder: DocFolder, read: (slug: string, text: string) => T | undefined): T[] =>
+  const readAll = <T extends Doc>(
+    folder: DocFolder,
+    read: (slug: string, text: string, file: string) => T | undefined,
+  ): T[] =>
     inNaturalOrder(docNames(dir, folder)).flatMap((name) => {
       const file = `${dir}/${folder}/${name}`
-      const fromDisk = (): T | undefined => read(name.slice(0, -3), readLeniently(file) ?? '')
+      const fromDisk = (): T | undefined => read(name.slice(0, -3), tidied(readTyped(file, 16) ?? ''), file)
       const doc = folder === 'stages' ? fromDisk() : source(file, fromDisk)
       if (doc === undefined) strays.push(`${folder}/${name}`)
       return doc ?? []
@@ -44,7 +46,7 @@ export function readLedger({root, dir, settings}: LedgerPlace, source: DocSource
     const [from = '', to] = typed.split('->')
     return to === undefined ? typed : wireId(titleOf(from), titleOf(to))
   })
-  const log = readLeniently(join(dir, LOG))
+  const log = readLog(join(dir, LOG))
   return {
     root,
     dir,
@@ -70,15 +72,12 @@ function inNaturalOrder(names: readonly string[]): string[] {
   return keyed.sort().map((each) => each.slice(each.indexOf('\0') + 1))
 }
 
-/** A doc in another encoding still has to gate, so nothing is refused here. */
-function readLeniently(file: string): string | undefined {
-  try {
-    const text = readFileSync(file, 'utf8')
-    return tidied(text.startsWith('\ufffd\ufffd') && text.includes('\0') ? readFileSync(file, 'utf16le') : text)
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR')) return undefined
-    throw error
-  }
+/** Both sides of a merge conflict count, and an entry may quote any output. So only its start can show damage. */
+function readLog(file: string): string | undefined {
+  const text = readTyped(file, 256)
+  if (text === undefined) return undefined
+  refuseDamage({name: file, text, code: 'invalid-ledger', hint: 'Correct the file.'}, 4)
+  return tidied(text)
 }
 
 function memoized(compute: (key: string) => string): (key: string) => string {

@@ -8,10 +8,10 @@ import {DECLARATION, type Declaration, loadDeclaration} from './declaration.ts'
 // Below this size, reading it takes no longer than reading the cache.
 const FEWEST_BYTES = 8 * 1024
 
-export async function recallDeclaration(project: Project): Promise<Declaration> {
+export function recallDeclaration(project: Project): Declaration {
   const file = findIn(project, DECLARATION)
   if (file === undefined || (statOf(file)?.size ?? 0) < FEWEST_BYTES) return loadDeclaration(project)
   const sources = {files: [file], conditions: [file, ...project.roots]}
   const {kept, keep} = recall<Declaration>(join(project.stateDir, 'takt/beats.json'), sources)
-  return {...(kept ?? keep(await loadDeclaration(project))), project}
+  return {...(kept ?? keep(loadDeclaration(project))), project}
 }

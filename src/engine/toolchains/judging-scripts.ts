@@ -3,7 +3,7 @@
 import {posix} from 'node:path'
 import {foldersOf} from '../git/files.ts'
 import {reachableFrom} from '../graph.ts'
-import {parseJsonc} from '../project/jsonc.ts'
+import {parseJsonc} from '../typed/jsonc.ts'
 import {dig, textsIn} from './folder.ts'
 import {rulesIn} from './stacks/task-runners.ts'
 import {isRunnerConfig} from './test-files.ts'
