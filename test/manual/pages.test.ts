@@ -9,11 +9,12 @@ const WITH_BLOCKS = PAGES.filter((page) => page !== REFERENCE && stepsOf(page).l
 // A page that needs nothing prepared runs in an empty repository.
 const UNPREPARED = WITH_BLOCKS.filter((page) => !SCENES.some((scene) => scene.page === page)).map((page) => ({page}))
 
-test.each([...SCENES, ...UNPREPARED].map((scene) => [scene.page ?? `the examples of ${scene.examples[0]}`, scene]))(
-  '%s',
-  {timeout: 240_000},
-  (_, scene) => walk(scene),
-)
+test.each(
+  [...SCENES, ...UNPREPARED].map((scene) => [
+    scene.page ?? scene.playedBy ?? `the examples of ${scene.examples[0]}`,
+    scene,
+  ]),
+)('%s', {timeout: 240_000}, (_, scene) => walk(scene))
 
 test('the examples of every command are in one scene', () => {
   const commands = new Set(EXAMPLES.map(({command}) => command))

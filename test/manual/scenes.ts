@@ -2,6 +2,7 @@
 //
 // page      Its blocks run in order
 // examples  Commands whose examples in the help run after that
+// playedBy  An npm script that types the page's commands itself, and fails at a wrong exit code
 // from      A folder of this project to start from. `files`, `settings` and the script `prepare` add to it
 // parts     For a block that shows a part of a file: the files to write
 // before    For a command: a script for what its reader is taken to have done by then
@@ -94,10 +95,6 @@ const STREAM = Object.assign(
   {[`${LEDGER}/log.md`]: '# andon OKF log\n'},
   ...STAGES.map((title, at) => ledgerDoc(`stages/${title}`, {type: 'stage', title, order: at + 1})),
 )
-const PIPELINE = {
-  agents: {'stand-in': {command: `${process.execPath} agents/stand-in.js`}},
-  plan: {agents: ['stand-in'], referee: 'none', candidates: 1},
-}
 
 const GREETER = {
   'plugins/greeter/.claude-plugin/plugin.json': '{"name": "greeter"}',
@@ -282,11 +279,8 @@ export const SCENES = [
     prepare: COMPILES,
     examples: ['plan beats'],
   },
-  {
-    page: 'docs/andon.md',
-    from: 'example-pipeline',
-    settings: PIPELINE,
-  },
+  {page: 'docs/andon.md', playedBy: 'start:andon'},
+  {playedBy: 'start:waves'},
   {
     page: 'docs/andon-verify.md',
     from: 'example-pipeline',

@@ -17,6 +17,7 @@ const VOLATILE = /ap-[\d-]{10}-\w{4}|\b[0-9a-f]{7,}\b|\b[\d.]+ ?m?s\b|\$\d+\.\d+
 export async function walk(scene) {
   const repo = await prepare(scene)
   const shown = scene.page ? stepsOf(scene.page) : []
+  if (scene.playedBy) return expectPlayed(scene.playedBy, shown, repo)
   const examples = (scene.examples ?? [])
     .flatMap((name) => EXAMPLES.filter(({command}) => command === name))
     .filter(({line}) => !shown.some((step) => step.line === line))
@@ -57,6 +58,13 @@ async function type({line, exit}, repo, {before = {}, ids = {}}) {
   const {exitCode, all} = await running
   expect(exitCode, `$ ${line}\n${all}\n`).toBe(exit)
   return all
+}
+
+async function expectPlayed(script, shown, repo) {
+  // Its "pre" script would build werk again, under the other tests.
+  const {exitCode, all} = await repo.execa('npm', ['run', '--ignore-scripts', script], {cwd: PROJECT, all: true})
+  expect(exitCode, all).toBe(0)
+  expectShown(shown.map(({line}) => `$ ${line}`).join('\n…\n'), all)
 }
 
 /** Writes a file that the page shows. werk has to read it: here, or in a command further down. */
