@@ -2,10 +2,10 @@
 
 import * as z from 'zod'
 import {typedAs} from '../../config/json-schema.ts'
-import {typedObject} from '../../config/typed-file.ts'
 import {command, glob, listOf, word} from '../../config/values.ts'
 import {namesRoadmap, ROADMAP_IS_OFF_LIMITS, writesRoadmap} from '../../plan/rules/roadmap.ts'
 import {repeated} from '../../problems.ts'
+import {typedObject} from '../../typed/keys.ts'
 import {flawsOf} from '../tree/integrity.ts'
 import type {Node} from '../tree/node.ts'
 import {ID, KINDS, LONGEST_PROSE, MOST_NODES, newNode} from '../tree/node.ts'
