@@ -50,7 +50,7 @@ export function refuseAmbiguity(file: TypedFile, frontmatter: Frontmatter | unde
   if (frontmatter?.contradictions.length) throw refusal(file, frontmatter.contradictions)
   const offset = decisive === null ? -1 : file.text.search(decisive)
   if (offset >= body && !/^(?:```|~~~)/m.test(file.text.slice(body, offset)))
-    throw refusal(file, [{offset, message: 'this stands below the front matter, which ends at the second ---'}])
+    throw refusal(file, [{offset, message: 'this stands below the frontmatter, which ends at the second ---'}])
 }
 
 function fieldsIn(text: string, block: Block): Frontmatter {

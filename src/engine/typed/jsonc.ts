@@ -20,7 +20,10 @@ export function parseJsonc(text: string): JsoncResult {
   }
 }
 
-/** Finds where a value was typed, or else the nearest one around it. */
+/**
+ * Finds where a value was typed, or else the nearest one around it.
+ * @public Its user loads it with `require`, which knip cannot follow.
+ */
 export function jsoncLocator(text: string): (path: readonly PropertyKey[]) => number {
   const tree = parseTree(text, [], LENIENT)
   const locate = (path: (string | number)[]): number =>

@@ -56,7 +56,7 @@ const REFUSED = [
     'given twice',
   ],
   ['a key __proto__', JSON_FILE, (text) => text.replace('{', '{"__proto__": {},'), '"__proto__" cannot be a key'],
-  ['an empty block above', FRONT_MATTER, (text) => `---\n${text}`, ':3: this stands below the front matter'],
+  ['an empty block above', FRONT_MATTER, (text) => `---\n${text}`, ':3: this stands below the frontmatter'],
   ['a fence', /^(?:settings|design)$/, (text) => `\`\`\`\n${text}\`\`\`\n`, 'a Markdown fence'],
   ['a key __proto__', YAML, (text) => `${text}__proto__: {}\n`, '"__proto__" cannot be a key'],
   ['curly quotes', JSON_FILE, (text) => text.replace(/"(\w+)"/, '“$1”'), 'only " quotes a text'],
