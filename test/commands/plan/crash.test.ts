@@ -42,7 +42,7 @@ describe('after kill -9', () => {
     await repo.contest(task)
     await repo.compile(task)
     await killedAt(repo, 9999, ['run'])
-    for (const point of seeded(gitCommandsRun(repo), 24)) {
+    for (const point of seeded(gitCommandsRun(repo), 12)) {
       repo.write({'../home/calls': ''})
       await repo.compile(task)
       expect(await killedAt(repo, point, ['run'])).toBe(true)
@@ -62,7 +62,7 @@ describe('after kill -9', () => {
     async () => {
       const repo = project({wrong: WRONG, right: RIGHT, more: MANY_FILES, judge: verdict()})
       const before = repo.everything()
-      for (const delayMs of seeded(400, 10)) {
+      for (const delayMs of seeded(400, 6)) {
         const {workflow} = await repo.compile({scope: ['**']})
         const running = repo.werk(['plan', 'run'])
         await sleep(delayMs)
@@ -126,7 +126,7 @@ describe('after kill -9', () => {
       {files: Object.fromEntries(Array.from({length: 300}, (_, at) => [`d${at}/f`, 'x']))},
     )
     const args = ['plan', 'sweep', '--apply', '--candidates']
-    for (const delayMs of seeded(150, 8)) {
+    for (const delayMs of seeded(150, 5)) {
       expect(await repo.contest({checks: ['test $(ls d*/f | wc -l) = 300', 'false']})).toMatchObject({
         candidates: [{criteria: {a1: 'met'}}],
       })

@@ -237,7 +237,7 @@ test("agents are given the gate's commands as typed at the root, and none for a 
   const root = tempDir()
   const commands = () => gateCommands(listDirectory(root), parseSettings('gate: {lint: own-lint}'))
   writeFiles(root, {'my web/package.json': json({scripts: {lint: 'x', test: 'y'}})})
-  expect(commands()).toEqual(['own-lint', "cd 'my web' && npm run test"])
+  expect(commands()).toEqual(['own-lint', "cd './my web' && npm run test"])
   writeFiles(root, {'my web/package.json': '{'})
   expect(commands()).toEqual([])
 })
