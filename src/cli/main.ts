@@ -49,9 +49,16 @@ async function route(argv: readonly string[], options: readonly string[]): Promi
     } catch (error) {
       throw error instanceof Errors.CLIError ? usageError(error, command, config) : error
     }
-  } else if (command !== undefined || config.findTopic(id) !== undefined) await new Help(config).showHelp([id])
-  else if (id === '' || (asksForHelp && id.startsWith('-'))) await new Help(config).showHelp([])
+  } else if (command !== undefined || config.findTopic(id) !== undefined) {
+    const flag = rest.find((word) => word !== '--json')
+    if (flag !== undefined && !asksForHelp) throw flagWithoutCommand(flag, toConfiguredId(id, config))
+    await new Help(config).showHelp([id])
+  } else if (id === '' || (asksForHelp && id.startsWith('-'))) await new Help(config).showHelp([])
   else throw unknownCommand(id, config)
+}
+
+function flagWithoutCommand(flag: string, topic: string): WerkError {
+  return badUsage(`"werk ${topic}" needs a command before ${flag}`, `To list its commands, run: werk ${topic} --help`)
 }
 
 function unknownCommand(id: string, config: Config): WerkError {

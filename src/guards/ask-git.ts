@@ -19,7 +19,7 @@ function askGit(cwd: string, args: readonly string[], input?: string): string[] 
   return answerOfGit(cwd, args, input)?.split('\0').slice(0, -1)
 }
 
-/** Undefined if git fails. Few calls need it, so its launcher is loaded here. The engine's, execa, costs several hooks. */
+/** Undefined if git fails. Few calls need it, so its launcher is loaded here. */
 export function answerOfGit(cwd: string, args: readonly string[], input = ''): string | undefined {
   const {spawnSync} = process.getBuiltinModule('node:child_process')
   // An agent can write the repository's config, and core.fsmonitor is a command.

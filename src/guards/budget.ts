@@ -1,12 +1,12 @@
 import {WerkError} from '../engine/errors.ts'
 
 const LIMITS = {
+  'characters in a shell command': 8 * 1024 * 1024,
   'characters of shell code': 256 * 1024,
   'characters once expanded': 16 * 1024 * 1024,
   commands: 20_000,
   'commands inside one another': 16,
   files: 20_000,
-  'questions to git': 500,
   'here-documents': 5000,
   steps: 2_000_000,
 }

@@ -32,6 +32,8 @@ describe('the command line', () => {
     [['plan', 'compile'], 'The change is not described'],
     [['plan', 'compile', 'x', '--scope', '!src/gen/**'], 'globs cannot be negated'],
     [['plan', 'status'], 'There is no run in'],
+    [['plan', '--bogus'], 'needs a command before --bogus'],
+    [['roadmap', 'lint', ''], 'A path is empty'],
   ])('werk %j is bad usage', async (args, words) => {
     const {stdout, stderr, exitCode} = await createRepo().werk(args)
     expect({stdout, exitCode}).toEqual({stdout: '', exitCode: 2})

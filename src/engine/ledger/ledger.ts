@@ -33,7 +33,7 @@ export function readLedger({root, dir, settings}: LedgerPlace, source: DocSource
   ): T[] =>
     inNaturalOrder(docNames(dir, folder)).flatMap((name) => {
       const file = `${dir}/${folder}/${name}`
-      const fromDisk = (): T | undefined => read(name.slice(0, -3), tidied(readTyped(file, 16) ?? ''), file)
+      const fromDisk = (): T | undefined => read(name.slice(0, -3), tidied(readTyped(file, 16, leniently) ?? ''), file)
       const doc = folder === 'stages' ? fromDisk() : source(file, fromDisk)
       if (doc === undefined) strays.push(`${folder}/${name}`)
       return doc ?? []
@@ -74,10 +74,15 @@ function inNaturalOrder(names: readonly string[]): string[] {
 
 /** Both sides of a merge conflict count, and an entry may quote any output. So only its start can show damage. */
 function readLog(file: string): string | undefined {
-  const text = readTyped(file, 256)
+  const text = readTyped(file, 256, leniently)
   if (text === undefined) return undefined
   refuseDamage({name: file, text, code: 'invalid-ledger', hint: 'Correct the file.'}, 4)
   return tidied(text)
+}
+
+/** Every word that the rule reads is ASCII, so a file in UTF-16 or a Windows code page gates as it was meant to. */
+function leniently(bytes: Buffer): string {
+  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes)
 }
 
 function memoized(compute: (key: string) => string): (key: string) => string {

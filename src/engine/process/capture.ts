@@ -41,6 +41,7 @@ export async function capture(
       env,
       stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
       signal: timeoutMs === undefined ? undefined : AbortSignal.timeout(timeoutMs),
+      killSignal: 'SIGKILL',
     })
     // A program that stops reading says why with its exit code.
     child.stdin?.on('error', () => {}).end(input)

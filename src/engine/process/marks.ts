@@ -107,8 +107,8 @@ function marksOf(pid: number): string {
   const entry = statSync(`/proc/${pid}`, {throwIfNoEntry: false})
   if (entry === undefined || strangers.get(pid) === entry.ino) return ''
   const text = procFile(pid, 'limits') + procFile(pid, 'environ')
-  // One that has only just started may not show its variables yet.
-  const isSettled = Date.now() - entry.mtimeMs > SETTLING_MS
+  // One that has only just started may not show its variables yet, and a read that failed shows nothing.
+  const isSettled = text !== '' && Date.now() - entry.mtimeMs > SETTLING_MS
   if (isSettled && !text.includes(MARK_PREFIX) && !ANY_LIMIT.test(text)) strangers.set(pid, entry.ino)
   return text
 }

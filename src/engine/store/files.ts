@@ -17,13 +17,13 @@ const MEGABYTE = 1024 * 1024
 const OWNERS_RIGHTS = 0o700
 
 /** Reads a UTF-8 text file, without its byte order mark. Undefined if there is no such file. */
-export function readText(path: string, {maxMegabytes = 16} = {}): string | undefined {
+export function readText(path: string, {maxMegabytes = 16, decode = strictUtf8} = {}): string | undefined {
   try {
     if (statSync(path).size > maxMegabytes * MEGABYTE) {
       const hint = 'Check that this is the file you meant.'
       throw new WerkError(`${path} is larger than ${maxMegabytes} MB`, {code: 'too-large', hint})
     }
-    return new TextDecoder('utf-8', {fatal: true}).decode(readFileSync(path))
+    return decode(readFileSync(path))
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined
     const details = {code: 'unreadable', cause: error}
@@ -32,6 +32,10 @@ export function readText(path: string, {maxMegabytes = 16} = {}): string | undef
     if (hasCode(error, 'EISDIR')) throw new WerkError(`${path} is a folder`, {...details, hint: 'Name a file.'})
     throw error
   }
+}
+
+function strictUtf8(bytes: Buffer): string {
+  return new TextDecoder('utf-8', {fatal: true}).decode(bytes)
 }
 
 /** The names in a folder; none if there is no such folder. */

@@ -8,8 +8,7 @@ import {statOf} from '../store/links.ts'
 export const MOST_NESTING = 64
 export const TOO_DEEP = `it nests more than ${MOST_NESTING} levels deep`
 /** Each may be wrong in several ways, and a schema collects them all. */
-export const MOST_ITEMS = 20_000
-export const TOO_LONG = `a list has more than ${MOST_ITEMS} items`
+const MOST_ITEMS = 20_000
 export const MOST_MISTAKES_SHOWN = 10
 
 const CONFLICT_MARKER = /^(?:<{7}|>{7}|\|{7})(?: |$)/m
@@ -38,9 +37,9 @@ export interface Flaw {
  * Reads a file that werk looks for by its name. Undefined only if nothing at all is in its place: a broken link
  * must not switch settings off, and a pipe would never end.
  */
-export function readTyped(path: string, maxMegabytes = 1): string | undefined {
+export function readTyped(path: string, maxMegabytes = 1, decode?: (bytes: Buffer) => string): string | undefined {
   const stats = statOf(path) ?? statOf(path, lstatSync)
-  if (stats === undefined || stats.isFile()) return readText(path, {maxMegabytes})
+  if (stats === undefined || stats.isFile()) return readText(path, {maxMegabytes, decode})
   const what = stats.isSymbolicLink() ? 'a link that leads nowhere' : stats.isDirectory() ? 'a folder' : 'not a file'
   throw new WerkError(`${path} is ${what}`, {code: 'unreadable', hint: 'Put the file there, or remove it.'})
 }
@@ -59,6 +58,12 @@ export function refusal(file: TypedFile, mistakes: readonly Mistake[]): WerkErro
     .slice(0, MOST_MISTAKES_SHOWN)
     .map(({offset, message}) => `${placeIn(file, offset)}: ${shortened(message)}`)
   return new WerkError(first, {code: file.code, reason: rest.join('\n') || undefined, hint: file.hint})
+}
+
+/** Holds the limits at a place that lies `depth` levels deep, in a list that has `items` so far. */
+export function refuseExcess(file: TypedFile, offset: number, depth: number, items: number): void {
+  if (depth > MOST_NESTING) throw refusal(file, [{offset, message: TOO_DEEP}])
+  if (items > MOST_ITEMS) throw refusal(file, [{offset, message: `a list has more than ${MOST_ITEMS} items`}])
 }
 
 /** Refuses what nobody typed. A parser's own words for it name no cause, and it may even be valid. */

@@ -4,13 +4,10 @@ import {braceExcess} from './braces.ts'
 import {
   type Flaw,
   type Mistake,
-  MOST_ITEMS,
   MOST_MISTAKES_SHOWN,
-  MOST_NESTING,
   refusal,
   refuseDamage,
-  TOO_DEEP,
-  TOO_LONG,
+  refuseExcess,
   type TypedFile,
 } from './file.ts'
 
@@ -75,8 +72,8 @@ function survey(file: TypedFile, {start, mostValues = MOST_VALUES}: JsonOptions)
       inner?.keys?.add(key)
     } else if (token === '{' || token === '[' || token === ',') {
       if (token !== ',') open.push({keys: token === '{' ? new Set() : undefined, items: 1})
-      else if (inner && !inner.keys && ++inner.items > MOST_ITEMS) throw refusal(file, [{offset, message: TOO_LONG}])
-      if (open.length > MOST_NESTING) throw refusal(file, [{offset, message: TOO_DEEP}])
+      else if (inner && !inner.keys) inner.items += 1
+      refuseExcess(file, offset, open.length, inner?.items ?? 0)
       if (++values > mostValues) throw refusal(file, [{offset, message: `it has more than ${mostValues} values`}])
     } else if (token === '}' || token === ']') open.pop()
     else if (start !== undefined && (token === '```' || token === '~~~')) return {end: offset, lostKeys}

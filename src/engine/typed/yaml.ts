@@ -17,17 +17,7 @@ import {
 import type * as z from 'zod'
 import {messageOf, type WerkError} from '../errors.ts'
 import {braceExcess} from './braces.ts'
-import {
-  type Flaw,
-  type Mistake,
-  MOST_ITEMS,
-  MOST_NESTING,
-  refusal,
-  refuseDamage,
-  TOO_DEEP,
-  TOO_LONG,
-  type TypedFile,
-} from './file.ts'
+import {type Flaw, type Mistake, refusal, refuseDamage, refuseExcess, type TypedFile} from './file.ts'
 import {flawsIn, foldKey} from './keys.ts'
 
 // The parser needs some hundred bytes for each token, and looks for each alias among all that came before it.
@@ -85,11 +75,10 @@ function* tokensOf(file: TypedFile): Generator<CST.Token> {
     // Or each token that follows may be one more error.
     if (finished.some(({type}) => type === 'error')) break
     const {offset, stack} = parser
-    // The document is on the stack too, and so is a scalar.
-    if (stack.length > MOST_NESTING + 2) throw refusal(file, [{offset, message: TOO_DEEP}])
     const top = stack.at(-1)
-    if ((top?.type === 'block-seq' || top?.type === 'flow-collection') && top.items.length > MOST_ITEMS)
-      throw refusal(file, [{offset, message: TOO_LONG}])
+    const items = top?.type === 'block-seq' || top?.type === 'flow-collection' ? top.items.length : 0
+    // The document is on the stack too, and so is a scalar.
+    refuseExcess(file, offset, stack.length - 2, items)
     if (++tokens > MOST_TOKENS) throw refusal(file, [{offset, message: `it has more than ${MOST_TOKENS} tokens`}])
   }
   yield* parser.end()

@@ -1,15 +1,19 @@
 import {basename, dirname} from 'node:path'
 import type {Surroundings} from '../tool-call.ts'
 import type {Write} from '../write.ts'
+import {Listings} from './listings.ts'
 
 /** What the parts of a command that have been read would do. A later part finds the disk as they leave it. */
 export class Changes {
   readonly writes: Write[] = []
+  readonly listings: Listings
   private readonly names = new Map<string, Set<string>>()
   private readonly folders = new Set<string>()
   private readonly removed = new Set<string>()
 
-  constructor(readonly surroundings: Surroundings) {}
+  constructor(readonly surroundings: Surroundings) {
+    this.listings = new Listings(surroundings.budget)
+  }
 
   add(write: Write): void {
     const {path, effect} = write

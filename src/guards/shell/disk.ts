@@ -3,16 +3,11 @@ import {basename, join} from 'node:path'
 import {hasCode} from '../../engine/errors.ts'
 import {UNKNOWN} from '../../engine/globs.ts'
 import {isFolder, resolveLinks, statOf} from '../../engine/store/links.ts'
-import {listedByGit} from '../ask-git.ts'
 import type {Budget} from '../budget.ts'
 import {type Effect, locate, writeTo} from '../write.ts'
 import type {Changes} from './changes.ts'
 import {MOST_SPELLED_OUT} from './limits.ts'
-
-/** The options of `git ls-files` for all that counts as somebody's work. Ignored files can be built again. */
-const WORK = ['--cached', '--others', '--exclude-standard']
-
-const STEPS_TO_LIST = 100
+import {STEPS_TO_LIST} from './listings.ts'
 
 interface CopyOptions {
   /** Undefined where only the disk can tell. */
@@ -104,8 +99,9 @@ export class Disk {
     const folder = locate(this.folder, path)
     if (this.folderAt(path) === false) return folder.includes(UNKNOWN) ? [path, `${path}/${UNKNOWN}`] : [path]
     if (!this.watches(path)) return []
-    const present = isFolder(folder) ? (this.listedIn(folder, WORK) ?? filesIn(folder)) : []
-    const files = [...new Set([...present, ...this.changes.filesBelow(this.real(path))])]
+    const real = this.real(path)
+    const present = isFolder(folder) ? (this.changes.listings.workIn(real) ?? filesIn(folder)) : []
+    const files = [...new Set([...present, ...this.changes.filesBelow(real)])]
     this.budget.spend('steps', files.length)
     return (files.length > most ? [UNKNOWN] : files).map((file) => `${path}/${file}`)
   }
@@ -113,17 +109,12 @@ export class Disk {
   /** What `git ls-files` would list here. */
   listed(options: readonly string[], pathspecs: readonly string[]): string[] {
     if (!isFolder(this.folder) || !this.watches('.')) return []
-    return this.listedIn(this.folder, [...options, '--', ...pathspecs]) ?? []
+    return this.changes.listings.list(this.folder, [...options, '--', ...pathspecs]) ?? []
   }
 
   watches(path: string): boolean {
     const real = this.real(path)
     return real.includes(UNKNOWN) || this.changes.surroundings.isWatched(real)
-  }
-
-  private listedIn(folder: string, args: readonly string[]): string[] | undefined {
-    this.budget.spend('questions to git')
-    return listedByGit(folder, args)
   }
 
   private filesToCopy(source: string): string[] {

@@ -17,6 +17,7 @@ const FRONT_MATTER = /^(?:andonSettings|gap|evidence|stage)$/
 const YAML = /^(?:settings|contract|proposal)$/
 const JSON_FILE = /^(?:jsonProposal|tree|workflow|design|matrix|pluginBeats|beats)$/
 const KEYED = /^(?!log|planDocument)/
+const IN_LEDGER = /^(?:gap|evidence|stage|log)$/
 const ANY = /./
 const FIRST_FIELD = /^ *(?:"\w+": [^\n]*[^[{\n],|\w+: .*)\n/m
 
@@ -42,11 +43,12 @@ const SAME = [
   ],
   ['curly quotes', /^(?:settings|andonSettings|gap|evidence)$/, (text) => text.replace(/(?<=\w: )[a-z].*/g, '“$&”')],
   ['text above', FRONT_MATTER, (text) => `# Title\n## More\n<!-- a remark -->\nSome words.\n\n${text}`],
+  ['UTF-16', IN_LEDGER, (text) => utf16(`\ufeff${text}`)],
   ['no opening line', FRONT_MATTER, (text) => text.slice(4)],
 ]
 
 const REFUSED = [
-  ['UTF-16', ANY, (text) => utf16(`\ufeff${text}`), 'is not UTF-8 text'],
+  ['UTF-16', /^(?!(?:gap|evidence|stage|log)$)/, (text) => utf16(`\ufeff${text}`), 'is not UTF-8 text'],
   ['UTF-16 without its mark', /^(?!planDocument)/, utf16, ':1: a NUL character'],
   ['a conflict', KEYED, (text) => text.replace(FIRST_FIELD, '<<<<<<< a\n$&=======\n>>>>>>> b\n'), 'conflict marker'],
   [
@@ -108,6 +110,11 @@ test('a ledger that cannot be read stops the line, and a person may allow its re
   const repo = guardedRepo(undefined, {[doc]: gap().replace('status', 'status: closed\nstatus')})
   expect((await repo.judge(write('a.ts'))).reason).toContain('g.md:7: "status" is given twice')
   expect(await repo.verdict(write(doc))).toBe('ask')
+})
+
+test('a doc in a Windows code page is read', async () => {
+  const doc = Buffer.from(`${gap({status: 'closed'})}caf\xe9\n`, 'latin1')
+  expect(await guardedRepo(undefined, {[`${LEDGER}/gaps/g.md`]: doc}).judge(write('a.ts'))).toBeUndefined()
 })
 
 test('a line in a block of text is no field, and a body may hold anything', () => {

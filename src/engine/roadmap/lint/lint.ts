@@ -1,5 +1,6 @@
 import {readdirSync} from 'node:fs'
 import {basename, join, relative, resolve} from 'node:path'
+import {badUsage} from '../../errors.ts'
 import {git, splitNul} from '../../git/git.ts'
 import {openRepo} from '../../git/repo.ts'
 import {mergeBase} from '../../mutation/targets.ts'
@@ -32,6 +33,7 @@ export interface Linted {
 }
 
 export async function lintPlans(cwd: string, {paths, changed, base}: LintRequest): Promise<Linted> {
+  if (paths.includes('')) throw badUsage('A path is empty', `Name a file or a folder, or none for ${PLANS_FOLDER}.`)
   const named = paths.map((path) => resolve(cwd, path))
   let chosen =
     named.length > 0
