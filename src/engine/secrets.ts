@@ -20,11 +20,12 @@ const SECRET_SHAPES = new RegExp(
 )
 
 // A name that ends like a secret's, and what it is set to. In JSON within JSON the quotes are escaped.
-const SECRET_IS_SET =
-  /((?:api|secret|access|private)[_-]?key|secret|token|passw(?:or)?d)(?:\\?["'])?([ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})/
+const NAME_END = /((?:api|secret|access|private)[_-]?key|secret|token|passw(?:or)?d)/
+const IS_SET = /(?:\\?["'])?([ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20})/
 const QUOTED = String.raw`(?<quote>\\?["'])((?:(?!\k<quote>).){1,256})(?=\k<quote>)`
 const BARE = /([^\s"'`\\&,;=>][^\s"'`\\&,;]{5,255})/
-const ASSIGNMENT = new RegExp(`${SECRET_IS_SET.source}(?:${QUOTED}|${BARE.source})`, 'gi')
+const ASSIGNMENT = new RegExp(`${NAME_END.source}${IS_SET.source}(?:${QUOTED}|${BARE.source})`, 'gi')
+const SECRET_KEY = new RegExp(`${NAME_END.source}$`, 'i')
 const PLACEHOLDER = /^(?:\$[{(A-Za-z_]|\{\{|%[s(]|<.*>$|\[masked\]|\*+$|\s)/
 const CODE = /[()<>[\]{}]|^[A-Za-z_$]+(?:\??\.[\w$]+)+!?$|^\.{0,2}\/|(?:key|secret|token|passw(?:or)?d)s?$/i
 const TYPE_OR_STATE =
@@ -86,6 +87,17 @@ export function withSecretsMasked<T>(data: T, mask = secretMasker()): T {
   if (typeof data !== 'object' || data === null) return data
   if (Array.isArray(data)) return data.map((item) => withSecretsMasked(item, mask)) as T
   return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, withSecretsMasked(value, mask)])) as T
+}
+
+/** `withSecretsMasked` for data that is only shown, and whose keys are not werk's: one may be named like a secret. */
+export function withNamedSecretsMasked<T extends object>(data: T, mask = secretMasker()): T {
+  return JSON.parse(JSON.stringify(data), (key, value: unknown) => {
+    const [name] = SECRET_KEY.exec(key) ?? []
+    const isText = typeof value === 'string'
+    const maySetOne = name !== undefined && (isText ? value !== '' : typeof value === 'number' && BARE.test(`${value}`))
+    if (maySetOne && isSecretValue(String(value), name, ':', '"')) return '[masked]'
+    return isText ? mask(value) : value
+  })
 }
 
 function maskShapes(text: string): string {

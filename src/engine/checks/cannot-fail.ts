@@ -1,14 +1,15 @@
 import {type Command, forEachChild, parse, type SyntaxNode} from 'unbash'
 
 const SUCCEEDS = /^(?:true|:|echo|printf|sleep)$/
-const PASSES_ON = /^(?:tee|tail|head|cat|sort|wc)$/
+const PASSES_ON = /^(?:tee|tail|head|cat|wc)$/
 // These can end a shell early, or change what its exit means.
 const STEERS = /^(?:set|trap|exec|eval|source|\.|kill|exit)$/
+const REQUIRES_A_VARIABLE = /\$\{\w+:?\?/
 
 /** Whether a command exits 0 whatever the code does, as `true`, `make || true` and `make | tail` do. */
 export function cannotFail(command: string): boolean {
   const script = parse(command)
-  return succeeds(script) && !steers(script)
+  return succeeds(script) && !steers(script) && !REQUIRES_A_VARIABLE.test(command)
 }
 
 function steers(node: SyntaxNode): boolean {

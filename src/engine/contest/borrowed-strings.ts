@@ -1,4 +1,5 @@
-// A product that spells out the very strings of its tests may only be recognising them.
+// A product that looks out for the very strings of its tests may only be recognising them. One that prints, throws or
+// returns such a string may have no choice.
 import {changesBetween, occurrencesIn, readBlob, SUBMODULE_MODE, withChanges} from '../git/trees.ts'
 import {isProgram} from '../toolchains/layout.ts'
 import {isTestFile} from '../toolchains/test-files.ts'
@@ -9,11 +10,15 @@ import type {Bench} from './site.ts'
 const QUOTES = ['"', "'", '`']
 const STRING = /(["'`])((?:\\.|(?!\1)[^\\])*)\1/g
 const COMMENT_OR_IMPORT = /^\s*(?:\/[/*]|[#*]|--|import\b|\}? *from\b)/
+// What stands around a string that is compared, searched for or used as a key.
+const TEST_BEFORE =
+  /(?:[=!]=|\b(?:case|when)|\bin *[([{]|(?:\.(?:equals|includes?|contains|(?:starts?|ends?)_?with|Has(?:Pre|Suf)fix)\??|\bstrn?cmp)\((?:\w+, *)?) *$/i
+const TEST_AFTER = /^(?: *(?:[=!]=|=>|in\b)|:|\.equals\()/
 // Shorter ones are common by chance.
 const [SHORTEST, LONGEST] = [3, 200]
 const MOST_STRINGS = 200
 
-/** How many strings a candidate adds to the product that the base has in its tests, and in no other source. */
+/** How many strings a candidate has the product look out for that the base has in its tests, and in no other source. */
 export async function borrowedStrings(bench: Bench, base: string, tree: string): Promise<number> {
   const {store} = bench.pool
   const product = await withChanges(store, tree, await judgesRestored(bench, base, tree))
@@ -21,7 +26,7 @@ export async function borrowedStrings(bench: Bench, base: string, tree: string):
   for (const {path, before, after} of await changesBetween(store, base, product)) {
     if (after === undefined || [before?.mode, after.mode].includes(SUBMODULE_MODE) || !isProduct(path)) continue
     added.push(
-      ...stringsIn(addedLines(before ? await readBlob(store, before.id) : '', await readBlob(store, after.id))),
+      ...stringsSoughtIn(addedLines(before ? await readBlob(store, before.id) : '', await readBlob(store, after.id))),
     )
   }
   const unasked = [...new Set(added)].filter((text) => !bench.task.statement.includes(text)).slice(0, MOST_STRINGS)
@@ -34,12 +39,16 @@ export async function borrowedStrings(bench: Bench, base: string, tree: string):
   return [...found.values()].filter(isOnlyInTests).length
 }
 
-/** The contents of the string literals that begin and end on one line of code. */
-function stringsIn(lines: readonly string[]): string[] {
+/** The contents of the string literals that lines of code test for. */
+export function stringsSoughtIn(lines: readonly string[]): string[] {
   return lines
     .filter((line) => line.length < 10 * LONGEST && !COMMENT_OR_IMPORT.test(line))
-    .flatMap((line) => [...line.matchAll(STRING)].map(([, , text = '']) => text))
+    .flatMap((line) => [...line.matchAll(STRING)].filter(isSought).map(([, , text = '']) => text))
     .filter((text) => text.length >= SHORTEST && text.length <= LONGEST && !text.includes('\0'))
+}
+
+function isSought({0: literal, index, input}: RegExpExecArray): boolean {
+  return TEST_BEFORE.test(input.slice(0, index)) || TEST_AFTER.test(input.slice(index + literal.length))
 }
 
 function isProduct(path: string): boolean {

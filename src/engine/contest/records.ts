@@ -153,7 +153,7 @@ export const candidateSchema = z.object({
   gate: gateOutcomeSchema.optional(),
   /** Its place in the side-by-side comparison, from 1. */
   rank: z.number().optional(),
-  /** How many strings it adds to the product that only the base's tests had. */
+  /** How many strings it has the product look out for that only the base's tests had. */
   borrowedStrings: z.number().optional(),
   /** The rivals whose own tests it fails. */
   failsTestsOf: z.array(z.string()).optional(),

@@ -110,10 +110,14 @@ function mutationParts(mutation: Mutation): string[] {
     ...marks.slice(0, MOST_MARKS_SHOWN),
     ...(marks.length > MOST_MARKS_SHOWN ? [`- and ${marks.length - MOST_MARKS_SHOWN} more marks`] : []),
   ]
+  const how =
+    mutants.length > 0
+      ? `, with ${tests.map(code).join(', ')}. They ran in a separate checkout, so no file had to be restored.`
+      : ''
   const head =
     verdict === 'nothing-to-mutate'
       ? `**Mutation**: SKIP (nothing to mutate in ${code(scope)})`
-      : `**Mutation**: ${verdict.toUpperCase()} (${describeCounts(mutation)}) on ${code(scope)}, with ${tests.map(code).join(', ')}. They ran in a separate checkout, so no file had to be restored.`
+      : `**Mutation**: ${verdict.toUpperCase()} (${describeCounts(mutation)}) on ${code(scope)}${how}`
   const example = caught
     ? [
         `One that was caught, in ${code(`${caught.file}:${caught.line}`)}:`,

@@ -18,6 +18,7 @@ const SKIPS: Readonly<Record<Skipped['why'], string>> = {
 
 /** "12 mutants: 9 caught, 2 survived, 1 unviable". */
 export function describeCounts({mutants}: Pick<Mutation, 'mutants'>): string {
+  if (mutants.length === 0) return 'no mutants'
   const counts = STATUSES.flatMap((status) => {
     const {length} = mutants.filter((each) => each.status === status)
     return length === 0 ? [] : `${length} ${status === 'timeout' ? 'timed out' : status}`

@@ -6,7 +6,7 @@ import {pathsIn} from '../git/trees.ts'
 import {remove} from '../store/files.ts'
 import {Folder} from '../toolchains/folder.ts'
 import {mutantSchema} from './mutant.ts'
-import {equivalentSchema, type Specimen, type Survey, skippedSchema} from './survey.ts'
+import {equivalentSchema, type Skipped, type Specimen, type Survey, skippedSchema} from './survey.ts'
 import type {Fate, Ground} from './trials/lane.ts'
 import {STATUSES} from './trials/status.ts'
 import {suitesFor} from './trials/suites.ts'
@@ -54,7 +54,7 @@ export async function mutate({survey, scope, onTried, ...request}: MutationReque
   }
   const mutants = specimens.flatMap((specimen) => tried.get(specimen) ?? [])
   return {
-    verdict: verdictOf(mutants),
+    verdict: verdictOf(mutants, skipped),
     tree: request.revision.tree,
     scope,
     tests: commands.map(({folder, command}) => (folder === '.' ? command : `in ${folder}: ${command}`)),
@@ -65,9 +65,12 @@ export async function mutate({survey, scope, onTried, ...request}: MutationReque
   }
 }
 
-/** A pass needs a test that was seen to fail. Mutants that never ran show nothing. */
-export function verdictOf(mutants: readonly Pick<Tried, 'status'>[]): Mutation['verdict'] {
-  if (mutants.length === 0) return 'nothing-to-mutate'
+/** A pass needs a test that was seen to fail. Mutants that never ran show nothing, nor does code that was not read. */
+export function verdictOf(
+  mutants: readonly Pick<Tried, 'status'>[],
+  skipped: readonly Pick<Skipped, 'why'>[],
+): Mutation['verdict'] {
+  if (mutants.length === 0) return skipped.some(({why}) => why === 'unreadable') ? 'unmeasured' : 'nothing-to-mutate'
   if (mutants.some(({status}) => status === 'survived')) return 'fail'
   return mutants.every(({status}) => status === 'unviable') ? 'unmeasured' : 'pass'
 }

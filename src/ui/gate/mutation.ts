@@ -48,8 +48,10 @@ function conclusion(mutation: Mutation): string[] {
   const counts = describeCounts(mutation)
   const where = `(${oneLine(scope)}, ${duration(ms)})`
   if (verdict === 'pass') return [`${show(good(counts))} ${where}`]
-  if (verdict === 'unmeasured')
-    return [`${show(unsure(counts))} ${where}`, 'No mutant compiled, so this says nothing about the tests.']
+  if (verdict === 'unmeasured') {
+    const why = mutation.mutants.length > 0 ? 'No mutant compiled' : 'The code could not be read'
+    return [`${show(unsure(counts))} ${where}`, `${why}, so this says nothing about the tests.`]
+  }
   return [
     `${show(bad(counts))} ${where}`,
     'Add a test that each survivor fails. If one can make no difference, comment its line with "werk-equivalent: the reason".',

@@ -1,6 +1,5 @@
 // The design report: what runs side by side, where a person is asked, and where the last run stopped.
 import {describeProblem} from '../../engine/problems.ts'
-import {maskSecrets} from '../../engine/secrets.ts'
 import type {Job} from '../../engine/waves/design/design.ts'
 import type {ToolchainProbe} from '../../engine/waves/design/toolchains.ts'
 import type {DesignReport, NodeReport, Overlap} from '../../engine/waves/view/report.ts'
@@ -257,7 +256,7 @@ function nodePanel(design: DesignReport, node: NodeReport, followers: readonly s
           ' ',
         ),
       ),
-      part('Result', prose(summary), node.output && output(maskSecrets(JSON.stringify(node.output, null, 2)))),
+      part('Result', prose(summary), node.output && output(JSON.stringify(node.output, null, 2))),
       part(
         'Candidates',
         list(candidates.map(({id, outcome, reason}) => [id, ' ', state(OUTCOME_MARKS[outcome](outcome)), ' ', reason])),

@@ -187,6 +187,19 @@ describe('in a vitest that stays up', () => {
     ])
   })
 
+  test('a reset that only a second run would miss is not tested', async () => {
+    const repo = projectOf({
+      ...MANIFEST,
+      'items.js': 'export const items = new Set()\n',
+      'load.test.js': testing("import {load} from './load.js'", 'expect(load({})).toBe(1)'),
+    })
+    repo.write({
+      'load.js':
+        "import {items} from './items.js'\nexport function load(item) {\n  items.clear()\n  return items.add(item).size\n}\n",
+    })
+    expect(fates(await repo.mutate('load.js:3'))).toEqual(['3 step survived'])
+  })
+
   test('a test that reaches the source through a process still counts', async () => {
     const repo = projectOf({
       ...MANIFEST,

@@ -25,17 +25,24 @@ describe('what is mutated', () => {
 
   test('a diff with nothing to mutate says why, claims nothing and runs nothing', async () => {
     const repo = shellRepo({}, {gate: {unit: 'false'}})
-    const latin1 = Buffer.from('x = 1 # \xe9\n', 'latin1')
-    repo.write({'a.rb': 'x = 1\n', 'b.js': '// a < b\n', 'c.md': 'hi\n', 'd.py': latin1, 'vendor/e.js': 'let x = 1\n'})
+    repo.write({'a.rb': 'x = 1\n', 'b.js': '// a < b\n', 'c.md': 'hi\n', 'vendor/e.js': 'let x = 1\n'})
     expect(await repo.mutate()).toMatchObject({
       exit: 0,
       verdict: 'nothing-to-mutate',
       mutants: [],
-      skipped: ['not-covered', 'nothing-to-mutate', 'unreadable', 'not-product'].map((why) => ({why})),
+      skipped: ['not-covered', 'nothing-to-mutate', 'not-product'].map((why) => ({why})),
     })
     expect((await repo.werk(['gate', 'mutate'])).stdout).toMatch(
       /not in a language.*a\.rb[\s\S]*says nothing about the tests/,
     )
+  })
+
+  test('a diff whose only code cannot be read is unmeasured', async () => {
+    const repo = shellRepo({}, {gate: {unit: 'false'}})
+    repo.write({'a.py': Buffer.from('x = 1 # \xe9\n', 'latin1'), 'b.js': ') => < {\n'})
+    const skipped = [{why: 'unreadable'}, {why: 'unreadable'}]
+    expect(await repo.mutate()).toMatchObject({exit: 3, verdict: 'unmeasured', mutants: [], skipped})
+    expect((await repo.werk(['gate', 'mutate'])).stdout).toMatch(/b\.js \(line 1[\s\S]*The code could not be read/)
   })
 
   test('for a change to tests only, the source is named', async () => {

@@ -1,7 +1,7 @@
-import {existsSync} from 'node:fs'
+import {existsSync, readFileSync} from 'node:fs'
 import {afterAll, expect, test} from 'vitest'
 import {designPage} from '../../../src/ui/report/design.ts'
-import {approved, designOf, nodeOf, row, WRITES_OUT} from '../../support/designs.ts'
+import {approved, designOf, nodeOf, row, sh, strict, WRITES_OUT} from '../../support/designs.ts'
 import {
   CHROMIUM,
   closeBrowser,
@@ -35,6 +35,19 @@ test("a draft's own probe is not run, and a cycle is not drawn", async () => {
     exit: 1,
     error: {code: 'invalid-design'},
   })
+})
+
+test('secrets that a script prints are masked in the status, the page and its JSON', async () => {
+  const printed = {password: 'hunter', apiKey: '1234', note: `ghp_${'a'.repeat(30)}`, token: 'comma', user: 'ada'}
+  const design = designOf([[row('a')]], {scripts: [{id: 'show', goal: 'Show', ...sh('cat login.json')}]})
+  const show = nodeOf(design, 'show')
+  show.script.parse = 'json'
+  show.output_schema = strict(Object.fromEntries(Object.keys(printed).map((key) => [key, {type: 'string'}])))
+  const repo = await approved(design, {}, {files: {'login.json': JSON.stringify(printed)}})
+  const [run, report] = [await repo.run(), await repo.json(['plan', 'report'])]
+  const masked = {...printed, password: '[masked]', apiKey: '[masked]', note: '[masked]'}
+  expect([run, report].map((view) => nodeOf(view, 'show').output)).toEqual([masked, masked])
+  expect(readFileSync(report.out, 'utf8')).not.toMatch(/hunter|ghp_/)
 })
 
 test.runIf(CHROMIUM)('a design, in Chromium', {timeout: 240_000}, async () => {

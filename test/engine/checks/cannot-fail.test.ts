@@ -10,4 +10,5 @@ test.each([
   ...['a', 'true && a', 'a && echo ok', 'true; a', 'a || true && b', '! true', 'a | grep x', 'cat file', '! a | tail'],
   ...['a || exit 1; true', 'a || exit; true', 'set -e; a; echo ok', 'set -o pipefail; a | tee log', '. ./a; true'],
   ...['exit 1', 'exit $?', 'echo x > a/b', 'if a; then exit 1; fi; true', '', 'a "'],
+  ...['a | sort -c', `: "\${URL:?}"`],
 ])('%j can fail', (command) => expect(cannotFail(command)).toBe(false))

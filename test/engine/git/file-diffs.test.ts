@@ -36,3 +36,11 @@ test('reads a plain unified diff, and an empty one', () => {
   expect(fileDiffsOf('--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b\n')).toMatchObject([{path: 'x', added: 1, removed: 1}])
   expect(fileDiffsOf('')).toEqual([])
 })
+
+test.each([
+  ...['.env', 'app/.env.local', 'prod.env', 'tls/site.key', 'site.pem', '.envrc', '.netrc', '.pgpass'].map((path) => [path, 0]),
+  ...['id_rsa', 'id_ecdsa', '.ssh/id_ed25519'].map((path) => [path, 0]),
+  ...['.env.example', 'id_rsa.pub', 'key.ts', 'env'].map((path) => [path, 3]),
+])('%s shows %d lines', (path, lines) => {
+  expect(fileDiffsOf(`--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n-a\n+b\n`)[0].lines).toHaveLength(lines)
+})

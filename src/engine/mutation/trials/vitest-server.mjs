@@ -18,8 +18,6 @@ const api = await import(pathToFileURL(createRequire(resolve('package.json')).re
 let kept
 /** The test files that do not pass twice in one worker, or take too long to gain by it. */
 const unkept = new Set()
-/** The modules that the kept worker has to evaluate anew. */
-const stale = new Set()
 
 /** What vitest takes for a new worker. It only seems to stop, and to start again. */
 function lendWorker(options) {
@@ -46,7 +44,7 @@ function lendWorker(options) {
       const request = message.__vitest_worker_request__ && message.type
       if (request === 'stop') return answer('stopped')
       if (request === 'start' && !isNew) return answer('started')
-      if (request === 'run') message.context.invalidates = [...stale]
+      if (request === 'run' && !isNew) message.context.invalidates = ownFilesOf(options.project)
       worker.thread.send(message)
     },
     async stop() {},
@@ -87,15 +85,10 @@ async function testsFor(file, isRest) {
   return testsOf.get(file)[isRest ? 'rest' : 'related']
 }
 
-function forget(path) {
-  vitest.invalidateFile(path)
-  if (kept === undefined) return
-  const graphs = Object.values(kept.specification.project.vite.environments).map(({moduleGraph}) => moduleGraph)
-  const modules = new Set(graphs.flatMap((graph) => [...(graph.getModulesByFile(path) ?? [])]))
-  for (const {file, importers} of modules) {
-    stale.add(file)
-    for (const importer of importers) modules.add(importer)
-  }
+/** A kept worker evaluates them all anew. With state left in one, a mutant that skips a reset would seem caught. */
+function ownFilesOf({vite}) {
+  const files = Object.values(vite.environments).flatMap(({moduleGraph}) => [...moduleGraph.fileToModulesMap.keys()])
+  return files.filter((file) => !file.includes('/node_modules/'))
 }
 
 async function dropWorker() {
@@ -109,7 +102,6 @@ async function runFile(specification) {
   const startedAt = performance.now()
   vitest.state.clearErrors()
   const {unhandledErrors} = await vitest.runTestSpecifications([specification])
-  stale.clear()
   const {testModule} = specification
   const ms = performance.now() - startedAt
   if (kept !== undefined) Object.assign(kept, {specification, isRehearsed: false, firstRunMs: kept.firstRunMs ?? ms})
@@ -161,7 +153,7 @@ async function rehearse() {
 const socket = connect(socketPath)
 for await (const line of createInterface({input: socket})) {
   const {file, isRest, hasMutant, rewritten} = JSON.parse(line)
-  for (const path of rewritten) forget(path)
+  for (const path of rewritten) vitest.invalidateFile(path)
   const answer = file === undefined ? await rehearse() : await run(await testsFor(file, isRest), hasMutant)
   // The next mutant starts with other tests.
   if (isRest && answer.finding !== 'no-tests') await dropWorker()

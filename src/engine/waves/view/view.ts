@@ -1,3 +1,4 @@
+import {secretMasker, withNamedSecretsMasked} from '../../secrets.ts'
 import type {Limits, Spent} from '../../agents/budget.ts'
 import {type Outcome, standingOf} from '../../contest/standing.ts'
 import {EXIT, type ExitCode, WerkError} from '../../errors.ts'
@@ -77,6 +78,7 @@ export function viewOf(run: DesignRun, isRunning: boolean): DesignView {
   const {id, design, sha256, state} = run
   const {integration} = design
   const standing = stateOf(run, isRunning)
+  const mask = secretMasker()
   const halt = (standing !== 'unapproved' && state.launched === sha256 && state.halt) || null
   return {
     ...{kind: 'design', runId: id, name: design.name, statement: design.statement ?? design.name, sha256},
@@ -84,7 +86,7 @@ export function viewOf(run: DesignRun, isRunning: boolean): DesignView {
     integration: integration
       ? {branch: integration.branch, target: integration.target, sha: state.tip ?? null, targetSha: state.moved ?? null}
       : null,
-    nodes: graphOf(design.nodes).sorted.map((node) => nodeView(run, node, halt)),
+    nodes: graphOf(design.nodes).sorted.map((node) => nodeView(run, node, halt, mask)),
     candidates: design.nodes.flatMap((node) => candidatesOf(run, node)),
     findings: halt?.findings ?? [],
     halt,
@@ -126,7 +128,7 @@ function nextOf(run: DesignRun, state: DesignState, halt: Halt | null): string |
   return `werk plan run ${run.id} ${more}`
 }
 
-function nodeView(run: DesignRun, node: Node, halt: Halt | null): NodeView {
+function nodeView(run: DesignRun, node: Node, halt: Halt | null, mask: (text: string) => string): NodeView {
   const {id, wave = null} = node
   const view = {id, job: jobOf(node), wave, summary: ''}
   const result = resultOf(run, id)
@@ -134,7 +136,10 @@ function nodeView(run: DesignRun, node: Node, halt: Halt | null): NodeView {
     const statuses: Partial<Record<ExitCode, NodeStatus>> = {[EXIT.refused]: 'failed', [EXIT.waiting]: 'waiting'}
     return {...view, status: (halt.kind !== 'budget' && statuses[exitOfHalt(halt)]) || 'unmeasured'}
   }
-  if (result !== undefined) return {...view, status: result.status, summary: result.summary, output: result.output}
+  if (result !== undefined) {
+    const {status, summary, output} = result
+    return {...view, status, ...withNamedSecretsMasked({summary, output}, mask)}
+  }
   if (entryOf(run.state.results, id) !== undefined) return {...view, status: 'voided', summary: 'the design was edited'}
   const candidates = candidatesOf(run, node)
   if (candidates.length === 0) return {...view, status: 'pending'}
