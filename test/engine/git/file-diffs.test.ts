@@ -38,7 +38,10 @@ test('reads a plain unified diff, and an empty one', () => {
 })
 
 test.each([
-  ...['.env', 'app/.env.local', 'prod.env', 'tls/site.key', 'site.pem', '.envrc', '.netrc', '.pgpass'].map((path) => [path, 0]),
+  ...['.env', 'app/.env.local', 'prod.env', 'tls/site.key', 'site.pem', '.envrc', '.netrc', '.pgpass'].map((path) => [
+    path,
+    0,
+  ]),
   ...['id_rsa', 'id_ecdsa', '.ssh/id_ed25519'].map((path) => [path, 0]),
   ...['.env.example', 'id_rsa.pub', 'key.ts', 'env'].map((path) => [path, 3]),
 ])('%s shows %d lines', (path, lines) => {

@@ -39,5 +39,10 @@ test.each([
   [['unviable', 'caught', 'timeout'], 'pass'],
   [['caught', 'survived'], 'fail'],
 ])('%j is %s', (statuses, verdict) => {
-  expect(verdictOf(statuses.map((status) => ({status})), [])).toBe(verdict)
+  expect(
+    verdictOf(
+      statuses.map((status) => ({status})),
+      [],
+    ),
+  ).toBe(verdict)
 })
