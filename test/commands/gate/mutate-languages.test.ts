@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import {homedir} from 'node:os'
 import {join} from 'node:path'
 import {execaSync} from 'execa'
@@ -187,10 +188,16 @@ describe('in a vitest that stays up', () => {
     ])
   })
 
-  test('a reset that only a second run would miss is not tested', async () => {
+  test.each([
+    ['module', 'export const items = new Set()'],
+    ['global', 'export const items = (globalThis.items ??= new Set())'],
+    ['package', "export {items} from 'store'"],
+  ])('a reset of a %s that only a second run would miss is not tested', async (_, items) => {
     const repo = projectOf({
       ...MANIFEST,
-      'items.js': 'export const items = new Set()\n',
+      'items.js': items,
+      '../node_modules/store/package.json': json({type: 'module'}),
+      '../node_modules/store/index.js': 'export const items = new Set()',
       'load.test.js': testing("import {load} from './load.js'", 'expect(load({})).toBe(1)'),
     })
     repo.write({

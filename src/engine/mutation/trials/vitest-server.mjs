@@ -5,18 +5,22 @@
 // in a worker could decide the next, so it is used again only straight after a rehearsal: a run that passes in it
 // without a mutant. A failure there stands if the next rehearsal passes too. A pass is repeated in a new worker.
 import {EventEmitter} from 'node:events'
+import {existsSync, readFileSync} from 'node:fs'
 import {createRequire} from 'node:module'
 import {connect} from 'node:net'
 import {resolve} from 'node:path'
 import {createInterface} from 'node:readline'
 import {pathToFileURL} from 'node:url'
 
+const SHARED_STATE = /\b(?:globalThis|global|process|stubEnv|stubGlobal|prototype|require)\b|@vitest-environment/
+const VITEST_ITSELF = /\/node_modules\/@?vitest\//
+
 const [socketPath, ...args] = process.argv.slice(2)
 const api = await import(pathToFileURL(createRequire(resolve('package.json')).resolve('vitest/node')))
 
 /** The worker that is up: its `thread`, the `events` of its present run, and what it has run. */
 let kept
-/** The test files that do not pass twice in one worker, or take too long to gain by it. */
+/** The test files that may leave state in a worker, do not pass twice in one, or take too long to gain by it. */
 const unkept = new Set()
 
 /** What vitest takes for a new worker. It only seems to stop, and to start again. */
@@ -91,6 +95,20 @@ function ownFilesOf({vite}) {
   return files.filter((file) => !file.includes('/node_modules/'))
 }
 
+/** Whether a test file reaches what a kept worker does not evaluate anew: a global, a DOM or an installed package. */
+function reachesSharedState({project: {vite, config}, moduleId}) {
+  const files = new Set([moduleId, ...config.setupFiles])
+  for (const file of files) {
+    if (VITEST_ITSELF.test(file) || !existsSync(file)) continue
+    if (file.includes('/node_modules/') || SHARED_STATE.test(readFileSync(file, 'utf8'))) return true
+    for (const {moduleGraph} of Object.values(vite.environments)) {
+      const imported = [...(moduleGraph.getModulesByFile(file) ?? [])].flatMap((each) => [...each.importedModules])
+      for (const each of imported) if (each.file) files.add(each.file)
+    }
+  }
+  return config.environment !== 'node'
+}
+
 async function dropWorker() {
   const worker = kept
   kept = undefined
@@ -136,6 +154,7 @@ async function run(specifications, hasMutant) {
 /** Runs the kept worker's file again, now that no mutant is in place. Unless that passes, the worker goes. */
 async function rehearse() {
   if (kept?.isRehearsed) return {finding: 'passed', tail: ''}
+  if (kept !== undefined && reachesSharedState(kept.specification)) unkept.add(kept.specification.moduleId)
   if (kept !== undefined && !kept.hasEnded && !unkept.has(kept.specification.moduleId)) {
     const {specification, thread, firstRunMs} = kept
     // It may wait for ever on what an earlier run has left, such as fake timers.
