@@ -1,4 +1,5 @@
 import {readFileSync} from 'node:fs'
+import {availableParallelism} from 'node:os'
 import {dirname, resolve} from 'node:path'
 import {defineConfig} from 'vitest/config'
 
@@ -33,16 +34,12 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     tags: [
       {name: 'codex', description: 'Its sandbox has been seen to fail to start on a very busy machine', retry: 1},
-      {
-        name: 'install',
-        description: 'Installs and builds werk from scratch, so it needs the registry',
-        timeout: 600_000,
-      },
+      {name: 'slow', description: 'Builds werk from scratch, or drives a compiler or a browser', timeout: 600_000},
     ],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Most tests wait for processes, and loading the engine anew for each file would take a tenth of the time.
-    maxWorkers: '200%',
+    maxWorkers: 2 * availableParallelism(),
     isolate: false,
     unstubEnvs: true,
   },

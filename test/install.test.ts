@@ -1,4 +1,4 @@
-/** @module-tag install */
+/** @module-tag slow */
 import {cpSync, existsSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {execa} from 'execa'

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // Each stack with its real toolchain: a project that passes, the same with a fault, and the same without tests.
 import {existsSync} from 'node:fs'
 import {homedir} from 'node:os'
