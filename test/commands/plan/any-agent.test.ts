@@ -1,4 +1,7 @@
-/** @module-tag codex */
+/**
+ * @module-tag codex
+ * @module-tag slow
+ */
 // The real Codex, Gemini CLI and Claude Code, against a scripted model on loopback.
 import {existsSync, mkdirSync, symlinkSync} from 'node:fs'
 import {join} from 'node:path'

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import {existsSync, readFileSync} from 'node:fs'
 import {afterAll, expect, test} from 'vitest'
 import {designPage} from '../../../src/ui/report/design.ts'

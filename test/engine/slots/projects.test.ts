@@ -1,3 +1,4 @@
+/** @module-tag slow */
 // Real projects in a slot. The fault to fear is a check that runs on the wrong code, so each contest has a wrong
 // candidate that must lose and a right one that must win.
 import {existsSync} from 'node:fs'
