@@ -141,7 +141,7 @@ async function andon(tour: Tour): Promise<void> {
   const fix = {fix_description: 'mend it', files_touched: ['packages/p0/broken'], verify_strategy: 'a'}
   const questions = [{question: 'Keep such records?', recommended: 'Keep them'}]
   tour.play('proposer', {...fix, blast_radius: 'shared-state-visible', questions})
-  await tour.does('andon propose --record')
+  await tour.does('andon propose --record', {exit: 4, modes: ['text', 'json']})
   await tour.does('andon open', {more: ['p0->p1', '--file', 'packages/p0/broken', ...WHY]})
   await tour.does('andon defer', {more: ['p0-p1-handoff', ...WHY]})
   await tour.does('andon revoke', {more: ['p0-p1-handoff', ...WHY]})
