@@ -43,7 +43,7 @@ export function renderProposed({gap, proposal, unnecessary, recorded, ask, next}
     ['Files', files_touched.join('\n')],
     ['Blast radius', raised_because === undefined ? blast_radius : `${blast_radius}, raised because ${raised_because}`],
     ['Checks', checks.join('\n')],
-    ['Strategy', `${proposal.verify_strategy}: ${proposal.verify_strategy_rationale}`],
+    ['Strategy', [proposal.verify_strategy, proposal.verify_strategy_rationale].filter(Boolean).join(': ')],
     ...(recorded
       ? []
       : questions.map(({question, recommended}) => ['Question', `${question}\nRecommended: ${recommended}`])),

@@ -41,7 +41,10 @@ export async function importsAmong(folders: readonly string[], files: TreeFiles)
 /** Parsing is most of the time, and most of a file comes after its last import. */
 function headOf(text: string): string {
   const last = [...text.matchAll(MAY_IMPORT)].at(-1)
-  return last === undefined ? '' : text.slice(0, last.index + LONGEST_IMPORT)
+  if (last === undefined) return ''
+  const [line = ''] = text.slice(last.index, last.index + LONGEST_IMPORT).split('\n', 1)
+  const goesOn = /[({][^(){}]*$|\\\r?$/.test(line)
+  return text.slice(0, last.index + (goesOn ? LONGEST_IMPORT : line.length + 1))
 }
 
 /** A package needs another if its manifest has that one's name, or a path to it. */
