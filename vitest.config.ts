@@ -34,7 +34,11 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     tags: [
       {name: 'codex', description: 'Its sandbox has been seen to fail to start on a very busy machine', retry: 1},
-      {name: 'slow', description: 'Spends its time in an installer, a compiler, a browser, Codex or Gemini CLI', timeout: 600_000},
+      {
+        name: 'slow',
+        description: 'Spends its time in an installer, a compiler, a browser, Codex or Gemini CLI',
+        timeout: 600_000,
+      },
     ],
     testTimeout: 60_000,
     hookTimeout: 60_000,

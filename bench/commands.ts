@@ -1,10 +1,11 @@
 // Times every command as text, as JSON and on a terminal, on a project of the usual size and one ten times as large.
 import {COMMANDS} from '../src/cli/registry.ts'
 import {table} from '../src/ui/text.ts'
-import {type Cost, MODES} from './commands/measure.ts'
-import {USUAL} from './commands/project.ts'
-import {type Timing, takeTour} from './commands/tour.ts'
-import {ms} from './support.ts'
+import {type Cost, MODES, type Mode} from './commands/measure.ts'
+import {projectOf, sizeAt, USUAL} from './commands/project.ts'
+import {TOPICS} from './commands/topics.ts'
+import {type Timing, Tour} from './commands/tour.ts'
+import {ms, scratchDir} from './support.ts'
 
 const TIMES = 10
 const READ_TARGET_MS = 100
@@ -33,4 +34,15 @@ export async function benchCommands(): Promise<string[]> {
 function cells(costs: readonly (Cost | undefined)[]): string[] {
   const peak = Math.max(...costs.map((cost) => cost?.megabytes ?? 0))
   return [...costs.map((cost) => (cost ? ms(cost.ms) : '')), `${peak} MB`]
+}
+
+async function takeTour(scale: number, mode: Mode): Promise<ReadonlyMap<string, Timing>> {
+  using scratch = scratchDir()
+  const size = sizeAt(scale)
+  const tour = new Tour(projectOf(scratch.dir, size), size, mode)
+  for (const topic of TOPICS) {
+    await topic(tour)
+    tour.sh('git add -A; git commit -qm next --allow-empty')
+  }
+  return tour.timings
 }

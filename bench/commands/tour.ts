@@ -1,10 +1,9 @@
 import {execFileSync} from 'node:child_process'
 import {join} from 'node:path'
 import {writeAtomically} from '../../src/engine/store/files.ts'
-import {median, type Place, scratchDir, WERK} from '../support.ts'
+import {median, type Place, WERK} from '../support.ts'
 import {type Call, type Cost, type Mode, measure} from './measure.ts'
-import {projectOf, type Size, sizeAt} from './project.ts'
-import {TOPICS} from './topics.ts'
+import type {Size} from './project.ts'
 
 const ROUNDS = 5
 
@@ -64,15 +63,4 @@ export class Tour {
     const cost = {ms: median(costs.map(({ms}) => ms)), megabytes: Math.max(...costs.map(({megabytes}) => megabytes))}
     if (hasMode) this.timings.set(note ? `${command} (${note})` : command, {onlyReads, cost})
   }
-}
-
-export async function takeTour(scale: number, mode: Mode): Promise<ReadonlyMap<string, Timing>> {
-  using scratch = scratchDir()
-  const size = sizeAt(scale)
-  const tour = new Tour(projectOf(scratch.dir, size), size, mode)
-  for (const topic of TOPICS) {
-    await topic(tour)
-    tour.sh('git add -A; git commit -qm next --allow-empty')
-  }
-  return tour.timings
 }

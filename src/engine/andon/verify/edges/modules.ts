@@ -28,6 +28,7 @@ interface Package {
 export class Modules {
   readonly #byName: ReadonlyMap<string, readonly string[]>
   readonly #byFolder: ReadonlyMap<string, readonly string[]>
+  readonly #packageFiles = new Map<string, readonly string[]>()
 
   private constructor(
     private readonly files: TreeFiles,
@@ -75,7 +76,7 @@ export class Modules {
     const [folder, rest = ''] = this.#inPackage('package.json', module) ?? []
     if (folder !== undefined) {
       const entries = ['src', '.', 'lib'].flatMap((source) => scriptNames(posix.join(folder, source, rest)))
-      return this.#first(entries) ?? {files: this.files.at(folder), isSure: false}
+      return this.#first(entries) ?? {files: this.#allOf(folder), isSure: false}
     }
     if (module.startsWith('node:')) return NOWHERE
     const aliased = module.replace(/^[@~]\/|^#/, '')
@@ -128,6 +129,12 @@ export class Modules {
   #first(paths: readonly string[]): Resolution | undefined {
     const found = paths.map((path) => posix.normalize(path)).find((path) => this.files.has(path))
     return found === undefined ? undefined : sure([found])
+  }
+
+  #allOf(folder: string): readonly string[] {
+    const files = this.#packageFiles.get(folder) ?? this.files.at(folder)
+    this.#packageFiles.set(folder, files)
+    return files
   }
 
   #endingIn(tail: string): string[] {
