@@ -1,7 +1,7 @@
 import {join} from 'node:path'
 import {expect, test} from 'vitest'
 import {writeBuilderRules} from '../../src/engine/agents/builder-rules.ts'
-import {agent, bash, guardedRepo, write} from './support.ts'
+import {agent, bash, builderRules, guardedRepo, write} from './support.ts'
 
 const SLOT = '../cache/slots/pool/0/project'
 
@@ -17,16 +17,7 @@ function builder(more = {}) {
   repo.write({[`${SLOT}/scratch.txt`]: '', [`${SLOT}/dist/out.js`]: ''})
   const root = join(repo.root, SLOT)
   const file = join(repo.dir, 'rules.json')
-  const rules = {
-    runId: 'r1',
-    candidate: 'c1',
-    root,
-    checkout: repo.root,
-    scope: ['src/**'],
-    protect: ['*.test.ts'],
-    ignoreCase: false,
-    ...more,
-  }
+  const rules = {...builderRules(repo, root), ...more}
   const env = writeBuilderRules(file, rules)
   const reason = async (call, moreEnv) => (await repo.judge(call, {cwd: root, env: {...env, ...moreEnv}}))?.reason
   return {...repo, reason, restart: () => writeBuilderRules(file, rules)}

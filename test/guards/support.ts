@@ -54,3 +54,9 @@ export async function expectObjections({judge, dir}, rows) {
     expect(text, JSON.stringify(call)).toEqual(expected && expect.stringContaining(expected))
   }
 }
+
+/** The rules of a builder whose slot is `root`. It may write in src/, but no test. */
+export const builderRules = (repo, root) => ({
+  ...{runId: 'r1', candidate: 'c1', root, checkout: repo.root},
+  ...{scope: ['src/**'], protect: ['*.test.ts'], ignoreCase: false},
+})

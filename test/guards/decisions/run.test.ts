@@ -3,7 +3,7 @@ import {join} from 'node:path'
 import {expect, test} from 'vitest'
 import {writeBuilderRules} from '../../../src/engine/agents/builder-rules.ts'
 import {judgeToolCall} from '../../../src/guards/pretooluse.ts'
-import {agent, bash, expectObjections, guardedRepo, write} from '../support.ts'
+import {agent, bash, builderRules, expectObjections, guardedRepo, write} from '../support.ts'
 
 const FILES = {'.gitignore': 'dist/\n.trees/\n', 'README.md': '', 'src/a.ts': '', 'src/a.test.ts': ''}
 const BLIND = {tool_name: 'Write', tool_input: {}}
@@ -14,15 +14,7 @@ test("a builder keeps to its slot's scope", async () => {
   const repo = guardedRepo(undefined, FILES)
   const [root, file] = [join(repo.dir, 'slots/pool/0/project'), join(repo.dir, 'rules.json')]
   repo.git('clone', '-q', '.', root)
-  const rules = {
-    runId: 'r1',
-    candidate: 'c1',
-    root,
-    checkout: repo.root,
-    scope: ['src/**'],
-    protect: ['*.test.ts'],
-    ignoreCase: false,
-  }
+  const rules = builderRules(repo, root)
   const expectUnder = (more, rows) => {
     const options = {cwd: root, env: writeBuilderRules(file, {...rules, ...more})}
     return expectObjections(
