@@ -28,8 +28,8 @@ export const phase = (id, steps, more = {}) => ({
 export const proposal = (phases = [phase('p1', [step('s1')])], more = {}) => ({goal: 'some files', phases, ...more})
 
 /** Does what its step asks, unless the home folder has a file fail-ID. */
-export const BUILDER = `cat > "$HOME/brief"; id=$(sed -n 's/^This is step \\([^ ]*\\) of a roadmap.*/\\1/p' "$HOME/brief")
-cp "$HOME/brief" "$HOME/brief-$id"; if [ -f "$HOME/fail-$id" ]; then echo no > src/wrong.txt; else echo yes > "src/$id.txt"; fi`
+export const BUILDER = `cat > "$HOME/brief.$$"; id=$(sed -n 's/^This is step \\([^ ]*\\) of a roadmap.*/\\1/p' "$HOME/brief.$$")
+cp "$HOME/brief.$$" "$HOME/brief-$id"; if [ -f "$HOME/fail-$id" ]; then echo no > src/wrong.txt; else echo yes > "src/$id.txt"; fi`
 
 /** Keeps its brief, and answers with the file ROLE.json of the home folder. */
 const READER = 'cat > "$HOME/brief-$WERK_ROLE"; cat "$HOME/$WERK_ROLE.json"'
